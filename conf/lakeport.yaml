@@ -1,6 +1,7 @@
 # Lakeport's configuration: bin/lakeport serve --config conf/lakeport.yaml
 #
-# Flags win over this file. ${NAME} reads an environment variable. A relative path starts at this file's folder.
+# Flags win over this file. ${NAME} reads an environment variable, and ${file:PATH} a file.
+# A relative path starts at this file's folder.
 # The password of the administrator, sa, comes from the environment variable LAKEPORT_SA_PASSWORD.
 
 # The address to listen on. 0.0.0.0 serves other machines too.
@@ -11,6 +12,14 @@ httpPort: 8433
 
 # Where Lakeport keeps its own data. The default is .lakeport in the working folder.
 # state: /var/lib/lakeport
+# Or a PostgreSQL database, which any number of servers share. See docs/replicas.md.
+# state: { url: "jdbc:postgresql://db.example.org/lakeport", user: lakeport, password: "${file:state-password}" }
+
+# How long the server's own history is kept, and at most how many entries of it.
+# retention:
+#   audit: { time: 365d, count: 1000000 }
+#   checkRuns: { time: 365d, count: 200 }   # of each check
+#   queries: { time: 30d, count: 10000 }
 
 # Each lakehouse is a database. Its location is the folder that holds Tables/.
 lakehouses:

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,7 +71,7 @@ final class Webhook {
     }
 
     synchronized void sendDue() throws InterruptedException {
-        URI url = settings.webhook();
+        Supplier<URI> url = settings.webhook();
         if (url == null) {
             return;
         }
@@ -79,7 +80,7 @@ final class Webhook {
             if (!log.claim(report, settings.clock().millis() + wait)) {
                 continue;
             }
-            Optional<String> failure = post(url, report.json());
+            Optional<String> failure = post(url.get(), report.json());
             if (failure.isEmpty()) {
                 log.settle(report, Delivery.SENT);
             } else if (report.attempts() + 1 >= MOST_ATTEMPTS) {
@@ -103,7 +104,7 @@ final class Webhook {
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(json));
-        Optional.ofNullable(settings.authorization()).ifPresent(value -> request.header("Authorization", value));
+        Optional.ofNullable(settings.authorization()).ifPresent(value -> request.header("Authorization", value.get()));
         try {
             // The time limit ends with the headers, so the body is not waited for.
             HttpResponse<InputStream> response =

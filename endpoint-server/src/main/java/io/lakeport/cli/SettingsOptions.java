@@ -2,6 +2,7 @@ package io.lakeport.cli;
 
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
+import io.lakeport.config.StateLogin;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +14,10 @@ final class SettingsOptions {
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML file of settings. Flags win over it.")
     private @Nullable Path file;
 
-    @Option(names = "--state", paramLabel = "DIR", description = "Where the server keeps its own data (.lakeport).")
+    @Option(
+            names = "--state",
+            paramLabel = "DIR|URL",
+            description = "Where the server keeps its own data: a folder (.lakeport), or a jdbc:postgresql: URL.")
     private @Nullable String state;
 
     @Option(names = "--host", paramLabel = "ADDRESS", description = "The address to listen on (127.0.0.1).")
@@ -24,6 +28,8 @@ final class SettingsOptions {
                 file == null ? Configuration.builder() : ConfigurationFile.read(file, environment);
         Optional.ofNullable(state).ifPresent(builder::state);
         Optional.ofNullable(host).ifPresent(builder::host);
+        Optional.ofNullable(environment.get(StateLogin.PASSWORD_VARIABLE))
+                .ifPresent(password -> builder.statePassword(() -> password));
         return builder;
     }
 }

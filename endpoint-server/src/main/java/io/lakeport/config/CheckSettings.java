@@ -3,6 +3,7 @@ package io.lakeport.config;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.InstantSource;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param authorization the value of that header
  * @param clock what schedules, time limits and retries go by
  */
-public record CheckSettings(@Nullable URI webhook, @Nullable String authorization, InstantSource clock) {
+public record CheckSettings(
+        @Nullable Supplier<URI> webhook, @Nullable Supplier<String> authorization, InstantSource clock) {
     public static final CheckSettings DEFAULT = new CheckSettings(null, null, InstantSource.system());
 
     static CheckSettings read(Setting setting) {
         Setting section = setting.withKeys("webhook", "authorization");
         return new CheckSettings(
-                url(section.require("webhook")),
-                section.find("authorization").map(CheckSettings::header).orElse(null),
+                section.require("webhook").renewed(CheckSettings::url),
+                section.find("authorization")
+                        .map(value -> value.renewed(CheckSettings::header))
+                        .orElse(null),
                 DEFAULT.clock());
     }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ public record Configuration(
         int port,
         int httpPort,
         String state,
+        StateLogin stateLogin,
+        Retention retention,
         Map<String, Lakehouse> lakehouses,
         Map<String, Link> links,
         @Nullable String workspace,
@@ -65,7 +68,7 @@ public record Configuration(
     public record Tls(
             @Nullable Path certificate,
             @Nullable Path key,
-            @Nullable String password,
+            @Nullable Supplier<String> password,
             boolean required) {
         public static final Tls GENERATED = new Tls(null, null, null, true);
 
@@ -111,6 +114,8 @@ public record Configuration(
         private int port = 1433;
         private int httpPort = 8433;
         private String state = DEFAULT_STATE;
+        private StateLogin stateLogin = StateLogin.NONE;
+        private Retention retention = Retention.DEFAULT;
         private @Nullable String workspace;
         private ZoneId timeZone = ZoneId.of("UTC");
         private boolean scratchTables = true;
@@ -141,6 +146,21 @@ public record Configuration(
 
         public Builder state(String value) {
             state = value;
+            return this;
+        }
+
+        public Builder stateUser(String value) {
+            stateLogin = new StateLogin(value, stateLogin.password());
+            return this;
+        }
+
+        public Builder statePassword(Supplier<String> value) {
+            stateLogin = new StateLogin(stateLogin.user(), value);
+            return this;
+        }
+
+        public Builder retention(Retention value) {
+            retention = value;
             return this;
         }
 
@@ -248,6 +268,8 @@ public record Configuration(
                     port,
                     httpPort,
                     state,
+                    stateLogin,
+                    retention,
                     lakehouses,
                     links,
                     workspace,

@@ -34,6 +34,7 @@ public final class ConfigurationFile {
                         "host",
                         "httpPort",
                         "state",
+                        "retention",
                         "lakehouses",
                         "workspace",
                         "linkedDatabases",
@@ -49,7 +50,8 @@ public final class ConfigurationFile {
         root.find("host").map(Setting::text).ifPresent(builder::host);
         root.find("port").map(port -> port.integer(0, 0xFFFF)).ifPresent(builder::port);
         root.find("httpPort").map(port -> port.integer(0, 0xFFFF)).ifPresent(builder::httpPort);
-        root.find("state").map(Setting::location).ifPresent(builder::state);
+        root.find("state").ifPresent(state -> StateLogin.read(state, builder));
+        root.find("retention").map(Retention::read).ifPresent(builder::retention);
         root.find("lakehouses")
                 .ifPresent(all -> all.entries().forEach((name, one) -> builder.lakehouse(name, lakehouse(one))));
         root.find("linkedDatabases")
@@ -120,7 +122,7 @@ public final class ConfigurationFile {
         return new Configuration.Tls(
                 section.find("certificate").map(Setting::path).orElse(null),
                 section.find("key").map(Setting::path).orElse(null),
-                section.find("password").map(Setting::text).orElse(null),
+                section.find("password").map(Setting::secret).orElse(null),
                 section.find("required").map(Setting::flag).orElse(true));
     }
 

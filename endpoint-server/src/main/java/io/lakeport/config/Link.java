@@ -4,11 +4,13 @@ import io.lakeport.types.Collation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one linked database is reached.
  *
+ * @param secret gives the present password
  * @param server a further first part for four-part names, which several links may share
  * @param driverPath a jar, or a folder of jars, for a driver that is not included
  * @param collation of all text columns, in place of their own
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Link(
         String url,
         @Nullable String user,
-        @Nullable String password,
+        @Nullable Supplier<String> secret,
         @Nullable String server,
         @Nullable Path driverPath,
         @Nullable Collation collation,
@@ -66,7 +68,7 @@ public record Link(
         return new Link(
                 url(section.require("url")),
                 section.find("user").map(Setting::text).orElse(null),
-                section.find("password").map(Setting::text).orElse(null),
+                section.find("password").map(Setting::secret).orElse(null),
                 section.find("server").map(Setting::text).orElse(null),
                 section.find("driverPath").map(Setting::path).orElse(beside(setting, "drivers")),
                 section.find("collation").map(ConfigurationFile::collation).orElse(null),
@@ -75,6 +77,10 @@ public record Link(
                 section.find("poolSize").map(size -> size.integer(1, 1000)).orElse(POOL_SIZE),
                 seconds(section.find("connectTimeout"), CONNECT_SECONDS),
                 seconds(section.find("queryTimeout"), QUERY_SECONDS));
+    }
+
+    public @Nullable String password() {
+        return secret == null ? null : secret.get();
     }
 
     /** The URL may hold a password too. */

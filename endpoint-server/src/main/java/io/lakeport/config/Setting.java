@@ -1,12 +1,17 @@
 package io.lakeport.config;
 
+import java.net.URL;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -21,7 +26,9 @@ import org.yaml.snakeyaml.nodes.Tag;
  * YAML's own guesses never turn a password of {@code 0123} into a number.
  */
 record Setting(Path file, Map<String, String> environment, String name, Node node) {
-    private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][A-Za-z0-9_]*)}");
+    private static final Pattern VARIABLE =
+            Pattern.compile("\\$(\\$?)\\{(?:([A-Za-z_][A-Za-z0-9_]*)|file:([^}\\x00]+))}");
+    private static final Pattern TIME = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|d|)");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) ?([KMGT])I?B");
     private static final Pattern URL = Pattern.compile("jdbc:.*|[A-Za-z][A-Za-z0-9+.-]+:/.*");
 
@@ -81,15 +88,38 @@ record Setting(Path file, Map<String, String> environment, String name, Node nod
         if (!(node instanceof ScalarNode scalar)) {
             throw invalid("must be a single value");
         }
-        return VARIABLE.matcher(scalar.getValue()).replaceAll(match -> {
-            String value = match.group(1).isEmpty()
-                    ? environment.get(match.group(2))
-                    : match.group().substring(1);
-            if (value == null) {
-                throw invalid("needs the environment variable " + match.group(2) + ", which is not set");
-            }
-            return Matcher.quoteReplacement(value);
-        });
+        return VARIABLE.matcher(scalar.getValue()).replaceAll(match -> Matcher.quoteReplacement(substitute(match)));
+    }
+
+    /** The text, as its files have it at each use. */
+    Supplier<String> secret() {
+        return renewed(Setting::text);
+    }
+
+    <T> Supplier<T> renewed(Function<Setting, T> reader) {
+        return new Renewed<>(() -> reader.apply(this));
+    }
+
+    private String substitute(MatchResult match) {
+        if (!match.group(1).isEmpty()) {
+            return match.group().substring(1);
+        } else if (match.group(3) != null) {
+            return contentOf(file.toAbsolutePath().resolveSibling(match.group(3).strip()));
+        }
+        String value = environment.get(match.group(2));
+        if (value == null) {
+            throw invalid("needs the environment variable " + match.group(2) + ", which is not set");
+        }
+        return value;
+    }
+
+    /** A file that is being written anew is empty for a moment. */
+    private String contentOf(Path secret) {
+        String content = TextFile.read(secret).replaceFirst("[\\r\\n]+\\z", "");
+        if (content.isEmpty()) {
+            throw invalid("needs the file " + secret + ", which is empty");
+        }
+        return content;
     }
 
     int integer(int least, int most) {
@@ -114,6 +144,22 @@ record Setting(Path file, Map<String, String> environment, String name, Node nod
             throw invalid("must be a size such as 512MB or 4GB, not '" + text() + "'");
         }
         return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * ("KMGT".indexOf(size.group(2)) + 1));
+    }
+
+    /** A bare number is of seconds. */
+    Duration time() {
+        Matcher time = TIME.matcher(text());
+        if (!time.matches()) {
+            throw invalid("must be a time such as 0, 500ms, 10s or 5m, not '" + text() + "'");
+        }
+        long count = Long.parseLong(time.group(1));
+        return switch (time.group(2)) {
+            case "ms" -> Duration.ofMillis(count);
+            case "m" -> Duration.ofMinutes(count);
+            case "h" -> Duration.ofHours(count);
+            case "d" -> Duration.ofDays(count);
+            default -> Duration.ofSeconds(count);
+        };
     }
 
     /** A relative path starts at the file's own folder. */

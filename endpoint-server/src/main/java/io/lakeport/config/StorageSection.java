@@ -5,18 +5,18 @@ import io.lakeport.storage.cloud.Access;
 import io.lakeport.storage.cloud.StoreSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.time.Duration;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code storage} in the configuration file. No message quotes a value that may be a secret. */
 final class StorageSection {
-    private static final Pattern TIME = Pattern.compile("(\\d{1,6}) ?(ms|s|m|h|)");
+
     private static final long SMALLEST_CACHE = 1 << 20;
 
     private StorageSection() {}
@@ -25,6 +25,7 @@ final class StorageSection {
         Setting section = setting.withKeys("s3", "azure", "locations", "cacheSize", "maxStaleness", "retryFor");
         StoreSettings defaults = StoreSettings.DEFAULT;
         Map<Location, Access> locations = new LinkedHashMap<>();
+        IdentityHashMap<Access, Supplier<? extends Access>> renewals = new IdentityHashMap<>();
         section.find("locations")
                 .ifPresent(all -> all.entries().forEach((url, access) -> {
                     Location folder = Location.of(url);
@@ -34,15 +35,31 @@ final class StorageSection {
                     // The key as it was written can hold a signature.
                     Setting named =
                             new Setting(access.file(), access.environment(), all.name() + "." + folder, access.node());
-                    locations.put(folder, folder.store().startsWith("s3:") ? s3(named) : azure(named, false));
+                    boolean isS3 = folder.store().startsWith("s3:");
+                    locations.put(folder, renewed(named, own -> isS3 ? s3(own) : azure(own, false), renewals));
                 }));
         return new StoreSettings(
-                section.find("s3").map(StorageSection::s3).orElse(defaults.s3()),
-                section.find("azure").map(azure -> azure(azure, true)).orElse(defaults.azure()),
+                section.find("s3")
+                        .map(s3 -> renewed(s3, StorageSection::s3, renewals))
+                        .orElse(defaults.s3()),
+                section.find("azure")
+                        .map(azure -> renewed(azure, all -> azure(all, true), renewals))
+                        .orElse(defaults.azure()),
                 locations,
                 section.find("cacheSize").map(StorageSection::cacheSize).orElse(defaults.cacheSize()),
-                section.find("maxStaleness").map(StorageSection::time).orElse(defaults.maxStaleness()),
-                section.find("retryFor").map(StorageSection::time).orElse(defaults.retryFor()));
+                section.find("maxStaleness").map(Setting::time).orElse(defaults.maxStaleness()),
+                section.find("retryFor").map(Setting::time).orElse(defaults.retryFor()),
+                first -> renewals.getOrDefault(first, () -> first).get());
+    }
+
+    private static <T extends Access> T renewed(
+            Setting setting,
+            Function<Setting, T> reader,
+            IdentityHashMap<Access, Supplier<? extends Access>> renewals) {
+        Supplier<T> renewal = setting.renewed(reader);
+        T first = renewal.get();
+        renewals.put(first, renewal);
+        return first;
     }
 
     private static Access.S3 s3(Setting setting) {
@@ -109,20 +126,6 @@ final class StorageSection {
             throw setting.invalid("must be at least 1MB");
         }
         return setting.bytes();
-    }
-
-    private static Duration time(Setting setting) {
-        Matcher time = TIME.matcher(setting.text());
-        if (!time.matches()) {
-            throw setting.invalid("must be a time such as 0, 500ms, 10s or 5m, not '" + setting.text() + "'");
-        }
-        long count = Long.parseLong(time.group(1));
-        return switch (time.group(2)) {
-            case "ms" -> Duration.ofMillis(count);
-            case "m" -> Duration.ofMinutes(count);
-            case "h" -> Duration.ofHours(count);
-            default -> Duration.ofSeconds(count);
-        };
     }
 
     private static long count(Setting section, String... keys) {

@@ -13,6 +13,8 @@ import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
@@ -28,7 +30,10 @@ public record ServerCertificate(PrivateKey key, List<X509Certificate> chain) {
         Path file = tls.certificate();
         return file == null
                 ? GeneratedCertificate.keptIn(configuration.stateFolder(), configuration.host())
-                : CertificateFiles.read(file, tls.key(), tls.password());
+                : CertificateFiles.read(
+                        file,
+                        tls.key(),
+                        Optional.ofNullable(tls.password()).map(Supplier::get).orElse(null));
     }
 
     /** Like {@link #of}, but makes none: a new one would not be the certificate of the server that was meant. */

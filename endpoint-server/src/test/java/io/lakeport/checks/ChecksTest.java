@@ -65,8 +65,9 @@ class ChecksTest {
         issuer = new MockOAuth2Server();
         issuer.start(InetAddress.getLoopbackAddress(), 0);
         URI url = URI.create("http://127.0.0.1:" + webhook.getAddress().getPort() + "/");
-        server = TestServer.start((settings, folder) -> settings.checks(new CheckSettings(url, "Bearer x", () -> now))
-                .oidc(new Oidc(issuer.issuerUrl("tenant").toString(), "lakeport")));
+        server = TestServer.start(
+                (settings, folder) -> settings.checks(new CheckSettings(() -> url, () -> "Bearer x", () -> now))
+                        .oidc(new Oidc(issuer.issuerUrl("tenant").toString(), "lakeport")));
         sa = Sql.asAdministrator(server);
     }
 

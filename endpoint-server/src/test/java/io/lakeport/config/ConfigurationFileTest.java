@@ -38,10 +38,10 @@ class ConfigurationFileTest {
                 ConfigurationFile.read(file, Map.of("ROOT", "s3://b$1")).build();
 
         assertThat(read.port()).isEqualTo(1500);
-        assertThat(read.checks().webhook()).hasPath("/hook");
-        assertThat(read.checks().authorization()).isEqualTo("Bearer x");
+        assertThat(read.checks().webhook().get()).hasPath("/hook");
+        assertThat(read.checks().authorization().get()).isEqualTo("Bearer x");
         assertThat(read.memoryLimit()).isEqualTo(1536L << 20);
-        assertThat(read.tls().password()).isEqualTo("0123");
+        assertThat(read.tls().password().get()).isEqualTo("0123");
         assertThat(read.lakehouses())
                 .containsEntry("blå", new Lakehouse("s3://b$1/raw", Collation.CASE_INSENSITIVE, 400))
                 .containsEntry("near", Lakehouse.at(folder.resolve("data").toString()));

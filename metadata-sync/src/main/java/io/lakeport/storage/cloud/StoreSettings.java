@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * How object stores are used.
@@ -13,6 +14,7 @@ import java.util.Map;
  * @param cacheSize the most bytes of fetched files on the local disk
  * @param maxStaleness how old a check of a table's log may be for a statement to rely on it
  * @param retryFor how long a request is tried again after passing faults
+ * @param renewal gives one of these accesses with its secrets as they are now
  */
 public record StoreSettings(
         Access.S3 s3,
@@ -20,9 +22,16 @@ public record StoreSettings(
         Map<Location, Access> locations,
         long cacheSize,
         Duration maxStaleness,
-        Duration retryFor) {
+        Duration retryFor,
+        UnaryOperator<Access> renewal) {
     public static final StoreSettings DEFAULT = new StoreSettings(
-            Access.S3.DEFAULT, Access.Azure.DEFAULT, Map.of(), 20L << 30, Duration.ZERO, Duration.ofSeconds(15));
+            Access.S3.DEFAULT,
+            Access.Azure.DEFAULT,
+            Map.of(),
+            20L << 30,
+            Duration.ZERO,
+            Duration.ofSeconds(15),
+            UnaryOperator.identity());
 
     public StoreSettings {
         locations = Collections.unmodifiableMap(new LinkedHashMap<>(locations));
@@ -43,6 +52,6 @@ public record StoreSettings(
                 Stores.innermost(locations, folder, s3) instanceof Access.Azure own
                         ? new Access.Azure(own.endpoint(), own.account(), null, query, null)
                         : new Access.Azure(isOwnAccount ? azure.endpoint() : null, null, null, query, null));
-        return new StoreSettings(s3, azure, more, cacheSize, maxStaleness, retryFor);
+        return new StoreSettings(s3, azure, more, cacheSize, maxStaleness, retryFor, renewal);
     }
 }

@@ -4,13 +4,13 @@ import io.lakeport.storage.Location;
 import io.lakeport.storage.StoreException;
 import io.lakeport.storage.objects.Bucket;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the bucket of a location, with the credentials that are meant for it. An SDK is loaded at its first use. */
 final class Stores implements AutoCloseable {
@@ -20,10 +20,15 @@ final class Stores implements AutoCloseable {
 
     private final StoreSettings settings;
     private final Map<Location, Access> byFolder = new HashMap<>();
-    private final Map<Key, Bucket> buckets = new HashMap<>();
-    private final List<S3Store> toClose = new ArrayList<>();
+    private final Map<Key, Opened> buckets = new HashMap<>();
 
+    /** Requests may be under way with the credentials before the present ones. */
+    private final Map<Key, Opened> replaced = new HashMap<>();
+
+    /** @param access as it was at the start */
     private record Key(String store, Access access) {}
+
+    private record Opened(Access access, Bucket bucket, Runnable close) {}
 
     Stores(StoreSettings settings) {
         this.settings = settings;
@@ -51,15 +56,18 @@ final class Stores implements AutoCloseable {
         String store = location.store();
         Key key =
                 new Key(store, innermost(byFolder, location, store.startsWith(S3) ? settings.s3() : settings.azure()));
-        Bucket bucket = buckets.get(key);
-        if (bucket == null) {
-            bucket = open(store, key.access());
-            buckets.put(key, bucket);
+        Access present = settings.renewal().apply(key.access());
+        Opened opened = buckets.get(key);
+        if (opened == null || !opened.access().equals(present)) {
+            opened = open(store, present);
+            Optional.ofNullable(buckets.put(key, opened))
+                    .map(earlier -> replaced.put(key, earlier))
+                    .ifPresent(idle -> idle.close().run());
         }
-        return bucket;
+        return opened.bucket();
     }
 
-    private Bucket open(String store, Access access) throws StoreException {
+    private Opened open(String store, Access access) throws StoreException {
         Matcher azure = AZURE.matcher(store);
         try {
             if (store.startsWith(S3) && access instanceof Access.S3 s3) {
@@ -67,8 +75,7 @@ final class Stores implements AutoCloseable {
                     throw new StoreException("that is no name of a bucket", false);
                 }
                 S3Store opened = new S3Store(store.substring(S3.length()), s3);
-                toClose.add(opened);
-                return new Bucket(opened, settings.retryFor());
+                return new Opened(access, new Bucket(opened, settings.retryFor()), opened::close);
             } else if (azure.matches() && access instanceof Access.Azure own) {
                 if (own.account() != null && !own.account().equals(azure.group(3))) {
                     throw new StoreException(
@@ -77,7 +84,8 @@ final class Stores implements AutoCloseable {
                             false);
                 }
                 String host = azure.group(2) + ".blob." + azure.group(4);
-                return new Bucket(new AzureStore(host, azure.group(3), azure.group(1), own), settings.retryFor());
+                AzureStore opened = new AzureStore(host, azure.group(3), azure.group(1), own);
+                return new Opened(access, new Bucket(opened, settings.retryFor()), () -> {});
             }
         } catch (RuntimeException rejected) {
             throw new StoreException(
@@ -102,6 +110,7 @@ final class Stores implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        toClose.forEach(S3Store::close);
+        Stream.concat(buckets.values().stream(), replaced.values().stream())
+                .forEach(opened -> opened.close().run());
     }
 }
