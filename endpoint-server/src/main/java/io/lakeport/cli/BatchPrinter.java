@@ -1,8 +1,8 @@
 package io.lakeport.cli;
 
-import io.lakeport.cli.output.Format;
-import io.lakeport.cli.output.RowPrinter;
-import io.lakeport.cli.output.RowReader;
+import io.lakeport.output.Format;
+import io.lakeport.output.RowPrinter;
+import io.lakeport.output.RowReader;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;

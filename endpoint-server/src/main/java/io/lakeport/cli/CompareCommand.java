@@ -1,5 +1,6 @@
 package io.lakeport.cli;
 
+import io.lakeport.script.Batches;
 import io.lakeport.compare.Rules;
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;

@@ -1,6 +1,6 @@
 package io.lakeport.cli;
 
-import io.lakeport.cli.output.Format;
+import io.lakeport.output.Format;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Link;
 import io.lakeport.config.StartException;
@@ -46,6 +46,8 @@ final class DemoCommand implements Callable<Integer> {
               Password   %2$s
               JDBC       jdbc:lakeport://127.0.0.1:%1$d/lh_raw?trustServerCertificate=true
 
+            Or open the console in a browser, with the same user and password:
+              Console    http://127.0.0.1:%3$d/
             Or, in another terminal:
 
               bin/lakeport query --server 127.0.0.1:%1$d --database lh_raw --user sa --trust-server-certificate \\
@@ -97,7 +99,7 @@ final class DemoCommand implements Callable<Integer> {
         try (Server server = Server.start(configuration)) {
             runFirstQuery(server.port(), password);
             String shown = given == null ? password : "the value of " + Configuration.SA_PASSWORD_VARIABLE;
-            terminal.say(String.format(Locale.ROOT, HOW_TO_CONNECT, server.port(), shown));
+            terminal.say(String.format(Locale.ROOT, HOW_TO_CONNECT, server.port(), shown, server.httpPort()));
             return ServeCommand.serveUntilStopped(server);
         }
     }

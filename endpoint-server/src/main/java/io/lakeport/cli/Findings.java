@@ -1,7 +1,7 @@
 package io.lakeport.cli;
 
-import io.lakeport.cli.output.Cell;
-import io.lakeport.cli.output.RowPrinter;
+import io.lakeport.output.Cell;
+import io.lakeport.output.RowPrinter;
 import io.lakeport.compare.Status;
 import java.util.List;
 import java.util.Map;

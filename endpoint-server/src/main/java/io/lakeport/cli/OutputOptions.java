@@ -1,7 +1,7 @@
 package io.lakeport.cli;
 
-import io.lakeport.cli.output.Format;
-import io.lakeport.cli.output.RowPrinter;
+import io.lakeport.output.Format;
+import io.lakeport.output.RowPrinter;
 import java.util.List;
 import picocli.CommandLine.Option;
 

@@ -1,5 +1,6 @@
 package io.lakeport.cli;
 
+import io.lakeport.script.Batches;
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
 import io.lakeport.jdbc.LakeportDriver;

@@ -2,73 +2,130 @@ package io.lakeport.http;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.timeout.IdleStateEvent;
-import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers one connection's requests on worker threads. It reads no more until a reply is out, which keeps the order. */
+/**
+ * Answers one connection's requests on worker threads, one after the other. It goes on reading during a reply, which is
+ * the only way to learn that the client has left, but stops while another request waits.
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(HttpExchange.class);
 
     private final Routes routes;
     private final Executor workers;
-    private volatile boolean working;
+    private final HttpRequest.Client client;
+    private final Duration idleTime;
+    /** The first is being answered. Only the event loop touches this. */
+    private final Queue<Runnable> unanswered = new ArrayDeque<>();
 
-    HttpExchange(Routes routes, Executor workers) {
+    /** The workers that are making a reply. The next can start a moment before the last has returned. */
+    private final AtomicInteger working = new AtomicInteger();
+
+    HttpExchange(Routes routes, Executor workers, HttpRequest.Client client, Duration idleTime) {
         this.routes = routes;
         this.workers = workers;
+        this.client = client;
+        this.idleTime = idleTime;
+    }
+
+    static HttpResponse response(HttpReply reply) {
+        HttpResponseStatus status = HttpResponseStatus.valueOf(reply.status());
+        HttpResponse response;
+        if (reply.body() instanceof HttpReply.Whole whole) {
+            response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(whole.bytes()));
+            HttpUtil.setContentLength(response, whole.bytes().length);
+        } else {
+            response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, status);
+        }
+        HttpHeaders headers = response.headers();
+        headers.set("Cache-Control", "no-store").set("X-Content-Type-Options", "nosniff");
+        reply.headers().forEach(headers::set);
+        return response;
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-        context.channel().config().setAutoRead(false);
         byte[] body = ByteBufUtil.getBytes(request.content());
-        String address = ((InetSocketAddress) context.channel().remoteAddress())
-                .getAddress()
-                .getHostAddress();
-        working = true;
-        workers.execute(() -> {
-            HttpReply reply = answer(request, body, address);
-            working = false;
-            FullHttpResponse response = new DefaultFullHttpResponse(
-                    HttpVersion.HTTP_1_1,
-                    HttpResponseStatus.valueOf(reply.status()),
-                    Unpooled.wrappedBuffer(reply.body()));
-            response.headers().set("Cache-Control", "no-store").set("X-Content-Type-Options", "nosniff");
-            reply.headers().forEach(response.headers()::set);
-            HttpUtil.setContentLength(response, reply.body().length);
-            HttpUtil.setKeepAlive(response, request.decoderResult().isSuccess());
-            context.writeAndFlush(response)
-                    .addListener(sent -> context.channel().config().setAutoRead(true));
+        Channel channel = context.channel();
+        unanswered.add(() -> {
+            try {
+                send(channel, request, answer(request, body)).addListener(sent -> answered(channel));
+            } catch (RuntimeException | OutOfMemoryError e) {
+                LOG.error("An HTTP reply failed", e);
+                channel.close();
+            } finally {
+                working.decrementAndGet();
+            }
         });
+        if (unanswered.size() == 1) {
+            startNext(channel);
+        } else {
+            channel.config().setAutoRead(false);
+        }
     }
 
-    private HttpReply answer(FullHttpRequest request, byte[] body, String address) {
+    private void answered(Channel channel) {
+        unanswered.remove();
+        if (!unanswered.isEmpty() && channel.isActive()) {
+            startNext(channel);
+        }
+    }
+
+    private void startNext(Channel channel) {
+        working.incrementAndGet();
+        workers.execute(unanswered.element());
+        channel.config().setAutoRead(unanswered.size() == 1);
+    }
+
+    private HttpReply answer(FullHttpRequest request, byte[] body) {
         if (request.decoderResult().isFailure()) {
-            return HttpReply.text(400, "The request is not valid HTTP.");
+            return HttpReply.text(400, "The request is not valid HTTP.").with("Connection", "close");
         }
         try {
-            return routes.answer(request.method().name(), request.uri(), request.headers(), body, address);
+            return routes.answer(request.method().name(), request.uri(), request.headers(), body, client);
         } catch (RuntimeException e) {
             LOG.error("An HTTP request failed", e);
             return HttpReply.text(500, "Internal error. The server's log has the details.");
         }
     }
 
+    private ChannelFuture send(Channel channel, FullHttpRequest request, HttpReply reply) {
+        HttpResponse response = response(reply);
+        if (!(reply.body() instanceof HttpReply.Streamed streamed)) {
+            return channel.writeAndFlush(response);
+        }
+        HttpUtil.setTransferEncodingChunked(response, !request.protocolVersion().equals(HttpVersion.HTTP_1_0));
+        channel.writeAndFlush(response);
+        try (ReplyStream stream = new ReplyStream(channel, idleTime)) {
+            streamed.writer().accept(stream);
+        }
+        return channel.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT);
+    }
+
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof IdleStateEvent && !working) {
+        if (event instanceof IdleStateEvent && working.get() == 0) {
             context.close();
         }
     }

@@ -1,5 +1,10 @@
 package io.lakeport.http;
 
+import io.lakeport.error.BatchError;
+import io.lakeport.error.SqlException;
+import io.lakeport.session.api.Endpoint;
+import io.lakeport.session.api.Session;
+import java.util.function.Function;
 import io.lakeport.session.api.Login;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -7,12 +12,41 @@ import java.util.Optional;
 
 /** Reads the {@code Authorization} header: Basic (RFC 7617) or Bearer (RFC 6750). */
 final class HttpLogin {
+    static final String APPLICATION = "HTTP";
+    private static final int SEVERITY_OF_REFUSED_LOGINS = 14;
+
     private HttpLogin() {}
 
     /** Empty if the header is missing or malformed. */
     static Optional<Login> of(HttpRequest request, String database) {
+        return of(request, database, APPLICATION);
+    }
+
+    static Optional<Login> of(HttpRequest request, String database, String application) {
+        HttpRequest.Client client = request.client();
         return credentials(request.headers().get("Authorization", "").strip().split(" +", 2))
-                .map(credentials -> new Login(credentials, database, "HTTP", "", request.address(), false));
+                .map(credentials -> new Login(credentials, database, application, "", client.address(), client.encrypted()));
+    }
+
+    /** Signs in, or tells why not. The answer has to close the session. */
+    static HttpReply withSession(Endpoint endpoint, Optional<Login> login, Function<Session, HttpReply> answer) {
+        if (login.isEmpty()) {
+            return unauthorized("Sign in with Basic or Bearer authentication.");
+        }
+        Session session;
+        try {
+            session = endpoint.open(login.get());
+        } catch (SqlException refusal) {
+            return refusal.severity() == SEVERITY_OF_REFUSED_LOGINS
+                    ? unauthorized(refusal.getMessage())
+                    : HttpReply.text(refusal.is(BatchError.CANNOT_OPEN_DATABASE) ? 404 : 503, refusal.getMessage());
+        }
+        return answer.apply(session);
+    }
+
+    /** Basic is left out of the challenge, or a browser would ask for a password and keep it. */
+    private static HttpReply unauthorized(String message) {
+        return HttpReply.text(401, message).with("WWW-Authenticate", "Bearer");
     }
 
     private static Optional<Login.Credentials> credentials(String[] header) {

@@ -10,7 +10,6 @@ import io.lakeport.session.api.Session;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,21 +63,12 @@ public record PowerBiRoute(Endpoint endpoint, int sqlPort) {
         String name = URLEncoder.encode(database, StandardCharsets.UTF_8)
                 .replace("+", "%20")
                 .replace("*", "%2A");
-        return new HttpReply(
-                200,
-                Map.of(
-                        "Content-Type",
-                        "application/json",
-                        "Content-Disposition",
-                        "attachment; filename*=UTF-8''" + name + ".pbids"),
-                file.toPrettyString().getBytes(StandardCharsets.UTF_8));
+        return HttpReply.json(200, file).with("Content-Disposition", "attachment; filename*=UTF-8''" + name + ".pbids");
     }
 
     /** It makes a browser ask for a user and password. */
     private static HttpReply challenge() {
-        return new HttpReply(
-                401,
-                Map.of("WWW-Authenticate", "Basic realm=\"Lakeport\", charset=\"UTF-8\"", "Content-Type", "text/plain"),
-                "Sign in with Basic or Bearer authentication.\n".getBytes(StandardCharsets.UTF_8));
+        return HttpReply.text(401, "Sign in with Basic or Bearer authentication.")
+                .with("WWW-Authenticate", "Basic realm=\"Lakeport\", charset=\"UTF-8\"");
     }
 }

@@ -15,9 +15,7 @@ import io.lakeport.session.api.Session;
 import io.lakeport.sync.TableName;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -78,7 +76,7 @@ public record RefreshRoutes(Endpoint endpoint) {
                 call(session, List.of(), outcomes);
             }
             tables.forEach(table -> refreshOne(session, table, outcomes));
-            return json(200, reply);
+            return HttpReply.json(200, reply);
         } catch (SqlException error) {
             return error.is(AccessError.NOT_PERMITTED)
                     ? failure(403, "InsufficientPrivileges", error.getMessage())
@@ -126,18 +124,13 @@ public record RefreshRoutes(Endpoint endpoint) {
     }
 
     private static HttpReply failure(int status, String code, String message) {
-        return json(status, error(code, message));
+        HttpReply reply = HttpReply.json(status, error(code, message));
+        return status == 401
+                ? reply.with("WWW-Authenticate", "Basic realm=\"Lakeport\", charset=\"UTF-8\", Bearer")
+                : reply;
     }
 
     private static JsonNode error(String code, String message) {
         return JSON.objectNode().put("errorCode", code).put("message", message);
-    }
-
-    private static HttpReply json(int status, JsonNode body) {
-        Map<String, String> headers = new HashMap<>(Map.of("Content-Type", "application/json"));
-        if (status == 401) {
-            headers.put("WWW-Authenticate", "Basic realm=\"Lakeport\", charset=\"UTF-8\", Bearer");
-        }
-        return new HttpReply(status, headers, body.toString().getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the HTTP port answers. Routes can be added while it serves, and their handlers may block. */
 public final class Routes {
+    public static final HttpReply NOT_FOUND = HttpReply.text(404, "There is nothing at this address.");
+
     private record Route(String method, List<String> segments, Function<HttpRequest, HttpReply> handler) {
         @Nullable
         Map<String, String> match(List<String> path) {
@@ -42,7 +44,11 @@ public final class Routes {
         return this;
     }
 
-    HttpReply answer(String method, String uri, HttpHeaders headers, byte[] body, String address) {
+    HttpReply answer(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {
+        return OtherSites.refusal(method, headers, client).orElseGet(() -> route(method, uri, headers, body, client));
+    }
+
+    private HttpReply route(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {
         QueryStringDecoder target = new QueryStringDecoder(uri);
         List<String> path;
         Map<String, List<String>> query;
@@ -59,13 +65,13 @@ public final class Routes {
             Map<String, String> values = route.match(path);
             if (values != null) {
                 if (route.method().equals(method.equals("HEAD") ? "GET" : method)) {
-                    return route.handler().apply(new HttpRequest(values, query, headers, body, address));
+                    return route.handler().apply(new HttpRequest(values, query, headers, body, client));
                 }
                 allowed.add(route.method());
             }
         }
         return allowed.isEmpty()
-                ? HttpReply.text(404, "There is nothing at this address.")
-                : new HttpReply(405, Map.of("Allow", String.join(", ", allowed)), new byte[0]);
+                ? NOT_FOUND
+                : HttpReply.text(405, "This address takes another method.").with("Allow", String.join(", ", allowed));
     }
 }

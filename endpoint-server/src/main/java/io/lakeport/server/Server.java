@@ -2,9 +2,11 @@ package io.lakeport.server;
 
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
+import io.lakeport.console.ConsoleFiles;
 import io.lakeport.http.HealthRoutes;
 import io.lakeport.http.HttpServer;
 import io.lakeport.http.PowerBiRoute;
+import io.lakeport.http.QueryRoute;
 import io.lakeport.http.RefreshRoutes;
 import io.lakeport.http.Routes;
 import io.lakeport.network.Listener;
@@ -70,6 +72,8 @@ public final class Server implements AutoCloseable {
         checks = endpoint.checks();
         new RefreshRoutes(endpoint).addTo(routes);
         new PowerBiRoute(endpoint, port).addTo(routes);
+        new QueryRoute(endpoint).addTo(routes);
+        ConsoleFiles.addTo(routes, port);
         Predicate<InetAddress> mustEncrypt = client -> configuration.tls().required() && !client.isLoopbackAddress();
         stops.push(
                 new TdsServer(sqlListener, endpoint, new TdsServer.Security(tls, mustEncrypt, configuration.oidc()))

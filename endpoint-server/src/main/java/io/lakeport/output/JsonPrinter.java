@@ -1,4 +1,4 @@
-package io.lakeport.cli.output;
+package io.lakeport.output;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.PrintWriter;

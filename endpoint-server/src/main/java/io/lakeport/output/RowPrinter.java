@@ -1,4 +1,4 @@
-package io.lakeport.cli.output;
+package io.lakeport.output;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package io.lakeport.cli;
+package io.lakeport.script;
 
 import io.lakeport.config.StartException;
 import java.util.ArrayList;
@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a script as sqlcmd does. {@code GO} and {@code :setvar} do not count in a string, quoted name or comment. */
-final class Batches {
+public final class Batches {
     private static final Pattern GO =
             Pattern.compile("\\s*+[Gg][Oo](?:\\s++(\\d++))?\\s*+;?\\s*+(?:--.*+|/\\*(?:(?!/\\*|\\*/).)*+\\*/)?\\s*+");
     private static final String NAME = "([\\p{L}_][\\p{L}\\p{N}_-]*+)";
@@ -23,9 +23,10 @@ final class Batches {
     private static final int MAX_CHARACTERS = 128 << 20;
 
     /** @param firstLine where it starts in the script, from 1 */
-    record Batch(String sql, int firstLine, int times) {}
+    public record Batch(String sql, int firstLine, int times) {}
 
     private final Map<String, String> variables;
+    private final boolean obeysSqlcmd;
     private final List<Batch> batches = new ArrayList<>();
     private final StringBuilder batch = new StringBuilder();
     private int line;
@@ -35,18 +36,27 @@ final class Batches {
     private char closingQuote;
     private int commentDepth;
 
-    private Batches(Map<String, String> variables) {
+    private Batches(Map<String, String> variables, boolean obeysSqlcmd) {
+        this.obeysSqlcmd = obeysSqlcmd;
         this.variables = variables;
     }
 
     /** Leaves out the batches that hold only comments. {@code :setvar} changes the variables. */
-    static List<Batch> split(String script, Map<String, String> variables) {
-        Batches reader = new Batches(variables);
+    public static List<Batch> split(String script, Map<String, String> variables) {
+        return new Batches(variables, true).readAll(script);
+    }
+
+    /** Knows only {@code GO}, as SSMS does, and leaves sqlcmd's commands and variables as they are. */
+    public static List<Batch> split(String script) {
+        return new Batches(Map.of(), false).readAll(script);
+    }
+
+    private List<Batch> readAll(String script) {
         for (Matcher lines = LINE.matcher(script); lines.find(); ) {
-            reader.read(lines.group());
+            read(lines.group());
         }
-        reader.endBatch(1);
-        return reader.batches;
+        endBatch(1);
+        return batches;
     }
 
     private void read(String text) {
@@ -56,7 +66,7 @@ final class Batches {
         Matcher command = COMMAND.matcher(text);
         if (isCode && go.matches()) {
             endBatch(times(go.group(1)));
-        } else if (isCode && command.lookingAt()) {
+        } else if (isCode && obeysSqlcmd && command.lookingAt()) {
             obey(command.group(1), text);
             batch.append('\n');
         } else {
@@ -105,7 +115,7 @@ final class Batches {
         int copied = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c == '$' && commentDepth == 0) {
+            if (c == '$' && obeysSqlcmd && commentDepth == 0) {
                 Matcher use = VARIABLE.matcher(text).region(i, text.length());
                 if (use.lookingAt()) {
                     batch.append(text, copied, i).append(value(use.group(1)));

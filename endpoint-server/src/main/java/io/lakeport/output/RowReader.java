@@ -1,6 +1,5 @@
-package io.lakeport.cli.output;
+package io.lakeport.output;
 
-import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -8,13 +7,10 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 
 /** Reads the rows of a result as text, in the same way in every zone and locale. */
 public final class RowReader {
-    private static final Cell NULL = new Cell(Cell.Kind.NULL, "NULL");
-    private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final int DATE_END = 10;
     private static final int SECONDS_END = 19;
 
@@ -53,7 +49,7 @@ public final class RowReader {
     private Cell moment(int index) throws SQLException {
         LocalDateTime moment = result.getObject(index + 1, LocalDateTime.class);
         if (moment == null) {
-            return NULL;
+            return Cell.NULL;
         }
         digits(moment.getYear(), 0, 4);
         digits(moment.getMonthValue(), 5, 7);
@@ -79,19 +75,11 @@ public final class RowReader {
 
     private Cell cell(int column) throws SQLException {
         Object value = result.getObject(column);
-        if (value == null) {
-            return NULL;
-        } else if (value instanceof Boolean bit) {
-            return new Cell(Cell.Kind.BIT, bit ? "1" : "0");
-        } else if (value instanceof BigDecimal decimal) {
-            return new Cell(Cell.Kind.NUMBER, decimal.toPlainString());
-        } else if (value instanceof Number number) {
-            return new Cell(
-                    Double.isFinite(number.doubleValue()) ? Cell.Kind.NUMBER : Cell.Kind.TEXT, number.toString());
-        } else if (value instanceof byte[] bytes) {
-            return new Cell(Cell.Kind.TEXT, "0x" + HEX.formatHex(bytes));
-        }
+        boolean isPlain = value instanceof String
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof byte[];
         // The driver's text of a time has every digit, and knows no time zone.
-        return new Cell(Cell.Kind.TEXT, value instanceof String text ? text : result.getString(column));
+        return Cell.ofPlain(isPlain ? value : result.getString(column));
     }
 }
