@@ -2,12 +2,16 @@
   <!-- Standard error, so that a command's output stays fit for a pipe. -->
   <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX, UTC} %-5level %logger{0}: %replace(%msg){'[\r\n]+', ' '}%n</pattern>
+    <encoder class="ch.qos.logback.core.encoder.LayoutWrappingEncoder">
+      <charset>UTF-8</charset>
+      <layout class="io.lakeport.logging.LogLayout">
+        <format>${LAKEPORT_LOG_FORMAT:-text}</format>
+      </layout>
     </encoder>
   </appender>
 
   <logger name="io.lakeport" level="${LAKEPORT_LOG_LEVEL:-INFO}"/>
+  <logger name="io.lakeport.logging.QueryLog" level="${LAKEPORT_QUERY_LOG_LEVEL:-INHERITED}"/>
 
   <!-- The storage SDKs log every failed try, in words that can quote keys and signatures. -->
   <logger name="com.azure" level="OFF"/>

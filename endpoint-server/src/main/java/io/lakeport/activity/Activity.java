@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /** What the server is doing, and what it did of late. The history is kept in memory, and the oldest gives way. */
 public final class Activity {
@@ -15,6 +17,7 @@ public final class Activity {
     private final Map<Integer, Visit> open = new ConcurrentSkipListMap<>();
     private final Deque<Ended> ended = new ArrayDeque<>();
     private final Deque<Request> requests = new ArrayDeque<>();
+    private final List<Consumer<Request>> listeners = new CopyOnWriteArrayList<>();
     private long characters;
     private long endedCharacters;
 
@@ -41,7 +44,13 @@ public final class Activity {
     public void finished(Request request) {
         if (request.readsData() || request.outcome() != Request.Outcome.SUCCEEDED) {
             keep(request);
+            listeners.forEach(listener -> listener.accept(request));
         }
+    }
+
+    /** The listener hears of each request that enters the history, on that request's thread. */
+    public void onQueryEnded(Consumer<Request> listener) {
+        listeners.add(listener);
     }
 
     public List<Visit> open() {

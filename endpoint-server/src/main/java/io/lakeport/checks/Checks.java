@@ -28,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,6 +84,18 @@ public final class Checks implements AutoCloseable {
 
     public Instant now() {
         return clock.instant();
+    }
+
+    public void onRunEnded(Consumer<CheckRun> listener) {
+        runner.onRunEnded(listener);
+    }
+
+    /** How the last run ended, for each check that has had one. */
+    public List<Status> lastStatuses() {
+        return store.current().all(Check.class).stream()
+                .flatMap(check -> log.ended(check.id(), 1).stream())
+                .map(entry -> entry.run().status())
+                .toList();
     }
 
     public VisibleChecks visibleTo(Access access, boolean isCheck) {

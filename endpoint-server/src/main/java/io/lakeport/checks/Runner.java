@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +40,7 @@ final class Runner {
     private final RunLog log;
     private final Webhook webhook;
     private final InstantSource clock;
+    private final List<Consumer<CheckRun>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Cancellation, CheckRun> running = new ConcurrentHashMap<>();
 
     Runner(Catalog catalog, StateStore store, RunLog log, Webhook webhook, InstantSource clock) {
@@ -102,6 +105,10 @@ final class Runner {
         });
     }
 
+    void onRunEnded(Consumer<CheckRun> listener) {
+        listeners.add(listener);
+    }
+
     Access owner(Check check) {
         return Owners.access(check, catalog, store.current());
     }
@@ -164,6 +171,7 @@ final class Runner {
         Optional<CheckRun> previous =
                 log.ended(check.id(), 1).stream().findAny().map(RunLog.Entry::run);
         log.finish(run, sample, webhook.report(check, run, previous));
+        listeners.forEach(listener -> listener.accept(run));
         if (run.status() == Status.ERROR) {
             LOG.warn("The check {} ended with error {}", check, run.outcome().error());
         } else if (run.status() == Status.FAILED) {

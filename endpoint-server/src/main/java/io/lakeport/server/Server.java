@@ -5,10 +5,12 @@ import io.lakeport.config.Configuration;
 import io.lakeport.console.ConsoleFiles;
 import io.lakeport.http.HealthRoutes;
 import io.lakeport.http.HttpServer;
+import io.lakeport.http.MetricsRoute;
 import io.lakeport.http.PowerBiRoute;
 import io.lakeport.http.QueryRoute;
 import io.lakeport.http.RefreshRoutes;
 import io.lakeport.http.Routes;
+import io.lakeport.metrics.Metrics;
 import io.lakeport.network.Listener;
 import io.lakeport.session.SqlEndpoint;
 import io.lakeport.tds.TdsServer;
@@ -67,12 +69,15 @@ public final class Server implements AutoCloseable {
         HealthRoutes.addTo(routes, () -> ready);
         stops.push(new HttpServer(httpListener, routes, tls)::close);
 
-        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword);
+        Metrics metrics = new Metrics();
+        stops.push(metrics::close);
+        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, metrics);
         stops.push(endpoint::close);
         checks = endpoint.checks();
         new RefreshRoutes(endpoint).addTo(routes);
         new PowerBiRoute(endpoint, port).addTo(routes);
         new QueryRoute(endpoint).addTo(routes);
+        new MetricsRoute(endpoint, metrics::prometheusText).addTo(routes);
         ConsoleFiles.addTo(routes, port);
         Predicate<InetAddress> mustEncrypt = client -> configuration.tls().required() && !client.isLoopbackAddress();
         stops.push(

@@ -11,6 +11,8 @@ import io.lakeport.config.StartException;
 import io.lakeport.engine.Engine;
 import io.lakeport.execution.Queries;
 import io.lakeport.linked.LinkedDatabase;
+import io.lakeport.logging.QueryLog;
+import io.lakeport.metrics.Metrics;
 import io.lakeport.security.Authenticator;
 import io.lakeport.security.IdentityRecorder;
 import io.lakeport.security.Passwords;
@@ -53,10 +55,11 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
     }
 
     /** @param showGeneratedPassword is given the password of {@code sa}, at the one start that makes it up */
-    public static SqlEndpoint start(Configuration configuration, Consumer<String> showGeneratedPassword) {
+    public static SqlEndpoint start(
+            Configuration configuration, Consumer<String> showGeneratedPassword, Metrics metrics) {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
-            return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, parts));
+            return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, metrics, parts));
         } catch (LakehouseException | SQLException e) {
             close(parts);
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -67,7 +70,10 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
     }
 
     private static SignIn assemble(
-            Configuration configuration, Consumer<String> showGeneratedPassword, Deque<AutoCloseable> parts)
+            Configuration configuration,
+            Consumer<String> showGeneratedPassword,
+            Metrics metrics,
+            Deque<AutoCloseable> parts)
             throws SQLException {
         if (configuration.stateIsDatabase()) {
             throw new StartException("--state must be a folder: a state in another database is not supported.");
@@ -111,6 +117,8 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
         WarmUp.run(services);
+        services.activity().onQueryEnded(QueryLog::ended);
+        metrics.watch(services.activity(), lakehouses, cache, services.checks());
         SignIn signIn = new SignIn(services, authenticator, tokens);
         services.checks().start(signIn::openForCheck);
         return signIn;

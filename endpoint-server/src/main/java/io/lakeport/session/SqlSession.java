@@ -5,6 +5,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.ProgramError;
 import io.lakeport.error.SqlException;
+import io.lakeport.logging.QueryLog;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
@@ -99,6 +100,7 @@ final class SqlSession implements Session {
     private void request(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
         state.publish();
         Request request = state.visit().begin(text, cancellation);
+        Runnable unmark = QueryLog.mark(request);
         Frame frame = new Frame(state, response, cancellation);
         try {
             if (!state.isValid() || state.visit().wasKilled()) {
@@ -117,6 +119,7 @@ final class SqlSession implements Session {
             state.publish();
             request.finish();
             state.services().activity().finished(request);
+            unmark.run();
         }
     }
 

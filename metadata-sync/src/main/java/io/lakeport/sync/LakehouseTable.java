@@ -265,6 +265,7 @@ public final class LakehouseTable {
         boolean isInStore = root == null ? !source.isLocal() : !root.isLocal();
         long now = System.nanoTime();
         storeCheck = isInStore && !found.equals(before) ? new Check(started, now, found, root) : null;
+        threads.logChecks().note(before, found, now - started);
         pace.looked(now, before == null || !Objects.equals(before.snapshot(), found.snapshot()));
     }
 

@@ -129,6 +129,10 @@ public final class Lakehouses implements AutoCloseable {
                 .toList();
     }
 
+    public LogChecks logChecks() {
+        return threads.logChecks();
+    }
+
     @Override
     public void close() {
         watcher.shutdownNow();

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 final class StorageThreads implements AutoCloseable {
     private final Duration timeout;
     private final Duration maxStaleness;
+    private final LogChecks logChecks = new LogChecks();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "lakeport-storage");
         thread.setDaemon(true);
@@ -31,6 +32,10 @@ final class StorageThreads implements AutoCloseable {
 
     Duration maxStaleness() {
         return maxStaleness;
+    }
+
+    LogChecks logChecks() {
+        return logChecks;
     }
 
     Duration timeout() {

@@ -1,0 +1,52 @@
+package io.lakeport.metrics;
+
+import io.lakeport.activity.Activity;
+import io.lakeport.cache.Cache;
+import io.lakeport.checks.Checks;
+import io.lakeport.sync.Lakehouses;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.Locale;
+
+/** A server's metrics. Every label is a word of ours, never a name that some reader might not be allowed to know. */
+public final class Metrics implements AutoCloseable {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final JvmGcMetrics collections = new JvmGcMetrics();
+
+    public void watch(Activity activity, Lakehouses lakehouses, Cache cache, Checks checks) {
+        List<MeterBinder> families = List.of(
+                new QueryMeters(activity),
+                new SyncMeters(lakehouses),
+                new CacheMeters(cache, activity),
+                new CheckMeters(checks),
+                collections,
+                new JvmMemoryMetrics(),
+                new JvmThreadMetrics(),
+                new FileDescriptorMetrics(),
+                new ProcessorMetrics(),
+                new UptimeMetrics());
+        families.forEach(family -> family.bindTo(registry));
+    }
+
+    static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    public String prometheusText() {
+        return registry.scrape();
+    }
+
+    @Override
+    public void close() {
+        collections.close();
+        registry.close();
+    }
+}
