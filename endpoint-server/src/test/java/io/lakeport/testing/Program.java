@@ -10,13 +10,20 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** What an outside program did. */
 public record Program(int status, String output) {
     public static boolean isOnPath(String name) {
+        return onPath(name).isPresent();
+    }
+
+    public static Optional<Path> onPath(String name) {
         return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-                .anyMatch(folder -> Files.isExecutable(Path.of(folder, name)));
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
     }
 
     /** Runs it to its end. The output includes standard error. */
