@@ -19,7 +19,13 @@ const RECENT = `
     row_count AS [Rows], login_name AS [Login], command AS [Text], error_code AS [Error], work_reused AS [Reused],
     distributed_statement_id AS [Query id]
   FROM queryinsights.exec_requests_history ORDER BY submit_time DESC`;
-const shown = { Status: badge, Time: duration, Rows: count, "Started (UTC)": toSeconds };
+const shown = {
+  Status: badge,
+  Error: (number) => (number === "0" ? "" : number),
+  Time: duration,
+  Rows: count,
+  "Started (UTC)": toSeconds,
+};
 
 export function activityPage({ signal, refresh }) {
   const loading = select(database(), `${RUNNING};${RECENT}`, signal);

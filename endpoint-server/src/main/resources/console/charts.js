@@ -12,6 +12,7 @@ export function chart(type, labels, values, name) {
   const canvas = el("canvas", { role: "img", ariaLabel: `Chart of ${name}` });
   const frame = el("div.chart", {}, canvas);
   const color = (variable) => getComputedStyle(document.body).getPropertyValue(variable);
+  Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   const ticks = { color: color("--muted") };
   const series = { label: name, data: values, backgroundColor: color("--accent"), borderColor: color("--accent") };
   new Chart(canvas, {

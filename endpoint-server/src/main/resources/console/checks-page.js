@@ -9,8 +9,8 @@ import { literal } from "./sql.js";
 
 const CHECKS = `
   SELECT name AS [Check], IIF(is_running = 1, 'running', ISNULL(last_status, 'not run')) AS [Status],
-    last_run_at AS [Last run], next_run_at AS [Next run], schedule AS [Schedule], owner_name AS [Owner],
-    query AS [Query], name AS [Action]
+    name AS [Action], last_run_at AS [Last run], next_run_at AS [Next run], schedule AS [Schedule], owner_name AS [Owner],
+    query AS [Query]
   FROM sys.checks ORDER BY name`;
 const RUNS = `
   SELECT TOP 200 check_name AS [Check], status AS [Status], started_at AS [Started], triggered_by AS [Trigger],

@@ -1,6 +1,7 @@
 // The query window. It is made once, so that its text and results outlast a visit to another page.
 
 import { download, el, failure, note } from "./dom.js";
+import { createEditor, textToRun } from "./editor.js";
 import { duration } from "./format.js";
 import { database, useDatabase } from "./place.js";
 import { resultsView } from "./results.js";
@@ -19,18 +20,8 @@ const page = el(
   el("section.card", {}, editorFrame, el("div.toolbar.padded", {}, runButton, cancelButton, status)),
   output,
 );
-const editor = CodeMirror(editorFrame, {
-  value: FIRST_TEXT,
-  mode: "text/x-mssql",
-  lineNumbers: true,
-  matchBrackets: true,
-  screenReaderLabel: "T-SQL",
-  extraKeys: { "Ctrl-Enter": run, "Cmd-Enter": run, F5: run, Tab: false, "Shift-Tab": false },
-});
+const editor = createEditor(editorFrame, FIRST_TEXT, run);
 let running = null;
-
-// The editor can measure itself only while it is on the page, and the user can drag its corner.
-new ResizeObserver(() => editor.refresh()).observe(editorFrame);
 
 export function queryPage() {
   return page;
@@ -43,18 +34,14 @@ export function openQuery(sql) {
 }
 
 function run() {
-  // Blank lines stand for those above a selection, so that an error names the line that the editor shows.
-  const sql = editor.somethingSelected()
-    ? "\n".repeat(editor.getCursor("from").line) + editor.getSelection()
-    : editor.getValue();
-  const request = { sql, database: database() };
+  const request = { sql: textToRun(editor), database: database() };
   exclusively(async (signal) => {
     output.replaceChildren();
     const outcome = await runForGrid(request, signal);
     if (outcome.database) useDatabase(outcome.database);
     const save = (result, index) =>
       result.isCut
-        ? exclusively(async (again) => saveCsv(await runForCsv(request, index, again)))
+        ? exclusively(async (again) => saveCsv(await runForCsv(request, index, result.csv[0], again)))
         : saveCsv(result.csv);
     output.replaceChildren(...resultsView(outcome, save));
     return outcome.verdict;

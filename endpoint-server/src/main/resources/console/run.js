@@ -52,8 +52,8 @@ export async function runForGrid(request, signal) {
   return outcome;
 }
 
-/** The CSV of the result at this index, in parts, however long it is. It throws unless that result is whole. */
-export async function runForCsv(request, index, signal) {
+/** The CSV of the result at this index, in parts, however long. It throws unless it is whole and has this header. */
+export async function runForCsv(request, index, header, signal) {
   const parts = [];
   let current = -1;
   let isWhole = false;
@@ -64,7 +64,7 @@ export async function runForCsv(request, index, signal) {
     if (event.csv) parts.push(event.csv);
     isWhole = event.type === "done";
   }
-  if (!isWhole) throw new Error("This time the text did not give that result.");
+  if (!isWhole || parts[0] !== header) throw new Error("This time the text did not give that result.");
   return parts;
 }
 

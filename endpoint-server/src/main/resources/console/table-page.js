@@ -116,13 +116,8 @@ async function history(table) {
 /** The report has a column for each range of sizes, with a name such as `FileSize[4MiB,64MiB)`. */
 async function files(table) {
   const [health] = records(await table.ask(`EXEC sys.sp_get_table_health_metrics ${literal(table.sql)}`));
-  const ranges = Object.keys(health).filter((name) => name.startsWith("FileSize["));
-  const labels = ranges.map((name) =>
-    name
-      .slice("FileSize[".length, -1)
-      .replace(",", " – ")
-      .replace(/(\d)(\D)iB/g, "$1 $2iB"),
-  );
+  const ranges = Object.keys(health).filter((name) => /^FileSize\[[1-9]/.test(name));
+  const labels = ranges.map(rangeLabel);
   const values = ranges.map((name) => Number(health[name]));
   const anomaly = health.PotentialAnomalyType === "0" ? "" : ` ${health.PotentialAnomalyDescription}.`;
   return el(
@@ -131,4 +126,13 @@ async function files(table) {
     note(`${count(health.FileCount, "file")}, by size.${anomaly}`),
     chart("bar", labels, values, "Files"),
   );
+}
+
+function rangeLabel(column) {
+  const [from, to] = column
+    .slice("FileSize[".length, -1)
+    .replace(/(\d)([KMG])/g, "$1 $2")
+    .split(",");
+  if (!to) return from;
+  return from === "1" ? `Under ${to}` : `${from}–${to}`;
 }

@@ -26,18 +26,22 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Answers one connection's requests on worker threads, one after the other. It goes on reading during a reply, which is
- * the only way to learn that the client has left, but stops while another request waits.
+ * the only way to learn that the client has left.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     private static final Logger LOG = LoggerFactory.getLogger(HttpExchange.class);
+    /** Room for the largest request and the next, or for some dozens of small ones that are sent ahead. */
+    private static final int MOST_UNANSWERED_BYTES = 2 * (HttpServer.MAX_HEADER_BYTES + HttpServer.MAX_BODY_BYTES);
+
+    private record Unanswered(Runnable reply, int mostBytes) {}
 
     private final Routes routes;
     private final Executor workers;
     private final HttpRequest.Client client;
     private final Duration idleTime;
     /** The first is being answered. Only the event loop touches this. */
-    private final Queue<Runnable> unanswered = new ArrayDeque<>();
+    private final Queue<Unanswered> unanswered = new ArrayDeque<>();
 
     /** The workers that are making a reply. The next can start a moment before the last has returned. */
     private final AtomicInteger working = new AtomicInteger();
@@ -68,7 +72,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
         byte[] body = ByteBufUtil.getBytes(request.content());
         Channel channel = context.channel();
-        unanswered.add(() -> {
+        Runnable reply = () -> {
             try {
                 send(channel, request, answer(request, body)).addListener(sent -> answered(channel));
             } catch (RuntimeException | OutOfMemoryError e) {
@@ -77,25 +81,25 @@ final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
             } finally {
                 working.decrementAndGet();
             }
-        });
+        };
+        unanswered.add(new Unanswered(reply, HttpServer.MAX_HEADER_BYTES + body.length));
         if (unanswered.size() == 1) {
-            startNext(channel);
-        } else {
-            channel.config().setAutoRead(false);
+            startNext();
+        } else if (unanswered.stream().mapToLong(Unanswered::mostBytes).sum() > MOST_UNANSWERED_BYTES) {
+            channel.close();
         }
     }
 
     private void answered(Channel channel) {
         unanswered.remove();
         if (!unanswered.isEmpty() && channel.isActive()) {
-            startNext(channel);
+            startNext();
         }
     }
 
-    private void startNext(Channel channel) {
+    private void startNext() {
         working.incrementAndGet();
-        workers.execute(unanswered.element());
-        channel.config().setAutoRead(unanswered.size() == 1);
+        workers.execute(unanswered.element().reply());
     }
 
     private HttpReply answer(FullHttpRequest request, byte[] body) {

@@ -1,19 +1,19 @@
 package io.lakeport.http;
 
+import io.lakeport.error.AccessError;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.SqlException;
 import io.lakeport.session.api.Endpoint;
-import io.lakeport.session.api.Session;
-import java.util.function.Function;
 import io.lakeport.session.api.Login;
+import io.lakeport.session.api.Session;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads the {@code Authorization} header: Basic (RFC 7617) or Bearer (RFC 6750). */
 final class HttpLogin {
     static final String APPLICATION = "HTTP";
-    private static final int SEVERITY_OF_REFUSED_LOGINS = 14;
 
     private HttpLogin() {}
 
@@ -37,11 +37,18 @@ final class HttpLogin {
         try {
             session = endpoint.open(login.get());
         } catch (SqlException refusal) {
-            return refusal.severity() == SEVERITY_OF_REFUSED_LOGINS
-                    ? unauthorized(refusal.getMessage())
-                    : HttpReply.text(refusal.is(BatchError.CANNOT_OPEN_DATABASE) ? 404 : 503, refusal.getMessage());
+            int status = statusOf(refusal);
+            return status == 401 ? unauthorized(refusal.getMessage()) : HttpReply.text(status, refusal.getMessage());
         }
         return answer.apply(session);
+    }
+
+    /** As in SQL, a database that the caller may not enter is not told from one that is not there. */
+    static int statusOf(SqlException refusal) {
+        if (refusal.is(BatchError.LOGIN_FAILED) || refusal.is(AccessError.LOGIN_DISABLED)) {
+            return 401;
+        }
+        return refusal.is(BatchError.CANNOT_OPEN_DATABASE) ? 404 : 503;
     }
 
     /** Basic is left out of the challenge, or a browser would ask for a password and keep it. */

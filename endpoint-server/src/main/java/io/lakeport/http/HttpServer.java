@@ -3,6 +3,7 @@ package io.lakeport.http;
 import io.lakeport.network.Listener;
 import io.lakeport.network.WorkerThreads;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -19,7 +20,9 @@ import javax.net.ssl.SSLEngine;
 /** Serves routes: in plain HTTP to connections that arrive on a loopback address, and over TLS to all others. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer implements AutoCloseable {
-    private static final int MAX_BODY_BYTES = 1 << 20;
+    static final int MAX_BODY_BYTES = 1 << 20;
+    /** A token that lists many groups is longer than the usual 8 KiB. */
+    static final int MAX_HEADER_BYTES = 32 << 10;
 
     private final Listener listener;
     private final Routes routes;
@@ -61,7 +64,7 @@ public final class HttpServer implements AutoCloseable {
                 new HttpRequest.Client(channel.remoteAddress().getAddress().getHostAddress(), encrypted);
         channel.pipeline()
                 .addLast(
-                        new HttpServerCodec(),
+                        new HttpServerCodec(new HttpDecoderConfig().setMaxHeaderSize(MAX_HEADER_BYTES)),
                         new HttpServerKeepAliveHandler(),
                         new HttpObjectAggregator(MAX_BODY_BYTES),
                         // Behind the aggregator it sees only whole requests, so a trickle of bytes counts as idle.

@@ -2,7 +2,6 @@ package io.lakeport.http;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakeport.error.BatchError;
 import io.lakeport.error.SqlException;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
@@ -44,9 +43,8 @@ public record PowerBiRoute(Endpoint endpoint, int sqlPort) {
         try (Session session = endpoint.open(login)) {
             return file(host.group(1) + "," + sqlPort, session.database(), mode);
         } catch (SqlException refusal) {
-            return refusal.is(BatchError.CANNOT_OPEN_DATABASE)
-                    ? HttpReply.text(404, "There is no such lakehouse, or you may not enter it.")
-                    : challenge();
+            int status = HttpLogin.statusOf(refusal);
+            return status == 401 ? challenge() : HttpReply.text(status, refusal.getMessage());
         }
     }
 

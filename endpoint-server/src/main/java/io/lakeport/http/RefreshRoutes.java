@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.error.AccessError;
-import io.lakeport.error.BatchError;
 import io.lakeport.error.SqlException;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Argument;
@@ -64,10 +63,11 @@ public record RefreshRoutes(Endpoint endpoint) {
         try {
             session = endpoint.open(login);
         } catch (SqlException refusal) {
-            // As in SQL, a lakehouse that the caller may not enter is not told from one that is not there.
-            return refusal.is(BatchError.CANNOT_OPEN_DATABASE)
-                    ? notFound(login.database())
-                    : failure(401, "Unauthorized", refusal.getMessage());
+            return switch (HttpLogin.statusOf(refusal)) {
+                case 401 -> failure(401, "Unauthorized", refusal.getMessage());
+                case 404 -> notFound(login.database());
+                default -> failure(503, "Unavailable", refusal.getMessage());
+            };
         }
         ObjectNode reply = JSON.objectNode();
         ArrayNode outcomes = reply.putArray("value");

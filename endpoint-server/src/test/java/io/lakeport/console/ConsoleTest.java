@@ -78,7 +78,7 @@ class ConsoleTest {
         assertThat(browser.rows()).hasSize(36).first().asString().startsWith("35|");
         browser.screenshot("history");
         browser.click("Files");
-        assertThat(browser.chart()).hasSize(9).contains("1 KiB – 16 KiB=36");
+        assertThat(browser.chart()).hasSize(8).contains("Under 1 KiB=0", "1 KiB–16 KiB=36");
         browser.screenshot("files");
     }
 

@@ -3,24 +3,19 @@ package io.lakeport.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakeport.testing.Http;
 import io.lakeport.testing.TestServer;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import org.junit.jupiter.api.Test;
 
 /** The file's form is that of "Using PBIDS files to get data" in Power BI's documentation. */
 class PowerBiRouteTest {
-    private static final String SA = "sa:" + TestServer.PASSWORD;
 
     private final TestServer server = TestServer.shared();
 
     @Test
     void namesTheSqlPortAndTheLakehouse() throws Exception {
-        HttpResponse<String> reply = get("lh_raw/connection.pbids?mode=import", SA);
+        HttpResponse<String> reply = get("lh_raw/connection.pbids?mode=import", "sa");
 
         ObjectMapper json = new ObjectMapper();
         assertThat(json.readTree(reply.body())).isEqualTo(json.readTree("""
@@ -28,26 +23,20 @@ class PowerBiRouteTest {
                   "address": {"server": "127.0.0.1,%d", "database": "lh_raw"}}}]}""".formatted(server.port())));
         assertThat(reply.headers().firstValue("Content-Disposition"))
                 .hasValue("attachment; filename*=UTF-8''lh_raw.pbids");
-        assertThat(get("lh_raw/connection.pbids", SA).body()).contains("DirectQuery");
+        assertThat(get("lh_raw/connection.pbids", "sa").body()).contains("DirectQuery");
     }
 
     @Test
     void refusesStrangersUnknownLakehousesAndUnknownModes() throws Exception {
-        HttpResponse<String> stranger = get("lh_raw/connection.pbids", "stranger:guess");
+        HttpResponse<String> stranger = get("lh_raw/connection.pbids", "stranger");
 
         assertThat(stranger.statusCode()).isEqualTo(401);
         assertThat(stranger.headers().firstValue("WWW-Authenticate")).isPresent();
-        assertThat(get("missing/connection.pbids", SA).statusCode()).isEqualTo(404);
-        assertThat(get("lh_raw/connection.pbids?mode=dual", SA).statusCode()).isEqualTo(400);
+        assertThat(get("missing/connection.pbids", "sa").statusCode()).isEqualTo(404);
+        assertThat(get("lh_raw/connection.pbids?mode=dual", "sa").statusCode()).isEqualTo(400);
     }
 
-    private HttpResponse<String> get(String path, String credentials) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(
-                        URI.create("http://127.0.0.1:" + server.httpPort() + "/v1/lakehouses/" + path))
-                .header(
-                        "Authorization",
-                        "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(StandardCharsets.UTF_8)))
-                .build();
-        return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+    private HttpResponse<String> get(String path, String login) throws Exception {
+        return new Http(server, login).get("/v1/lakehouses/" + path);
     }
 }
