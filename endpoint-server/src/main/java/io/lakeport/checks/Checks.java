@@ -1,5 +1,8 @@
 package io.lakeport.checks;
 
+import io.lakeport.error.SqlException;
+import io.lakeport.error.StateError;
+
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.config.CheckSettings;
@@ -38,8 +41,7 @@ public final class Checks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Checks.class);
     private static final int WORKERS = 4;
 
-    /** A run that has not ended this long after its time limit has lost its server. */
-    private static final Duration GRACE = Duration.ofMinutes(1);
+    private static final Duration SWEEP = Duration.ofMinutes(10);
 
     /** Opens a session for a check's owner, which tells the trial what it uses. */
     public interface Sessions {
@@ -55,6 +57,8 @@ public final class Checks implements AutoCloseable {
     private final InstantSource clock;
     private final Webhook webhook;
     private final Runner runner;
+private final Orphans orphans;
+private final Catalog catalog;
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
     /** A thread for each chore, so that slow storage or a slow webhook holds up nothing else. */
@@ -63,20 +67,23 @@ public final class Checks implements AutoCloseable {
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Checks::thread);
     private volatile @Nullable Sessions sessions;
     private State swept = State.EMPTY;
+private long sweptAt;
 
     public Checks(Catalog catalog, StateStore store, RunLog log, CheckSettings settings) {
-        this.store = store;
+        this.catalog = catalog;
+this.store = store;
         this.log = log;
         clock = settings.clock();
         webhook = new Webhook(settings, log);
         runner = new Runner(catalog, store, log, webhook, clock);
+orphans = new Orphans(log, runner);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each chore reports its own failures.
     public void start(Sessions opener) {
         sessions = opener;
-        // One server has the state at a time, so whatever is running was left by the one before.
-        store.current().all(Check.class).forEach(check -> guarded(() -> abandonIfEnded(check, Long.MAX_VALUE)));
+        
+        store.current().all(Check.class).forEach(check -> guarded(() -> orphans.abandonAny(check, clock.millis())));
         for (Chore chore : List.<Chore>of(this::startDue, () -> runner.stopOverdue(clock.millis()), webhook::sendDue)) {
             timer.scheduleWithFixedDelay(() -> guarded(chore), 1, 1, TimeUnit.SECONDS);
         }
@@ -105,7 +112,7 @@ public final class Checks implements AutoCloseable {
     /** Runs a check on this thread, after any run that is under way, and returns the run's number. */
     public long runNow(Check check, Cancellation caller) {
         while (true) {
-            Check stored = store.current()
+            Check stored = store.refreshed()
                     .get(Check.class, check.id())
                     .orElseThrow(() -> CheckError.NOT_COMMITTED.with(check.name()));
             Cancellation own = new Cancellation();
@@ -116,7 +123,8 @@ public final class Checks implements AutoCloseable {
                     return number.get();
                 }
             }
-            caller.sleep(Duration.ofMillis(100));
+            orphans.abandonAny(stored, clock.millis());
+caller.sleep(Duration.ofMillis(100));
         }
     }
 
@@ -153,18 +161,26 @@ public final class Checks implements AutoCloseable {
     }
 
     @SuppressWarnings("ReferenceEquality") // Each commit makes a new state.
-    private synchronized void startDue() {
-        State state = store.current();
+    private void sweep(State state) {
         if (state != swept) {
             log.forgetDroppedChecks();
             swept = state;
         }
+        if (Math.abs(clock.millis() - sweptAt) >= SWEEP.toMillis()) {
+            state.all(Check.class).forEach(check -> log.forgetOld(check.id(), clock.millis()));
+            sweptAt = clock.millis();
+        }
+    }
+
+    private synchronized void startDue() {
+        State state = store.refreshed();
+        guarded(() -> sweep(state));
         started.values().removeIf(CompletableFuture::isDone);
         for (Check check : state.all(Check.class)) {
             guarded(() -> {
                 Schedule schedule = schedule(check);
                 if (schedule.isRunning()) {
-                    abandonIfEnded(check, clock.millis() - GRACE.toMillis());
+                    orphans.abandonAny(check, clock.millis());
                 } else if (!started.containsKey(check.id()) && due(schedule).isPresent()) {
                     started.put(check.id(), CompletableFuture.runAsync(() -> guarded(() -> runIfDue(check)), workers));
                 }
@@ -172,12 +188,19 @@ public final class Checks implements AutoCloseable {
         }
     }
 
-    /** Much can happen while a check waits for a worker. */
+    /**
+     * Much can happen while a check waits for a worker. And its latest run may be another server's, which saw rights and
+     * commits that this one has yet to see, and must not take for a change.
+     */
     private void runIfDue(Check queued) {
-        store.current()
+        Optional<CheckRun> latest = log.latest(queued.id());
+        if (Schedule.isOnChange(queued)) {
+            latest.ifPresent(run -> Marks.lookAgain(catalog, run.basis().sources()));
+        }
+        store.refreshed()
                 .get(Check.class, queued.id())
                 .filter(check -> !workers.isShutdown())
-                .map(this::schedule)
+                .map(check -> new Schedule(check, latest))
                 .ifPresent(schedule -> due(schedule).ifPresent(why -> run(schedule, why, new Cancellation())));
     }
 
@@ -195,11 +218,7 @@ public final class Checks implements AutoCloseable {
         return schedule.due(clock.instant(), runner.owner(schedule.check()));
     }
 
-    private void abandonIfEnded(Check check, long time) {
-        Optional<CheckRun> latest = log.latest(check.id());
-        latest.filter(run -> run.status() == Status.RUNNING && run.ended() < time)
-                .ifPresent(run -> runner.abandon(check, run));
-    }
+    
 
     private void awaitRuns() {
         List<CompletableFuture<?>> runs;
@@ -226,7 +245,8 @@ public final class Checks implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            if (!timer.isShutdown()) {
+            // That the state is away is logged once, by its store.
+if (!timer.isShutdown() && !(e instanceof SqlException error && error.is(StateError.UNAVAILABLE))) {
                 LOG.error("Work on checks failed, and will be tried again", e);
             }
         }

@@ -1,5 +1,8 @@
 package io.lakeport.checks;
 
+import java.util.List;
+import io.lakeport.sync.SnapshotSet;
+
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.delta.Snapshot;
@@ -34,6 +37,21 @@ final class Marks {
                     .orElse(UNREADABLE);
         } catch (LakehouseException away) {
             return UNREADABLE;
+        }
+    }
+
+    /** Reads the logs of the tables that seem to have changed, in case it is the watcher that lags. */
+    static void lookAgain(Catalog catalog, List<Source> sources) {
+        for (Source table : sources) {
+            try {
+                catalog.database(table.database())
+                        .flatMap(Database::lakehouse)
+                        .filter(lakehouse -> hasChanged(catalog, table))
+                        .flatMap(lakehouse -> lakehouse.find(table.schema(), table.name()))
+                        .ifPresent(new SnapshotSet()::latest);
+            } catch (LakehouseException unreadable) {
+                // The table's status now says so.
+            }
         }
     }
 

@@ -73,7 +73,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
     /** Newest first. */
     public List<Run> runs(Check check) {
         Map<List<Source>, String> digests = new HashMap<>();
-        return log.ended(check.id(), RunLog.KEPT).stream()
+        return log.ended(check.id(), log.kept().count()).stream()
                 .map(entry ->
                         new Run(check, entry, showsFindings(check, entry.run().basis(), digests)))
                 .toList();

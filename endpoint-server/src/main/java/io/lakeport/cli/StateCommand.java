@@ -26,23 +26,19 @@ final class StateCommand {
         if (!force && Files.exists(file)) {
             throw new StartException(file + " exists. Give --force to replace it.");
         }
-        terminal.note("Exported " + StateBackup.export(folder(settings), file) + " entries to " + file + ".");
+        terminal.note("Exported " + StateBackup.export(configuration(settings), file) + " entries to " + file + ".");
         return Lakeport.FINE;
     }
 
-    @Command(name = "import", description = "Replaces the state with an export. The server must be stopped.")
+    @Command(name = "import", description = "Replaces the state with an export. Its servers must be stopped.")
     int restore(@Mixin SettingsOptions settings, @Parameters(paramLabel = "FILE") Path file) {
-        StateBackup.Imported imported = StateBackup.restore(file, folder(settings));
+        StateBackup.Imported imported = StateBackup.restore(file, configuration(settings));
         terminal.note("Imported " + imported.entries() + " entries.");
         imported.earlier().ifPresent(copy -> terminal.note("The state as it was before is in " + copy + "."));
         return Lakeport.FINE;
     }
 
-    private Path folder(SettingsOptions settings) {
-        Configuration configuration = settings.read(terminal.environment()).build();
-        if (configuration.stateIsDatabase()) {
-            throw new StartException("--state must be a folder: a state in another database is not supported.");
-        }
-        return configuration.stateFolder();
-    }
+    private Configuration configuration(SettingsOptions settings) {
+return settings.read(terminal.environment()).build();
+}
 }

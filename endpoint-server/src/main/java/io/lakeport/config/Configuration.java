@@ -145,7 +145,10 @@ public record Configuration(
         }
 
         public Builder state(String value) {
-            state = value;
+            if (value.matches("(?is)postgres(ql)?://.*")) {
+ throw new StartException("The URL of a state in PostgreSQL starts with jdbc:postgresql://.");
+}
+state = value;
             return this;
         }
 

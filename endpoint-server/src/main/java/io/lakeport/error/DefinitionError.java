@@ -1,5 +1,8 @@
 package io.lakeport.error;
 
+import io.lakeport.syntax.tree.Definition;
+import io.lakeport.error.ErrorCode.Reach;
+
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
@@ -118,8 +121,7 @@ public enum DefinitionError implements ErrorCode {
             3960,
             16,
             BATCH,
-            "The transaction was rolled back, because another connection changed what it depends on: %s"),
-    NOT_STORED(9001, 21, BATCH, "The state store could not be written, so nothing was changed: %s");
+            "The transaction was rolled back, because another connection changed what it depends on: %s");
 
     private final Definition definition;
 

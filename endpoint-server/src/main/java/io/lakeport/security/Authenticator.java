@@ -20,19 +20,27 @@ public record Authenticator(Catalog catalog, StateStore store, Passwords passwor
 
     /** Sets the password of {@code sa} and enables it, if one is given; otherwise makes one at the first start. */
     public void setUpAdministrator(@Nullable String password, Consumer<String> showGenerated) {
-        Optional<Principal> known = new Principals(store.current(), Principals.SERVER).byId(Principals.SA);
-        if (password == null && known.isPresent()) {
+        if (password == null && administrator(store.current()).isPresent()) {
             return;
         }
         String chosen = password == null ? generate() : password;
-        Principal sa = known.orElse(Principal.of(Principals.SA, Principals.SERVER, "sa", Principal.Type.PASSWORD)
-                .inRole(Principals.SYSADMIN, true));
         String hash = PasswordHash.of(chosen).text();
-        store.commit(
-                draft -> draft.put(sa.identified(Principal.Type.PASSWORD, hash).enabled(true)));
-        if (password == null) {
+        store.commit(draft -> {
+            Optional<Principal> known = administrator(draft.state());
+            // Of replicas that start together, the first makes it.
+            if (password != null || known.isEmpty()) {
+                Principal sa = known.orElse(Principal.of(Principals.SA, Principals.SERVER, "sa", Principal.Type.PASSWORD)
+                        .inRole(Principals.SYSADMIN, true));
+                draft.put(sa.identified(Principal.Type.PASSWORD, hash).enabled(true));
+            }
+        });
+        if (password == null && administrator(store.current()).orElseThrow().credential().equals(hash)) {
             showGenerated.accept(chosen);
         }
+    }
+
+    private static Optional<Principal> administrator(State state) {
+        return new Principals(state, Principals.SERVER).byId(Principals.SA);
     }
 
     /** A login of that name; or else a user with a password of their own, in the database that the client names. */

@@ -32,7 +32,7 @@ public final class IdentityRecorder implements AutoCloseable {
                 store.commit(draft -> SecondNames.merge(draft, missing));
             }
         } catch (RuntimeException e) {
-            if (!timer.isShutdown()) {
+            if (!timer.isShutdown() && store.isAvailable()) {
                 LOG.warn("The identities of protected tables could not be noted: {}", e.getMessage());
             }
         }

@@ -1,5 +1,9 @@
 package io.lakeport.server;
 
+import io.lakeport.tls.CertificateRenewal;
+
+import java.util.function.BooleanSupplier;
+
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.console.ConsoleFiles;
@@ -32,7 +36,7 @@ public final class Server implements AutoCloseable {
     private @Nullable Checks checks;
     private int port;
     private int httpPort;
-    private volatile boolean ready;
+    private volatile BooleanSupplier ready = () -> false;
 
     private Server() {}
 
@@ -63,10 +67,12 @@ public final class Server implements AutoCloseable {
         stops.push(httpListener::close);
         port = sqlListener.address().getPort();
         httpPort = httpListener.address().getPort();
-        SSLContext tls = ServerCertificate.of(configuration).sslContext();
+        CertificateRenewal certificate = new CertificateRenewal(configuration);
+stops.push(certificate::close);
+SSLContext tls = certificate.sslContext();
 
         Routes routes = new Routes();
-        HealthRoutes.addTo(routes, () -> ready);
+        HealthRoutes.addTo(routes, () -> ready.getAsBoolean());
         stops.push(new HttpServer(httpListener, routes, tls)::close);
 
         Metrics metrics = new Metrics();
@@ -83,7 +89,7 @@ public final class Server implements AutoCloseable {
         stops.push(
                 new TdsServer(sqlListener, endpoint, new TdsServer.Security(tls, mustEncrypt, configuration.oidc()))
                         ::close);
-        ready = true;
+        ready = endpoint::ready;
     }
 
     public Checks checks() {
@@ -100,7 +106,7 @@ public final class Server implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        ready = false;
+        ready = () -> false;
         while (!stops.isEmpty()) {
             stops.pop().run();
         }

@@ -286,6 +286,15 @@ final class Frame {
             }
             report(error);
             return Flow.NEXT;
+        } finally {
+statementEnded();
+}
+    }
+
+    /** A function's statements share the rights of the one that calls it. */
+    void statementEnded() {
+        if (!isFunction()) {
+            session.doubtRights();
         }
     }
 

@@ -40,7 +40,8 @@ final class SignIn {
     Session open(Login login) {
         String name = "";
         try {
-            Caller caller;
+            services.store().refreshed();
+Caller caller;
             if (login.credentials() instanceof Login.Password given) {
                 // A name that is not known may be a password in the wrong box, and stays out of the log.
                 name = authenticator
@@ -74,7 +75,11 @@ final class SignIn {
         }
     }
 
-    Checks checks() {
+    boolean isPossible() {
+return services.store().isAvailable();
+}
+
+Checks checks() {
         return services.checks();
     }
 

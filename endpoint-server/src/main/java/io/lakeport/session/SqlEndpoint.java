@@ -1,5 +1,7 @@
 package io.lakeport.session;
 
+import io.lakeport.state.store.StateWatcher;
+
 import io.lakeport.activity.Activity;
 import io.lakeport.cache.Cache;
 import io.lakeport.cache.Purging;
@@ -75,14 +77,13 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
             Metrics metrics,
             Deque<AutoCloseable> parts)
             throws SQLException {
-        if (configuration.stateIsDatabase()) {
-            throw new StartException("--state must be a folder: a state in another database is not supported.");
-        }
+        
         Optional<TokenVerifier> tokens =
                 Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
-        StateDatabase database = keep(StateDatabase.open(configuration.stateFolder()), parts);
+        StateDatabase database = keep(StateDatabase.open(configuration), parts);
         StateStore store = new StateStore(database);
-        AuditLog audit = keep(new AuditLog(database), parts);
+        AuditLog audit = keep(new AuditLog(database, configuration.retention().audit()), parts);
+keep(new StateWatcher(store), parts);
 
         Map<String, String> locations = new LinkedHashMap<>();
         configuration.lakehouses().forEach((name, lakehouse) -> locations.put(name, lakehouse.location()));
@@ -112,7 +113,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                 new Activity(),
                 store,
                 audit,
-                keep(new Checks(catalog, store, new RunLog(database), configuration.checks()), parts),
+                keep(new Checks(catalog, store, new RunLog(database, configuration.retention().checkRuns()), configuration.checks()), parts),
                 new Passwords());
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
@@ -133,7 +134,12 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         }
     }
 
-    public Checks checks() {
+    /** Whether logins and statements work. */
+public boolean ready() {
+return signIn.isPossible();
+}
+
+public Checks checks() {
         return signIn.checks();
     }
 

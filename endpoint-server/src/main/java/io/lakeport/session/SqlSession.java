@@ -103,7 +103,9 @@ final class SqlSession implements Session {
         Runnable unmark = QueryLog.mark(request);
         Frame frame = new Frame(state, response, cancellation);
         try {
-            if (!state.isValid() || state.visit().wasKilled()) {
+            state.doubtRights();
+state.confirmRights();
+if (state.visit().wasKilled()) {
                 throw AccessError.SESSION_ENDED.with();
             }
             work.accept(frame);

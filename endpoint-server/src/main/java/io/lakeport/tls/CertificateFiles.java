@@ -45,11 +45,22 @@ final class CertificateFiles {
         try {
             byte[] content = Files.readAllBytes(file);
             boolean binary = content.length > 1 && content[0] == ASN1_SEQUENCE && content[1] < 0;
-            ServerCertificate read = binary ? pfx(content, secret) : pem(file, keyFile, secret);
+            ServerCertificate read = binary ? pfx(content, secret) : pem(TextFile.read(file), keyFile, secret);
             checkThatKeyFits(read);
             return read;
         } catch (IOException | GeneralSecurityException | DecoderException e) {
             throw new StartException("Cannot use the TLS certificate " + file + ": " + e.getMessage() + ".", e);
+        }
+    }
+
+    /** @param origin where this PEM text with a key is from */
+    static ServerCertificate parse(String text, String origin) {
+        try {
+            ServerCertificate read = pem(text, null, new char[0]);
+            checkThatKeyFits(read);
+            return read;
+        } catch (IOException | GeneralSecurityException | DecoderException e) {
+            throw new StartException("Cannot use the TLS certificate in " + origin + ": " + e.getMessage() + ".", e);
         }
     }
 
@@ -68,9 +79,9 @@ final class CertificateFiles {
         throw new IOException("it holds no private key with a certificate");
     }
 
-    private static ServerCertificate pem(Path file, @Nullable Path keyFile, char[] password)
+    private static ServerCertificate pem(String text, @Nullable Path keyFile, char[] password)
             throws IOException, GeneralSecurityException {
-        List<Object> blocks = blocks(file);
+        List<Object> blocks = blocks(text);
         List<X509Certificate> chain = new ArrayList<>();
         for (Object block : blocks) {
             if (block instanceof X509CertificateHolder certificate) {
@@ -80,7 +91,7 @@ final class CertificateFiles {
         if (chain.isEmpty()) {
             throw new IOException("it is neither a PEM certificate nor a PFX file");
         }
-        for (Object block : keyFile == null ? blocks : blocks(keyFile)) {
+        for (Object block : keyFile == null ? blocks : blocks(TextFile.read(keyFile))) {
             PrivateKeyInfo key = privateKey(block, password);
             if (key != null) {
                 return new ServerCertificate(new JcaPEMKeyConverter().getPrivateKey(key), chain);
@@ -89,9 +100,9 @@ final class CertificateFiles {
         throw new IOException("no private key was found; name its file in tls.key");
     }
 
-    private static List<Object> blocks(Path file) throws IOException {
+    private static List<Object> blocks(String text) throws IOException {
         List<Object> blocks = new ArrayList<>();
-        try (PEMParser parser = new PEMParser(new StringReader(TextFile.read(file)))) {
+        try (PEMParser parser = new PEMParser(new StringReader(text))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
                 blocks.add(block);
             }

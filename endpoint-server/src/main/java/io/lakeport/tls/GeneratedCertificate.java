@@ -1,5 +1,13 @@
 package io.lakeport.tls;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import java.security.cert.X509Certificate;
+
+import org.slf4j.Logger;
+
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -34,42 +42,47 @@ import org.bouncycastle.util.IPAddress;
 
 /** The self-signed certificate of a server that was given none. It is kept, so that clients can go on trusting it. */
 final class GeneratedCertificate {
-    private static final Duration LIFE = Duration.ofDays(3650);
-    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final Logger LOG = LoggerFactory.getLogger(GeneratedCertificate.class);
+private static final Duration LIFE = Duration.ofDays(3650);
+    private static final Duration RENEWAL = Duration.ofDays(30);
+private static final SecureRandom RANDOM = new SecureRandom();
 
     private GeneratedCertificate() {}
 
-    static Path file(Path stateFolder) {
-        return stateFolder.resolve("tls").resolve("server.pem");
-    }
-
-    static ServerCertificate keptIn(Path stateFolder, String host) {
-        Path file = file(stateFolder);
-        if (!Files.exists(file)) {
-            try {
-                Path folder = Files.createDirectories(stateFolder.resolve("tls"));
-                // A temporary file is readable by its owner alone from the moment that it exists.
-                Path draft = Files.createTempFile(folder, "server", ".tmp");
-                Files.writeString(draft, generate(host));
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            } catch (IOException e) {
-                throw new StartException(
-                        "Cannot write in the state folder " + stateFolder + ". Choose another with --state.", e);
-            } catch (GeneralSecurityException | OperatorCreationException e) {
-                throw new StartException("Cannot make a TLS certificate: " + e.getMessage(), e);
+    /** The one on the shelf, which is made if there is none, and renewed if it is about to end. */
+    static ServerCertificate keptOn(CertificateShelf shelf, String host, Instant now) {
+        String kept = shelf.read();
+        List<String> names = new ArrayList<>(List.of(host));
+        try {
+            if (!kept.isEmpty()) {
+                ServerCertificate certificate = CertificateFiles.parse(kept, shelf.toString());
+                X509Certificate own = certificate.chain().get(0);
+                if (now.plus(RENEWAL).isBefore(own.getNotAfter().toInstant())) {
+                    return certificate;
+                }
+                // The replica that renews it need not be the one that it names.
+                Stream.ofNullable(own.getSubjectAlternativeNames())
+                        .flatMap(Collection::stream)
+                        .forEach(name -> names.add(String.valueOf(name.get(1))));
             }
+            shelf.replace(kept, generate(names, now));
+        } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
+            throw new StartException("Cannot make a TLS certificate: " + e.getMessage(), e);
         }
-        return CertificateFiles.read(file, null, null);
+        if (!kept.isEmpty()) {
+            LOG.warn("The generated certificate was about to end, and is renewed. Give clients the new one, which 'lakeport certificate' prints.");
+        }
+        return CertificateFiles.parse(shelf.read(), shelf.toString());
     }
 
-    private static String generate(String host)
+    private static String generate(List<String> hosts, Instant now)
             throws GeneralSecurityException, IOException, OperatorCreationException {
         // RSA, because old drivers offer no cipher suite for anything else.
         KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
         generator.initialize(2048);
         KeyPair keys = generator.generateKeyPair();
         X500Name subject = new X500Name("O=Lakeport,CN=localhost");
-        Instant start = Instant.now().minus(Duration.ofDays(1));
+        Instant start = now.minus(Duration.ofDays(1));
         byte[] certificate = new JcaX509v3CertificateBuilder(
                         subject,
                         new BigInteger(127, RANDOM),
@@ -79,15 +92,16 @@ final class GeneratedCertificate {
                         keys.getPublic())
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                 .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
-                .addExtension(Extension.subjectAlternativeName, false, names(host))
+                .addExtension(Extension.subjectAlternativeName, false, names(hosts))
                 .build(new JcaContentSignerBuilder("SHA256withRSA").build(keys.getPrivate()))
                 .getEncoded();
         return ServerCertificate.pem("CERTIFICATE", certificate)
                 + ServerCertificate.pem("PRIVATE KEY", keys.getPrivate().getEncoded());
     }
 
-    private static GeneralNames names(String host) throws SocketException {
-        Set<String> names = new LinkedHashSet<>(List.of("localhost", "127.0.0.1", "::1", host));
+    private static GeneralNames names(List<String> hosts) throws SocketException {
+        Set<String> names = new LinkedHashSet<>(List.of("localhost", "127.0.0.1", "::1"));
+names.addAll(hosts);
         names.addAll(machineNames());
         NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
@@ -97,6 +111,7 @@ final class GeneratedCertificate {
         return new GeneralNames(names.stream()
                 .map(name ->
                         new GeneralName(IPAddress.isValid(name) ? GeneralName.iPAddress : GeneralName.dNSName, name))
+.distinct()
                 .toArray(GeneralName[]::new));
     }
 

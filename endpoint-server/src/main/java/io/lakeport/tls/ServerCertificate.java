@@ -1,5 +1,7 @@
 package io.lakeport.tls;
 
+import java.time.Instant;
+
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import java.io.IOException;
@@ -24,12 +26,12 @@ public record ServerCertificate(PrivateKey key, List<X509Certificate> chain) {
         chain = List.copyOf(chain);
     }
 
-    /** The configured certificate, or else the one in the state folder, which the first call makes. */
+    /** The configured certificate, or else the one in the state, which the first call makes. */
     public static ServerCertificate of(Configuration configuration) {
         Configuration.Tls tls = configuration.tls();
         Path file = tls.certificate();
         return file == null
-                ? GeneratedCertificate.keptIn(configuration.stateFolder(), configuration.host())
+                ? GeneratedCertificate.keptOn(CertificateShelf.of(configuration), configuration.host(), Instant.now())
                 : CertificateFiles.read(
                         file,
                         tls.key(),
@@ -38,27 +40,20 @@ public record ServerCertificate(PrivateKey key, List<X509Certificate> chain) {
 
     /** Like {@link #of}, but makes none: a new one would not be the certificate of the server that was meant. */
     public static ServerCertificate existing(Configuration configuration) {
-        if (configuration.tls().certificate() == null
-                && !Files.exists(GeneratedCertificate.file(configuration.stateFolder()))) {
-            throw new StartException("There is no certificate in " + configuration.stateFolder()
-                    + ". Start the server once, or name its folder with --state.");
+        if (configuration.tls().certificate() != null) {
+            return of(configuration);
         }
-        return of(configuration);
+        CertificateShelf shelf = CertificateShelf.of(configuration);
+        String kept = shelf.read();
+        if (kept.isEmpty()) {
+            throw new StartException(
+                    "There is no certificate in " + shelf + ". Start the server once, or name its state with --state.");
+        }
+        return CertificateFiles.parse(kept, shelf.toString());
     }
 
     public SSLContext sslContext() {
-        try {
-            KeyStore store = KeyStore.getInstance("JKS");
-            store.load(null, null);
-            store.setKeyEntry("server", key, new char[0], chain.toArray(X509Certificate[]::new));
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, new char[0]);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
-        } catch (GeneralSecurityException | IOException e) {
-            throw new StartException("Cannot use the TLS certificate: " + e.getMessage(), e);
-        }
+        return new ServerKeys(this).sslContext();
     }
 
     /** The chain as PEM text, without the key. */

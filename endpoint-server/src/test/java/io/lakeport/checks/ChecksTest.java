@@ -1,5 +1,7 @@
 package io.lakeport.checks;
 
+import io.lakeport.config.Retention;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -217,8 +219,8 @@ class ChecksTest {
         String check = REPORTS.get(0).get("id").asText().split("/")[0];
         restart(() -> {
             try (StateDatabase state =
-                    StateDatabase.open(Path.of(server.configuration().state()))) {
-                RunLog log = new RunLog(state);
+                    StateDatabase.open(server.configuration())) {
+                RunLog log = new RunLog(state, Retention.DEFAULT.checkRuns());
                 CheckRun first = log.latest(check).orElseThrow();
                 CheckRun second = new CheckRun(
                         check,

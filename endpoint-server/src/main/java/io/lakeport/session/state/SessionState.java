@@ -1,5 +1,7 @@
 package io.lakeport.session.state;
 
+import io.lakeport.error.AccessError;
+
 import io.lakeport.activity.Request;
 import io.lakeport.activity.Visit;
 import io.lakeport.catalog.Database;
@@ -32,7 +34,8 @@ public final class SessionState implements AutoCloseable {
     private PointInTime pointInTime = PointInTime.PRESENT;
     private Database database;
     private Options options = Options.DEFAULT;
-    private long rowCount;
+    private boolean rightsAreConfirmed;
+private long rowCount;
     private int lastError;
     private @Nullable SqlException lastFailure;
     private @Nullable Trial trial;
@@ -92,7 +95,24 @@ public final class SessionState implements AutoCloseable {
 
     /** What the present caller may do, by the newest state. */
     public Access access() {
+confirmRights();
         return new Access(services.catalog(), changes.state(), identity.current());
+    }
+
+    /** Learns what other servers have acknowledged, once after each {@link #doubtRights}. */
+    public void confirmRights() {
+        if (!rightsAreConfirmed) {
+            services.store().refreshed();
+            if (!isValid()) {
+                throw AccessError.SESSION_ENDED.with();
+            }
+            rightsAreConfirmed = true;
+        }
+    }
+
+    /** Call when time has passed: between requests, and after each statement. */
+    public void doubtRights() {
+        rightsAreConfirmed = false;
     }
 
     /** Whether whoever signed in still could. Any thread may ask. */

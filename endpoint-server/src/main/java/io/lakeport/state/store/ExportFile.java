@@ -1,5 +1,12 @@
 package io.lakeport.state.store;
 
+import java.util.ArrayList;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+import java.sql.Connection;
+import java.sql.Statement;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -21,6 +28,18 @@ record ExportFile(int format, List<Entry> entries) {
     record Entry(String kind, String key, JsonNode value) {}
 
     private record Stored(int lakeportStateFormat, long checksum, List<Entry> entries) {}
+
+    static ExportFile of(int format, Connection connection) throws SQLException {
+        List<Entry> entries = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT kind, name, body FROM entity ORDER BY kind, name")) {
+            while (rows.next()) {
+                String kind = rows.getString(1);
+                entries.add(new Entry(kind, rows.getString(2), EntityCodec.tree(kind, rows.getString(3))));
+            }
+        }
+        return new ExportFile(format, entries);
+    }
 
     static ExportFile read(Path file) throws IOException {
         try (InputStream bytes = Files.newInputStream(file)) {

@@ -1,5 +1,11 @@
 package io.lakeport.state.store;
 
+import org.slf4j.LoggerFactory;
+import io.lakeport.config.Retention;
+import io.lakeport.error.StateError;
+
+import org.slf4j.Logger;
+
 import io.lakeport.error.DefinitionError;
 import io.lakeport.state.CheckRun;
 import java.sql.Connection;
@@ -12,10 +18,11 @@ import java.util.Optional;
 
 /**
  * The runs of checks, and their reports. Each claim is one conditional write, so of all who share the database, one
- * wins it.
+ * wins it. While a run is under way, {@code running} names its server.
  */
-public record RunLog(StateDatabase database) {
-    public static final int KEPT = 200;
+public record RunLog(StateDatabase database, Retention.Kept kept) {
+private static final Logger LOG = LoggerFactory.getLogger(RunLog.class);
+private static final int SWEPT_AT_ONCE = 1000;
 
     public enum Delivery {
         NONE,
@@ -29,38 +36,68 @@ public record RunLog(StateDatabase database) {
     /** @param attempts how often it has been tried */
     public record Report(CheckRun run, String json, int attempts) {}
 
-    private interface RowReader<T> {
+    public record Unfinished(CheckRun run, int server) {}
+
+private interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     /** Whether the run is the caller's to make: nobody else has taken its number. */
     public boolean claim(CheckRun run) {
         return update(
-                "INSERT INTO check_run VALUES (?, ?, 1, ?, '', 'NONE', '', 0, 0) ON CONFLICT DO NOTHING",
+                "INSERT INTO check_run VALUES (?, ?, ?, ?, '', 'NONE', '', 0, 0) ON CONFLICT DO NOTHING",
                 run.check(),
-                run.number(),
-                EntityCodec.encode(run));
+                run.number(), database.server(), EntityCodec.encode(run));
     }
 
     /**
      * Stores the outcome together with its report, unless the run has been ended already.
      *
      * @param report empty if there is nobody to tell
-     */
-    public void finish(CheckRun run, String sample, String report) {
-        update(
+ * @return whether this call ended it
+ */ public boolean finish(CheckRun run, String sample, String report) { boolean ended = update(
                 "UPDATE check_run SET running = 0, body = ?, sample = ?, delivery = ?, report = ?"
-                        + " WHERE check_id = ? AND number = ? AND running = 1",
+                        + " WHERE check_id = ? AND number = ? AND running <> 0",
                 EntityCodec.encode(run),
                 sample,
                 (report.isEmpty() ? Delivery.NONE : Delivery.PENDING).name(),
                 report,
                 run.check(),
                 run.number());
-        update(
-                "DELETE FROM check_run WHERE check_id = ? AND number <= ? AND delivery <> 'PENDING'",
-                run.check(),
-                run.number() - KEPT);
+        forgetUpTo(run.check(), run.number() - kept.count());
+        return ended;
+    }
+
+    /** Forgets the runs that are past their time, but for the newest, from which the next follows. */
+    public void forgetOld(String check, long now) {
+        List<CheckRun> oldest =
+                query("SELECT body FROM check_run WHERE check_id = ? ORDER BY number LIMIT ?", RunLog::run, check, SWEPT_AT_ONCE);
+        oldest.stream()
+                .limit(Math.max(0, oldest.size() - 1))
+                .takeWhile(run -> run.ended() < kept.since(now))
+                .reduce((earlier, later) -> later)
+                .ifPresent(run -> forgetUpTo(check, run.number()));
+    }
+
+    private void forgetUpTo(String check, long number) {
+        update("DELETE FROM check_run WHERE check_id = ? AND number <= ? AND delivery <> 'PENDING'", check, number);
+    }
+
+    public Optional<Unfinished> unfinished(String check) {
+        return query(
+                        "SELECT body, running FROM check_run WHERE check_id = ? AND running <> 0",
+                        row -> new Unfinished(run(row), row.getInt(2)),
+                        check)
+                .stream()
+                .findAny();
+    }
+
+    public boolean isConnected(int server) {
+        try {
+            return database.servers().contains(server);
+        } catch (SQLException e) {
+            throw StateError.UNAVAILABLE.with().causedBy(e);
+        }
     }
 
     /** The newest run, which may still be running. */
@@ -124,7 +161,7 @@ public record RunLog(StateDatabase database) {
             bind(statement, values);
             return statement.executeUpdate() > 0;
         } catch (SQLException e) {
-            throw DefinitionError.NOT_STORED.with(e.getMessage()).causedBy(e);
+            throw StateError.NOT_STORED.with(e.getMessage()).causedBy(e);
         }
     }
 
@@ -139,7 +176,8 @@ public record RunLog(StateDatabase database) {
                 }
             }
         } catch (SQLException e) {
-            throw new IllegalStateException(e);
+            LOG.debug("The runs of checks cannot be read: {}", e.getMessage());
+throw StateError.UNAVAILABLE.with().causedBy(e);
         }
         return found;
     }

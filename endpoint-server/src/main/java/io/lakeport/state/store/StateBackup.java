@@ -1,5 +1,7 @@
 package io.lakeport.state.store;
 
+import io.lakeport.config.Configuration;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.StartException;
 import io.lakeport.state.Counter;
@@ -30,33 +32,56 @@ public final class StateBackup {
     private StateBackup() {}
 
     /** Exports one moment of a state, which a server may be using, and returns the number of entries. */
-    public static int export(Path folder, Path file) {
-        Path database = folder.resolve(StateDatabase.FILE);
-        if (!Files.isRegularFile(database)) {
-            throw new StartException("There is no state in " + folder + ". Name its folder with --state.");
-        }
-        try (HikariDataSource pool = StateDatabase.pool(database);
-                Connection connection = pool.getConnection()) {
-            connection.setAutoCommit(false);
-            int format = StateFormat.versionOf(connection);
-            StateFormat.CURRENT.checkNotNewer(format);
-            ExportFile export = new ExportFile(format, entries(connection));
+    public static int export(Configuration configuration, Path file) {
+        try {
+            ExportFile export = configuration.stateIsDatabase() ? ofPostgres(configuration) : ofFolder(configuration.stateFolder());
             export.write(file);
             return export.entries().size();
         } catch (SQLException | IOException e) {
-            throw new StartException("The state in " + folder + " cannot be exported: " + cause(e) + ".", e);
+            throw new StartException("The state cannot be exported: " + cause(e) + ".", e);
         }
     }
 
-    /** Replaces the state in a folder that no server is using. The audit log stays. */
-    public static Imported restore(Path file, Path folder) {
-        return restore(file, folder, StateFormat.CURRENT);
+    private static ExportFile ofFolder(Path folder) throws SQLException {
+        Path database = folder.resolve(SqliteState.FILE);
+        if (!Files.isRegularFile(database)) {
+            throw new StartException("There is no state in " + folder + ". Name its folder with --state.");
+        }
+        try (HikariDataSource pool = SqliteState.pool(database);
+                Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            return ofFormat(SqliteState.formatOf(connection), connection);
+        }
     }
 
-    static Imported restore(Path file, Path folder, StateFormat format) {
+    private static ExportFile ofPostgres(Configuration configuration) throws SQLException {
+        try (Connection connection = new PostgresConnector(configuration, PostgresState.ANSWER_SECONDS).getConnection()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            connection.setAutoCommit(false);
+            return ofFormat(PostgresState.formatOf(connection), connection);
+        }
+    }
+
+    private static ExportFile ofFormat(int format, Connection connection) throws SQLException {
+        if (format == 0) {
+            throw new SQLException("no server has used that database");
+        }
+        StateFormat.CURRENT.checkNotNewer(format);
+        return ExportFile.of(format, connection);
+    }
+
+    /** Replaces a state that no server is using. The audit log stays. */
+    public static Imported restore(Path file, Configuration configuration) { return restore(file, configuration, StateFormat.CURRENT);
+    }
+
+    static Imported restore(Path file, Configuration configuration, StateFormat format) {
         try {
             List<Entity> entities = migrated(ExportFile.read(file), format);
-            try (StateDatabase database = StateDatabase.open(folder, format)) {
+            try (StateDatabase database = StateDatabase.open(configuration, format)) {
+                // An open session knows its login by an id, which the import may give to someone else.
+                if (database.servers().size() > 1) {
+                    throw new SQLException("the state is in use by another Lakeport. Stop all its servers first");
+                }
                 return new Imported(entities.size(), replace(database, entities));
             }
         } catch (SQLException | IOException e) {
@@ -71,7 +96,7 @@ public final class StateBackup {
         try (Connection connection = database.connect()) {
             before = StateStore.read(connection);
             if (!before.isEmpty()) {
-                earlier = Optional.of(StateFormat.backUp(connection, database.backups(), "before-import"));
+                earlier = Optional.of(database.backUp(connection,  "before-import"));
             }
         }
         // No id that either state has given out is given out again.
@@ -93,7 +118,7 @@ public final class StateBackup {
     private static List<Entity> migrated(ExportFile export, StateFormat format) throws SQLException {
         format.checkNotNewer(export.format());
         try (Connection scratch = DriverManager.getConnection("jdbc:sqlite::memory:")) {
-            new StateFormat(format.steps().subList(0, export.format())).applySteps(scratch);
+            SqliteState.migrate(scratch, new StateFormat(format.steps().subList(0, export.format())));
             try (PreparedStatement insert =
                     scratch.prepareStatement("INSERT INTO entity (kind, name, body) VALUES (?, ?, ?)")) {
                 for (ExportFile.Entry entry : export.entries()) {
@@ -103,22 +128,12 @@ public final class StateBackup {
                     insert.executeUpdate();
                 }
             }
-            format.applySteps(scratch);
+            SqliteState.migrate(scratch, format);
             return StateStore.read(scratch);
         }
     }
 
-    private static List<ExportFile.Entry> entries(Connection connection) throws SQLException {
-        List<ExportFile.Entry> entries = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT kind, name, body FROM entity ORDER BY kind, name")) {
-            while (rows.next()) {
-                String kind = rows.getString(1);
-                entries.add(new ExportFile.Entry(kind, rows.getString(2), EntityCodec.tree(kind, rows.getString(3))));
-            }
-        }
-        return entries;
-    }
+    
 
     /** The message of a file system's exception is often just the path. */
     private static String cause(Exception e) {
@@ -127,6 +142,6 @@ public final class StateBackup {
         } else if (e instanceof AccessDeniedException denied) {
             return "access to " + denied.getFile() + " is denied";
         }
-        return String.valueOf(e.getMessage());
+        return String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
     }
 }

@@ -11,9 +11,9 @@ import java.util.List;
 
 /**
  * The layout of the state's database, as the steps that lead to it from nothing. A released step never changes; a new
- * format adds one.
+ * format adds one, in SQL that both SQLite and PostgreSQL take.
  */
-record StateFormat(List<List<String>> steps) {
+public record StateFormat(List<List<String>> steps) {
     static final StateFormat CURRENT = new StateFormat(List.of(
             List.of(
                     "CREATE TABLE entity (kind TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, name))",
@@ -31,12 +31,8 @@ record StateFormat(List<List<String>> steps) {
         return steps.size();
     }
 
-    static int versionOf(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet version = statement.executeQuery("PRAGMA user_version")) {
-            version.next();
-            return version.getInt(1);
-        }
+    List<String> stepsAfter(int found) {
+        return steps.subList(found, version()).stream().flatMap(List::stream).toList();
     }
 
     void checkNotNewer(int found) throws SQLException {
@@ -46,43 +42,5 @@ record StateFormat(List<List<String>> steps) {
         }
     }
 
-    /** Brings the database to this format in one transaction, after copying an older one into the folder. */
-    void migrate(Connection connection, Path backups) throws SQLException {
-        int found = versionOf(connection);
-        checkNotNewer(found);
-        if (found == version()) {
-            return;
-        } else if (found > 0) {
-            backUp(connection, backups, "format-" + found);
-        }
-        applySteps(connection);
-    }
-
-    /** Copies the whole database into the folder, and returns the copy. */
-    static Path backUp(Connection connection, Path backups, String occasion) throws SQLException {
-        Path copy = backups.resolve("state-" + occasion + "-" + System.currentTimeMillis() + ".db");
-        try (PreparedStatement backup = connection.prepareStatement("VACUUM INTO ?")) {
-            StateDatabase.createPrivately(copy);
-            backup.setString(1, copy.toString());
-            backup.execute();
-        } catch (IOException e) {
-            throw new SQLException("its backup " + copy + " cannot be written", e);
-        }
-        return copy;
-    }
-
-    /** Takes the steps that the database lacks, all or none. */
-    void applySteps(Connection connection) throws SQLException {
-        int found = versionOf(connection);
-        StateDatabase.inTransaction(connection, () -> {
-            try (Statement statement = connection.createStatement()) {
-                for (List<String> step : steps.subList(found, version())) {
-                    for (String sql : step) {
-                        statement.execute(sql);
-                    }
-                }
-                statement.execute("PRAGMA user_version = " + version());
-            }
-        });
-    }
+    
 }

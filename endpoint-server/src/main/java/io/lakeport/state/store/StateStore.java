@@ -1,5 +1,15 @@
 package io.lakeport.state.store;
 
+import java.util.concurrent.atomic.AtomicReference;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
+import java.util.Objects;
+import io.lakeport.error.StateError;
+
+import org.slf4j.Logger;
+import io.lakeport.error.SqlException;
+
 import io.lakeport.config.StartException;
 import io.lakeport.error.DefinitionError;
 import io.lakeport.state.Draft;
@@ -17,26 +27,62 @@ import java.util.function.Consumer;
 
 /** The current {@link State}, and the one way to change it. A change is on disk before anyone sees it. */
 public final class StateStore {
+    private static final Logger LOG = LoggerFactory.getLogger(StateStore.class);
+
+    /** No revision is negative. */
+    private static final long UNKNOWN = -1;
+
+    /** @param revision no newer than the state */
+    private record Version(State state, long revision) {}
+
     private final StateDatabase database;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private volatile State current;
+    private final AtomicBoolean isAvailable = new AtomicBoolean(true);
+    private volatile Version known = new Version(State.EMPTY, UNKNOWN);
 
     public StateStore(StateDatabase database) {
         this.database = database;
-        try (Connection connection = database.connect()) {
-            Draft loaded = new Draft(State.EMPTY);
-            loaded.putAll(read(connection));
-            current = loaded.state();
+        try {
+            reload();
         } catch (SQLException e) {
             throw new StartException("The state cannot be read: " + e.getMessage() + ".", e);
         }
     }
 
+    /** The newest state that this server knows of. */
     public State current() {
-        return current;
+        return known.state();
     }
 
-    /** Runs after each commit, on the thread that made it. */
+    /**
+     * The state with all that any server has acknowledged by now.
+     *
+     * @throws SqlException 40613 if that cannot be known
+     */
+    public State refreshed() {
+        try {
+            if (database.revision() != known.revision()) {
+                reload();
+                listeners.forEach(Runnable::run);
+            }
+        } catch (SQLException e) {
+            if (isAvailable.getAndSet(false)) {
+                LOG.error("The state is not available, and statements fail until it is: {}", e.getMessage());
+            }
+            throw StateError.UNAVAILABLE.with().causedBy(e);
+        }
+        if (!isAvailable.get() && !isAvailable.getAndSet(true)) {
+            LOG.info("The state is available again");
+        }
+        return current();
+    }
+
+    /** Whether the latest refresh succeeded. */
+    public boolean isAvailable() {
+        return isAvailable.get();
+    }
+
+    /** Runs after each commit, on the thread that made it or that learned of it. */
     public void onCommit(Runnable listener) {
         listeners.add(listener);
     }
@@ -45,22 +91,66 @@ public final class StateStore {
         commit(change, List.of());
     }
 
-    /** Applies the change to the newest state, wholly or not at all, and together with its entries in the audit log. */
+    /**
+     * Applies the change to the newest state, wholly or not at all, and together with its entries in the audit log.
+     *
+     * @param change runs a second time if another server has committed meanwhile
+     */
     public void commit(Consumer<Draft> change, List<AuditEvent> events) {
-        synchronized (this) {
-            Draft draft = new Draft(current);
-            change.accept(draft);
-            try (Connection connection = database.connect()) {
-                StateDatabase.inTransaction(connection, () -> {
-                    write(connection, current, draft.state());
-                    AuditLog.insert(connection, events);
-                });
-            } catch (SQLException e) {
-                throw DefinitionError.NOT_STORED.with(e.getMessage()).causedBy(e);
-            }
-            current = draft.state();
+        try {
+            commitInTurn(change, events);
+        } finally {
+            listeners.forEach(Runnable::run);
         }
-        listeners.forEach(Runnable::run);
+    }
+
+    private synchronized void commitInTurn(Consumer<Draft> change, List<AuditEvent> events) {
+        // A change may wait for storage, so it is first worked out while it keeps no other server waiting.
+        State drafted = changed(change);
+        AtomicReference<Version> stored = new AtomicReference<>(known);
+        try (Connection connection = database.connect()) {
+            Transactions.run(connection, () -> {
+                long revision = database.lock(connection);
+                State after = drafted;
+                if (revision != known.revision()) {
+                    load(connection, revision);
+                    after = changed(change);
+                }
+                write(connection, current(), after);
+                AuditLog.insert(connection, events);
+                stored.set(new Version(after, database.advance(connection)));
+            });
+            known = Objects.requireNonNull(stored.get());
+        } catch (Transactions.CommitFailed e) {
+            known = new Version(current(), UNKNOWN);
+            throw (database.isShared() ? StateError.PERHAPS_STORED : StateError.NOT_STORED)
+                    .with(e.getMessage())
+                    .causedBy(e);
+        } catch (SQLException e) {
+            throw StateError.NOT_STORED.with(e.getMessage()).causedBy(e);
+        }
+    }
+
+    private State changed(Consumer<Draft> change) {
+        Draft draft = new Draft(current());
+        change.accept(draft);
+        return draft.state();
+    }
+
+    /** Of many who find the state outdated, the first reads it. */
+    private synchronized void reload() throws SQLException {
+        long revision = database.revision();
+        if (revision != known.revision()) {
+            try (Connection connection = database.connect()) {
+                load(connection, revision);
+            }
+        }
+    }
+
+    private void load(Connection connection, long revision) throws SQLException {
+        Draft loaded = new Draft(State.EMPTY);
+        loaded.putAll(read(connection));
+        known = new Version(loaded.state(), revision);
     }
 
     static List<Entity> read(Connection connection) throws SQLException {
@@ -74,7 +164,7 @@ public final class StateStore {
         return entities;
     }
 
-    private static void write(Connection connection, State before, State after) throws SQLException {
+    private void write(Connection connection, State before, State after) throws SQLException {
         try (PreparedStatement put = connection.prepareStatement(
                         "INSERT INTO entity VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body");
                 PreparedStatement remove =
@@ -83,13 +173,13 @@ public final class StateStore {
                 put.setString(1, type.getSimpleName());
                 remove.setString(1, type.getSimpleName());
                 for (Entity entity : after.differingFrom(before, type)) {
-                    put.setString(2, entity.key());
+                    put.setString(2, database.storable(entity.key()));
                     put.setString(3, EntityCodec.encode(entity));
                     put.executeUpdate();
                 }
                 for (Entity entity : before.differingFrom(after, type)) {
                     if (after.get(type, entity.key()).isEmpty()) {
-                        remove.setString(2, entity.key());
+                        remove.setString(2, database.storable(entity.key()));
                         remove.executeUpdate();
                     }
                 }

@@ -1,5 +1,7 @@
 package io.lakeport.state.store;
 
+import io.lakeport.config.Configuration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,7 +64,7 @@ class StateFormatTest {
 
     @Test
     void anExportOfFormat1HoldsTheSame() throws Exception {
-        StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), folder.resolve("restored"));
+        StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), at(folder.resolve("restored")));
         assertThat(entities(folder.resolve("restored"))).isEqualTo(entities(fixture(folder.resolve("original"))));
     }
 
@@ -72,7 +74,7 @@ class StateFormatTest {
         try (Stream<Path> backups = Files.list(folder.resolve("backups"));
                 Connection backup = DriverManager.getConnection(
                         "jdbc:sqlite:" + backups.findAny().orElseThrow())) {
-            assertThat(StateFormat.versionOf(backup)).isEqualTo(1);
+            assertThat(SqliteState.formatOf(backup)).isEqualTo(1);
             assertThat(StateStore.read(backup)).isEqualTo(migrated);
         }
     }
@@ -80,28 +82,28 @@ class StateFormatTest {
     @Test
     void aStateAndAnExportOfFormat2HoldTheirKeysSynonymsAndChecks() throws Exception {
         List<Entity> stored = entities(
-                resource("format-2.db", folder.resolve(StateDatabase.FILE)).getParent());
+                resource("format-2.db", folder.resolve(SqliteState.FILE)).getParent());
         assertThat(stored.stream().filter(Constraint.class::isInstance).map(Constraint.class::cast))
                 .extracting(key -> key.name() + " " + key.kind() + " "
                         + key.columns().get(0).name())
                 .hasSize(8)
                 .contains("pk PRIMARY_KEY id", "uq UNIQUE mail", "fk FOREIGN_KEY boss");
         try (TestServer server = TestServer.start(
-                        (settings, own) -> resource("format-2.db", own.resolve("state/" + StateDatabase.FILE)));
+                        (settings, own) -> resource("format-2.db", own.resolve("state/" + SqliteState.FILE)));
                 Sql sa = Sql.asAdministrator(server)) {
             assertThat(sa.rows("SELECT COUNT(*) FROM dbo.shops")).containsExactly("23");
             assertThat(sa.rows("SELECT name, schedule, time_zone, owner_name, status, sample"
                             + " FROM sys.checks JOIN sys.check_runs ON check_name = name AND run_number = 1"))
                     .containsExactly("leeds | 0 6 * * * | Europe/Oslo | sa | failed | [{\"store_name\":\"Leeds\"}]");
         }
-        StateBackup.restore(resource("format-2.json", folder.resolve("export.json")), folder.resolve("restored"));
+        StateBackup.restore(resource("format-2.json", folder.resolve("export.json")), at(folder.resolve("restored")));
         assertThat(entities(folder.resolve("restored"))).isEqualTo(stored);
     }
 
     @Test
     void aMigrationBacksUpFirstAndTheOlderLakeportThenRefusesTheState() throws Exception {
         List<Entity> before = entities(fixture(folder));
-        try (StateDatabase migrated = StateDatabase.open(folder, next(RENAME))) {
+        try (StateDatabase migrated = SqliteState.open(folder, next(RENAME))) {
             assertThat(new StateStore(migrated).current().all(Principal.class))
                     .extracting(Principal::name)
                     .contains("anna")
@@ -110,26 +112,26 @@ class StateFormatTest {
         try (Stream<Path> backups = Files.list(folder.resolve("backups"));
                 Connection backup = DriverManager.getConnection(
                         "jdbc:sqlite:" + backups.max(Path::compareTo).orElseThrow())) {
-            assertThat(StateFormat.versionOf(backup)).isEqualTo(StateFormat.CURRENT.version());
+            assertThat(SqliteState.formatOf(backup)).isEqualTo(StateFormat.CURRENT.version());
             assertThat(StateStore.read(backup)).isEqualTo(before);
         }
-        assertThatThrownBy(() -> StateDatabase.open(folder)).hasMessageContaining("Use a newer Lakeport");
-        assertThatThrownBy(() -> StateBackup.export(folder, folder.resolve("e.json")))
+        assertThatThrownBy(() -> SqliteState.open(folder)).hasMessageContaining("Use a newer Lakeport");
+        assertThatThrownBy(() -> StateBackup.export(at(folder), folder.resolve("e.json")))
                 .hasMessageContaining("Use a newer Lakeport");
     }
 
     @Test
     void aMigrationThatFailsChangesNothing() throws Exception {
         List<Entity> before = entities(fixture(folder));
-        assertThatThrownBy(() -> StateDatabase.open(folder, next(RENAME, "DROP TABLE absent")))
+        assertThatThrownBy(() -> SqliteState.open(folder, next(RENAME, "DROP TABLE absent")))
                 .hasMessageContaining("absent");
         assertThat(entities(folder)).isEqualTo(before);
     }
 
     @Test
     void anOlderExportIsMigratedOnItsWayIn() {
-        StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), folder, next(RENAME));
-        try (StateDatabase migrated = StateDatabase.open(folder, next(RENAME))) {
+        StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), at(folder), next(RENAME));
+        try (StateDatabase migrated = SqliteState.open(folder, next(RENAME))) {
             assertThat(new StateStore(migrated).current().all(Principal.class))
                     .extracting(Principal::name)
                     .contains("anna");
@@ -139,30 +141,30 @@ class StateFormatTest {
     @Test
     void anExportOfAStateInUseIsPrivateAndImportsWithTheSameIds() throws Exception {
         Path file = folder.resolve("export.json");
-        try (StateDatabase inUse = StateDatabase.open(fixture(folder.resolve("live")))) {
+        try (StateDatabase inUse = SqliteState.open(fixture(folder.resolve("live")))) {
             new StateStore(inUse)
                     .commit(draft -> draft.put(Principal.of(draft.newId(), "", "zoë", Principal.Type.ROLE)));
-            StateBackup.export(folder.resolve("live"), file);
-            assertThatThrownBy(() -> StateBackup.restore(file, folder.resolve("live")))
+            StateBackup.export(at(folder.resolve("live")), file);
+            assertThatThrownBy(() -> StateBackup.restore(file, at(folder.resolve("live"))))
                     .hasMessageContaining("in use");
-            assertThatThrownBy(() -> StateDatabase.open(folder.resolve("live"))).hasMessageContaining("in use");
+            assertThatThrownBy(() -> SqliteState.open(folder.resolve("live"))).hasMessageContaining("in use");
         }
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
         Files.writeString(file, Files.readString(file).replace("\n", "\r\n"), StandardCharsets.UTF_16);
-        assertThat(StateBackup.restore(file, folder.resolve("new")).earlier()).isEmpty();
+        assertThat(StateBackup.restore(file, at(folder.resolve("new"))).earlier()).isEmpty();
         assertThat(entities(folder.resolve("new"))).isEqualTo(entities(folder.resolve("live")));
     }
 
     @Test
     void anImportKeepsACopyOfWhatItReplacesAndReusesNoId() throws Exception {
-        try (StateDatabase database = StateDatabase.open(folder)) {
+        try (StateDatabase database = SqliteState.open(folder)) {
             new StateStore(database)
                     .commit(draft -> draft.putAll(
                             List.of(new Counter(30_000), Principal.of(30_000, "", "late", Principal.Type.ROLE))));
         }
         List<Entity> before = entities(folder);
-        Path copy = StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), folder)
+        Path copy = StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), at(folder))
                 .earlier()
                 .orElseThrow();
         assertThat(entities(folder)).contains(new Counter(30_000)).doesNotContain(before.get(1));
@@ -185,29 +187,33 @@ class StateFormatTest {
                 whole.substring(0, whole.length() / 2),
                 whole.replace("DENY", "GRANT"))) {
             Files.writeString(file, damaged);
-            assertThatThrownBy(() -> StateBackup.restore(file, folder))
+            assertThatThrownBy(() -> StateBackup.restore(file, at(folder)))
                     .hasMessageContaining("cannot be imported")
                     .hasMessageNotContaining("PBKDF2");
         }
         Files.writeString(file, whole.replaceFirst("1", "999"));
-        assertThatThrownBy(() -> StateBackup.restore(file, folder)).hasMessageContaining("Use a newer Lakeport");
+        assertThatThrownBy(() -> StateBackup.restore(file, at(folder))).hasMessageContaining("Use a newer Lakeport");
         assertThat(entities(folder)).isEqualTo(before);
     }
 
-    private static StateFormat next(String... step) {
+    static Configuration at(Path state) {
+return Configuration.builder().state(state.toString()).build();
+}
+
+    static StateFormat next(String... step) {
         return new StateFormat(Stream.concat(StateFormat.CURRENT.steps().stream(), Stream.of(List.of(step)))
                 .toList());
     }
 
     private static List<Entity> entities(Path state) throws SQLException {
-        try (StateDatabase database = StateDatabase.open(state);
+        try (StateDatabase database = SqliteState.open(state);
                 Connection connection = database.connect()) {
             return StateStore.read(connection);
         }
     }
 
     private static Path fixture(Path state) {
-        return resource("format-1.db", state.resolve(StateDatabase.FILE)).getParent();
+        return resource("format-1.db", state.resolve(SqliteState.FILE)).getParent();
     }
 
     private static Path resource(String name, Path copy) {

@@ -1,0 +1,60 @@
+package io.lakeport.state.store;
+
+import io.lakeport.config.Configuration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.sql.SQLException;
+import io.lakeport.config.StartException;
+import io.lakeport.config.StateLogin;
+
+import java.util.logging.Logger;
+import java.util.logging.Level;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.postgresql.ds.PGSimpleDataSource;
+import java.sql.Connection;
+
+/** Connects to the PostgreSQL of a state, with the password as it is now. The URL goes into no message. */
+final class PostgresConnector extends PGSimpleDataSource {
+    private static final long serialVersionUID = 1L;
+    private static final int CONNECT_SECONDS = 5;
+
+    /** The driver logs a malformed URL whole. Only a reference keeps a logger's level. */
+    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
+    static {
+        DRIVER_LOG.setLevel(Level.OFF);
+    }
+
+    private final transient Configuration configuration;
+    private final int answerSeconds;
+
+    /** @param answerSeconds how long a connection waits for any answer */
+    PostgresConnector(Configuration configuration, int answerSeconds) {
+        this.configuration = configuration;
+        this.answerSeconds = answerSeconds;
+        String url = configuration.state();
+        if (url.matches("[^?]*@.*") || Driver.parseURL(url, null) == null) {
+            throw new StartException("The state must be a folder, or a URL such as jdbc:postgresql://HOST:5432/DATABASE?user=NAME."
+                    + " Give the password in " + StateLogin.PASSWORD_VARIABLE + ".");
+        }
+    }
+
+    /** What the URL says wins. */
+    @Override
+    public Connection getConnection() throws SQLException {
+        Properties settings = new Properties();
+        StateLogin login = configuration.stateLogin();
+        Optional.ofNullable(login.user()).ifPresent(user -> PGProperty.USER.set(settings, user));
+        Optional.ofNullable(login.password()).ifPresent(password -> PGProperty.PASSWORD.set(settings, password.get()));
+        PGProperty.APPLICATION_NAME.set(settings, "Lakeport");
+        PGProperty.CONNECT_TIMEOUT.set(settings, CONNECT_SECONDS);
+        PGProperty.SOCKET_TIMEOUT.set(settings, answerSeconds);
+        // A standby may lag behind a REVOKE.
+        PGProperty.TARGET_SERVER_TYPE.set(settings, "primary");
+        // Details quote rows, which hold the hashes of passwords.
+        PGProperty.LOG_SERVER_ERROR_DETAIL.set(settings, false);
+        return Objects.requireNonNull(new Driver().connect(configuration.state(), settings));
+    }
+}

@@ -1,0 +1,38 @@
+package io.lakeport.state.store;
+
+import java.util.concurrent.Executors;
+import org.slf4j.LoggerFactory;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+import org.slf4j.Logger;
+
+/** Looks at the state while no statement does, to end the idle sessions of dropped logins and keep readiness true. */
+public final class StateWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StateWatcher.class);
+    private static final int PAUSE_MILLIS = 500;
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "state");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
+    public StateWatcher(StateStore store) {
+        timer.scheduleWithFixedDelay(() -> look(store), PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private static void look(StateStore store) {
+        try {
+            store.refreshed();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.debug("The state could not be refreshed", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdown();
+    }
+}
