@@ -1,9 +1,9 @@
 package io.lakeport.cli;
 
-import io.lakeport.script.Batches;
 import io.lakeport.compare.Rules;
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
+import io.lakeport.script.Batches;
 import io.lakeport.syntax.lexer.Literals;
 import java.io.IOException;
 import java.nio.file.Path;

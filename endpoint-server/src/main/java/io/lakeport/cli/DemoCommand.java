@@ -1,6 +1,5 @@
 package io.lakeport.cli;
 
-import io.lakeport.output.Format;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Link;
 import io.lakeport.config.StartException;
@@ -8,6 +7,7 @@ import io.lakeport.demo.RetailLakehouse;
 import io.lakeport.demo.RetailStory;
 import io.lakeport.jdbc.LakeportDriver;
 import io.lakeport.network.Listener;
+import io.lakeport.output.Format;
 import io.lakeport.server.Server;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.lakeport.cli;
 
+import io.lakeport.compare.Status;
 import io.lakeport.output.Cell;
 import io.lakeport.output.RowPrinter;
-import io.lakeport.compare.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -39,6 +39,7 @@ public record Configuration(
         @Nullable Long memoryLimit,
         CacheSettings cache,
         CheckSettings checks,
+        @Nullable SparkSettings spark,
         StoreSettings storage,
         Tls tls,
         @Nullable Oidc oidc,
@@ -122,6 +123,7 @@ public record Configuration(
         private @Nullable Long memoryLimit;
         private CacheSettings cache = CacheSettings.DEFAULT;
         private CheckSettings checks = CheckSettings.DEFAULT;
+        private @Nullable SparkSettings spark;
         private StoreSettings storage = StoreSettings.DEFAULT;
         private Tls tls = Tls.GENERATED;
         private @Nullable Oidc oidc;
@@ -229,6 +231,11 @@ state = value;
             return this;
         }
 
+        public Builder spark(SparkSettings value) {
+            spark = value;
+            return this;
+        }
+
         public Builder checks(CheckSettings value) {
             checks = value;
             return this;
@@ -282,6 +289,7 @@ state = value;
                     memoryLimit,
                     cache,
                     checks,
+                    spark,
                     storage,
                     tls,
                     oidc,

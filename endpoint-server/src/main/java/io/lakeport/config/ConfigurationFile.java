@@ -44,6 +44,7 @@ public final class ConfigurationFile {
                         "memoryLimit",
                         "cache",
                         "checks",
+                        "spark",
                         "storage",
                         "tls",
                         "oidc");
@@ -64,6 +65,7 @@ public final class ConfigurationFile {
         root.find("memoryLimit").map(Setting::bytes).ifPresent(builder::memoryLimit);
         root.find("cache").map(CacheSettings::read).ifPresent(builder::cache);
         root.find("checks").map(CheckSettings::read).ifPresent(builder::checks);
+        root.find("spark").map(SparkSettings::read).ifPresent(builder::spark);
         root.find("storage").map(StorageSection::read).ifPresent(builder::storage);
         root.find("tls").map(ConfigurationFile::tls).ifPresent(builder::tls);
         root.find("oidc").map(ConfigurationFile::oidc).ifPresent(builder::oidc);

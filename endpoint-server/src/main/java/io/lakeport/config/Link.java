@@ -53,30 +53,36 @@ public record Link(
     }
 
     static Link read(Setting setting) {
-        Setting section = setting.withKeys(
-                "url",
-                "user",
-                "password",
-                "server",
-                "driverPath",
-                "collation",
-                "numericScale",
-                "pushDown",
-                "poolSize",
-                "connectTimeout",
-                "queryTimeout");
+        return of(
+                setting.withKeys(
+                        "url",
+                        "user",
+                        "password",
+                        "server",
+                        "driverPath",
+                        "collation",
+                        "numericScale",
+                        "pushDown",
+                        "poolSize",
+                        "connectTimeout",
+                        "queryTimeout"),
+                QUERY_SECONDS);
+    }
+
+    /** @param section is known to hold no key that it should not */
+    static Link of(Setting section, int querySeconds) {
         return new Link(
                 url(section.require("url")),
                 section.find("user").map(Setting::text).orElse(null),
                 section.find("password").map(Setting::secret).orElse(null),
                 section.find("server").map(Setting::text).orElse(null),
-                section.find("driverPath").map(Setting::path).orElse(beside(setting, "drivers")),
+                section.find("driverPath").map(Setting::path).orElse(beside(section, "drivers")),
                 section.find("collation").map(ConfigurationFile::collation).orElse(null),
                 section.find("numericScale").map(scale -> scale.integer(0, 38)).orElse(SCALE),
                 section.find("pushDown").map(Setting::flag).orElse(true),
                 section.find("poolSize").map(size -> size.integer(1, 1000)).orElse(POOL_SIZE),
                 seconds(section.find("connectTimeout"), CONNECT_SECONDS),
-                seconds(section.find("queryTimeout"), QUERY_SECONDS));
+                seconds(section.find("queryTimeout"), querySeconds));
     }
 
     public @Nullable String password() {

@@ -32,8 +32,9 @@ public final class ConsoleFiles {
         String resource() {
             Properties maven = new Properties();
             try {
-                maven.load(new ByteArrayInputStream(read("/META-INF/maven/org.webjars.npm/" + webJar + "/pom.properties")
-                        .orElseThrow()));
+                maven.load(
+                        new ByteArrayInputStream(read("/META-INF/maven/org.webjars.npm/" + webJar + "/pom.properties")
+                                .orElseThrow()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -6,12 +6,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** What it took to answer a request. Its own threads write, and any other may read. */
 public final class Effort {
     private final List<Scan> scans = new ArrayList<>();
     private final Set<Saving> savings = EnumSet.noneOf(Saving.class);
+    private final Set<String> tablesOnSpark = new TreeSet<>();
     private volatile boolean queued;
     private volatile long queuedNanos;
     private volatile long fetchedBytes;
@@ -78,6 +80,15 @@ public final class Effort {
                                 earlier.rows() + scan.rows()));
     }
 
+    public synchronized void noteOnSpark(Scan scan) {
+        note(scan);
+        tablesOnSpark.add(scan.table());
+    }
+
+    public synchronized List<String> tablesOnSpark() {
+        return List.copyOf(tablesOnSpark);
+    }
+
     public synchronized void note(Saving saving) {
         savings.add(saving);
     }
@@ -86,6 +97,10 @@ public final class Effort {
     public void add(Effort part) {
         part.scans().forEach(this::note);
         part.savings().forEach(this::note);
+        List<String> sent = part.tablesOnSpark();
+        synchronized (this) {
+            tablesOnSpark.addAll(sent);
+        }
         noteWait(part.queuedNanos);
         noteFetched(part.fetchedBytes);
     }

@@ -37,6 +37,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -64,8 +65,14 @@ public final class Engine implements AutoCloseable {
      * What one source of a plan reads.
      *
      * @param detail a table's columns, or else all that there is to say
+     * @param columns those of a table that are read
      */
-    public record Reading(String detail, Effort.@Nullable Scan scan) {}
+    public record Reading(String detail, Effort.@Nullable Scan scan, ImmutableBitSet columns) {
+        /** For a source that stands in the plan twice. */
+        Reading and(Reading other) {
+            return new Reading(other.detail, other.scan, columns.union(other.columns));
+        }
+    }
 
     /**
      * @param readable the only folders that a query can read

@@ -48,7 +48,8 @@ record LeafEmitter(
                     .readings()
                     .put(
                             leaf,
-                            new Engine.Reading("Remote query on " + sent.scan().describe(needed.asList()), null));
+                            new Engine.Reading(
+                                    "Remote query on " + sent.scan().describe(needed.asList()), null, needed));
             return plan.derived(remote.select(sent.scan(), types, needed.asList()), needed);
         } else if (source instanceof RowSource.Scratch scratch) {
             return plan.derived(ScratchStore.scan(scratch.storage(), scratch.width(), needed.asList()), needed);
@@ -105,9 +106,11 @@ record LeafEmitter(
                 Cover.rows(files));
         plan.resources()
                 .readings()
-                .put(
+                .merge(
                         leaf,
-                        new Engine.Reading(columns.stream().map(Field::name).collect(Collectors.joining(", ")), scan));
+                        new Engine.Reading(
+                                columns.stream().map(Field::name).collect(Collectors.joining(", ")), scan, needed),
+                        Engine.Reading::and);
         return plan.resources().isOnlySurveyed()
                 ? ""
                 : scans.select(

@@ -3,14 +3,20 @@ package io.lakeport.error;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.error.ErrorCode.Reach;
 import io.lakeport.syntax.tree.Definition;
 
-/** Linked databases and synonyms. No text here quotes a source's own message, which may hold data or a login. */
+/** Linked databases, Spark and synonyms. No text here quotes a source's own message, which may hold data or a login. */
 public enum LinkError implements ErrorCode {
-    UNAVAILABLE(7303, 16, STATEMENT, "Cannot connect to the linked database '%s': %s."),
-    FAILED(7320, 16, STATEMENT, "The linked database '%s' failed the query (%s). The server's log has its message."),
-    TIMED_OUT(7399, 16, STATEMENT, "The linked database '%s' did not answer within %s seconds."),
-    DOES_NOT_FIT(7341, 16, STATEMENT, "A value of %s in the linked database '%s' does not fit %s exactly."),
+    UNAVAILABLE(7303, 16, STATEMENT, "Cannot connect to %s: %s."),
+    FAILED(7320, 16, STATEMENT, "The query failed at %s (%s). The server's log has its message."),
+    TIMED_OUT(7399, 16, STATEMENT, "No answer came from %s within %s seconds."),
+    DOES_NOT_FIT(7341, 16, STATEMENT, "A value of %s in %s does not fit %s exactly."),
+    TOO_LONG(2628, 16, STATEMENT, "String or binary data would be truncated in %s: a value is longer than %s bytes."),
+    NO_SPARK(7202, 16, STATEMENT, "The hint RUN_ON_SPARK needs the section 'spark' in the configuration file."),
+    CONFLICTING_PLACES(1042, 15, STATEMENT, "Conflicting optimizer hints specified: RUN_ON_SPARK and RUN_LOCALLY."),
+    TABLE_REPLACED(
+            539, 16, STATEMENT, "The table '%s' was dropped or replaced while Spark read it. Run the query again."),
     UNREADABLE_COLUMN(7354, 16, STATEMENT, "The column '%s' of '%s' cannot be read: %s."),
     UNKNOWN_SERVER(
             7202,

@@ -1,23 +1,15 @@
 package io.lakeport.execution;
 
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
-import io.lakeport.plan.PlanOperator;
-import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Recursion;
+import io.lakeport.plan.node.SubQueryPlans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 
 /** Finds the aggregates of a plan that depend on no outer row, so that each can be computed by itself. */
 final class Aggregates {
@@ -48,27 +40,7 @@ final class Aggregates {
         if (rebuilt instanceof Aggregate aggregate) {
             return rule.apply(aggregate).orElse(aggregate);
         }
-        return rebuilt instanceof Project || rebuilt instanceof Filter ? rebuilt.accept(new SubQueries()) : rebuilt;
-    }
-
-    private final class SubQueries extends RexShuttle {
-        @Override
-        @SuppressWarnings("ReferenceEquality")
-        public RexNode visitCall(RexCall call) {
-            RexCall inner = ++visits > MOST_VISITS ? call : (RexCall) super.visitCall(call);
-            if (PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery query
-                    && query.parameters().isEmpty()) {
-                RelNode plan = visit(query.plan());
-                if (plan != query.plan()) {
-                    Operation changed = new Operation.SubQuery(query.sql(), plan, List.of());
-                    return Expr.call(
-                                    changed,
-                                    PlanTypes.tsql(call.getType()),
-                                    inner.getOperands().stream().map(Expr::of).toList())
-                            .node();
-                }
-            }
-            return inner;
-        }
+        return SubQueryPlans.replace(
+                rebuilt, query -> query.parameters().isEmpty() ? visit(query.plan()) : query.plan());
     }
 }

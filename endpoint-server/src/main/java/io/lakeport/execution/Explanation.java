@@ -26,7 +26,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
-/** A plan as indented lines, for people. It names steps and columns, and shows no value. */
+/** A plan as indented lines, for people. It names steps and columns, and shows no value of a table. */
 final class Explanation {
     private static final int MOST_LINES = 1000;
 
@@ -56,6 +56,9 @@ final class Explanation {
         // The condition of a row filter is not for everyone who reads the table.
         RelNode shown = node instanceof Barrier && node.getInput(0) instanceof Filter filter ? filter : node;
         shown.getInputs().forEach(input -> visit(input, below));
+        if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Remote remote) {
+            remote.scan().tables().forEach(table -> visit(table, below));
+        }
         expressions(node).forEach(expression -> visitSubQueries(expression, below));
     }
 
@@ -112,7 +115,8 @@ final class Explanation {
             if (label.isEmpty()) {
                 return leaf.source() instanceof RowSource.Scratch ? "Scan of a temporary table" : "Rows";
             }
-            return label;
+            // What a source is sent holds the conditions of row filters.
+            return showsCounts || !(leaf.source() instanceof RowSource.Remote) ? label : label.split(": SELECT ", 2)[0];
         }
         String text = "Scan " + scan.table() + " (" + reading.detail() + "), version " + scan.version();
         return showsCounts ? text + ": " + scan.counts() : text;

@@ -12,7 +12,12 @@ import org.apache.calcite.rel.RelNode;
  * @param mustScan whether the user has asked for the data to be read
  * @param settings the session's settings that functions in the plan follow
  */
-public record Reuse(boolean isRepeatable, boolean mustScan, String settings) {
+public record Reuse(boolean isRepeatable, boolean mustScan, String settings, Place place) {
+    /** A query that is asked of Spark is answered by Spark. */
+    public Reuse {
+        mustScan |= place == Place.SPARK;
+    }
+
     Optional<PlanKey> key(RelNode plan) {
         return isRepeatable
                 ? PlanKey.of(plan, settings).filter(key -> !key.versions().isEmpty())

@@ -25,7 +25,8 @@ final class HttpLogin {
     static Optional<Login> of(HttpRequest request, String database, String application) {
         HttpRequest.Client client = request.client();
         return credentials(request.headers().get("Authorization", "").strip().split(" +", 2))
-                .map(credentials -> new Login(credentials, database, application, "", client.address(), client.encrypted()));
+                .map(credentials ->
+                        new Login(credentials, database, application, "", client.address(), client.encrypted()));
     }
 
     /** Signs in, or tells why not. The answer has to close the session. */

@@ -74,9 +74,9 @@ public final class HttpServer implements AutoCloseable {
 
     private void turnAway(SocketChannel channel) {
         channel.pipeline().addLast(new HttpResponseEncoder());
-        channel.writeAndFlush(HttpExchange.response(
-                HttpReply.text(503, "The server has its " + limits.connections() + " HTTP connections. Try again later.")
-                        .with("Connection", "close")));
+        channel.writeAndFlush(HttpExchange.response(HttpReply.text(
+                        503, "The server has its " + limits.connections() + " HTTP connections. Try again later.")
+                .with("Connection", "close")));
         // Closing before the request has been read would reset the connection, and the reply would be lost.
         channel.eventLoop().schedule(() -> channel.close(), 1, TimeUnit.SECONDS);
     }

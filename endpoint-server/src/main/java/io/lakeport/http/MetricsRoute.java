@@ -11,7 +11,8 @@ public record MetricsRoute(Endpoint endpoint, Supplier<String> prometheusText) {
     private static final String IF_PERMITTED = "SELECT 1 WHERE HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE') = 1";
 
     public void addTo(Routes routes) {
-        routes.add("GET", "/metrics", request -> HttpLogin.withSession(endpoint, HttpLogin.of(request, ""), this::answer));
+        routes.add(
+                "GET", "/metrics", request -> HttpLogin.withSession(endpoint, HttpLogin.of(request, ""), this::answer));
     }
 
     private HttpReply answer(Session session) {

@@ -1,7 +1,7 @@
 package io.lakeport.linked;
 
 import io.lakeport.config.Link;
-import io.lakeport.linked.source.SourceKind;
+import io.lakeport.linked.source.SourceDriver;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URL;
@@ -43,10 +43,10 @@ final class Connector implements DataSource {
     }
 
     private final Link link;
-    private final SourceKind kind;
+    private final SourceDriver kind;
     private @Nullable Driver driver;
 
-    Connector(Link link, SourceKind kind) {
+    Connector(Link link, SourceDriver kind) {
         this.link = link;
         this.kind = kind;
     }
@@ -58,7 +58,7 @@ final class Connector implements DataSource {
         Optional.ofNullable(link.user()).ifPresent(user -> properties.setProperty("user", user));
         Optional.ofNullable(link.password()).ifPresent(password -> properties.setProperty("password", password));
         try {
-            Connection connection = driver().connect(link.url(), properties);
+            Connection connection = connect(driver(), properties);
             try {
                 kind.prepare(connection);
                 return connection;
@@ -70,6 +70,18 @@ final class Connector implements DataSource {
             throw new SQLException(discreet(e), e.getSQLState(), e.getErrorCode());
         } catch (IOException | RuntimeException | LinkageError | ServiceConfigurationError e) {
             throw new SQLException(discreet(e));
+        }
+    }
+
+    /** A driver's libraries look for their settings and their parts through the thread's class loader. */
+    private Connection connect(Driver found, Properties properties) throws SQLException {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(found.getClass().getClassLoader());
+        try {
+            return found.connect(link.url(), properties);
+        } finally {
+            thread.setContextClassLoader(before);
         }
     }
 
@@ -100,11 +112,13 @@ final class Connector implements DataSource {
 
     /** Until one is found the folder is read again, so a jar can be added to a running server. */
     private synchronized Driver driver() throws SQLException, IOException {
+        ClassLoader known =
+                kind.needsOwnClasses() ? ClassLoader.getPlatformClassLoader() : Connector.class.getClassLoader();
         if (driver == null) {
-            driver = driverIn(Connector.class.getClassLoader());
+            driver = driverIn(known);
         }
         if (driver == null) {
-            driver = driverIn(new URLClassLoader(jars(), Connector.class.getClassLoader()));
+            driver = driverIn(new URLClassLoader(jars(), known));
         }
         if (driver == null) {
             throw new SQLException("No driver accepts the URL", NO_DRIVER);

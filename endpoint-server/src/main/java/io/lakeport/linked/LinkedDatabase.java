@@ -27,12 +27,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A JDBC source, as a read-only database. Nothing of its catalog is kept: each question goes to the source. */
 public final class LinkedDatabase implements RemoteSource, AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(LinkedDatabase.class);
     private static final Duration CATALOG_TIMEOUT = Duration.ofSeconds(30);
 
     private final String name;
@@ -51,7 +48,7 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
         this.name = name;
         this.link = link;
         kind = SourceKind.of(link);
-        pool = new SourcePool(name, link, kind);
+        pool = new SourcePool("the linked database '" + name + "'", link, kind);
         answers = null;
     }
 
@@ -121,7 +118,8 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
                                 source.sql(),
                                 source.column().type(),
                                 source.faithful()))
-                        .toList());
+                        .toList(),
+                List.of());
     }
 
     @Override
@@ -130,9 +128,8 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
     }
 
     @Override
-    public RowFeed run(String sql, List<Term> columns, Cancellation cancellation) {
-        LOG.trace("{}: {}", name, sql);
-        return new SourceFeed(pool, kind, sql, columns, link.queryTimeout(), cancellation);
+    public RowFeed run(RemoteQuery query, List<Integer> wanted, Cancellation cancellation) {
+        return pool.run(query.sql(wanted), query.columns(wanted), cancellation);
     }
 
     private List<SourceTable> describe(String table) {

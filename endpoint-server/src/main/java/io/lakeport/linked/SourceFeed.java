@@ -2,9 +2,8 @@ package io.lakeport.linked;
 
 import io.lakeport.error.LinkError;
 import io.lakeport.error.ServerError;
-import io.lakeport.linked.source.ExactValues;
 import io.lakeport.linked.source.SourceCursor;
-import io.lakeport.linked.source.SourceKind;
+import io.lakeport.linked.source.SourceDriver;
 import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
@@ -36,7 +35,7 @@ final class SourceFeed implements RowFeed {
     private record Running(Connection connection, SourceCursor cursor) {}
 
     private final SourcePool pool;
-    private final SourceKind kind;
+    private final SourceDriver kind;
     private final String sql;
     private final List<Term> columns;
     private final Duration timeout;
@@ -55,7 +54,7 @@ final class SourceFeed implements RowFeed {
 
     SourceFeed(
             SourcePool pool,
-            SourceKind kind,
+            SourceDriver kind,
             String sql,
             List<Term> columns,
             Duration timeout,
@@ -175,7 +174,7 @@ final class SourceFeed implements RowFeed {
     private @Nullable Object value(SourceCursor cursor, int column) throws SQLException {
         Object raw = cursor.value(column);
         Term term = columns.get(column);
-        Object value = raw == null ? null : ExactValues.of(raw, term.type());
+        Object value = raw == null ? null : kind.value(raw, term);
         if (raw != null && value == null) {
             throw LinkError.DOES_NOT_FIT.with(term.label(), pool.name(), term.type());
         }

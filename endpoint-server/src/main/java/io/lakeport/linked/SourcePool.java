@@ -5,35 +5,43 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.Link;
 import io.lakeport.error.LinkError;
 import io.lakeport.error.SqlException;
-import io.lakeport.linked.source.SourceKind;
+import io.lakeport.linked.source.SourceDriver;
+import io.lakeport.remote.Term;
+import io.lakeport.result.Cancellation;
+import io.lakeport.result.RowFeed;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One link's connections, and the threads that wait on them. It connects only when it is asked to. */
-final class SourcePool implements AutoCloseable {
+/** One source's connections, and the threads that wait on them. It connects only when it is asked to. */
+public final class SourcePool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SourcePool.class);
     private static final int SQL_SERVER_LOGIN_FAILED = 18456;
 
     private final String name;
-    private final SourceKind kind;
+    private final SourceDriver kind;
+    private final Duration timeout;
     private final Connector connector;
     private final HikariDataSource pool;
     private final ExecutorService threads;
 
-    SourcePool(String name, Link link, SourceKind kind) {
+    /** @param name what a message calls the source */
+    public SourcePool(String name, Link link, SourceDriver kind) {
+        timeout = link.queryTimeout();
         this.name = name;
         this.kind = kind;
         connector = new Connector(link, kind);
         HikariConfig config = new HikariConfig();
-        config.setPoolName("link " + name);
+        config.setPoolName(name);
         config.setDataSource(connector);
-        config.setReadOnly(true);
+        config.setReadOnly(kind.hasReadOnlyConnections());
         config.setMinimumIdle(0);
         config.setMaximumPoolSize(link.poolSize());
         config.setInitializationFailTimeout(-1);
@@ -41,10 +49,16 @@ final class SourcePool implements AutoCloseable {
         config.setValidationTimeout(Math.max(1, link.connectTimeout().toSeconds() / 2) * 1000);
         pool = new HikariDataSource(config);
         threads = Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, "link-" + name);
+            Thread thread = new Thread(task, name);
             thread.setDaemon(true);
             return thread;
         });
+    }
+
+    /** The rows of a query, which is sent when the first are asked for. */
+    public RowFeed run(String sql, List<Term> columns, Cancellation cancellation) {
+        LOG.trace("To {}: {}", name, sql);
+        return new SourceFeed(this, kind, sql, columns, timeout, cancellation);
     }
 
     String name() {
@@ -61,7 +75,7 @@ final class SourcePool implements AutoCloseable {
             return pool.getConnection();
         } catch (SQLException e) {
             SQLException cause = e.getCause() instanceof SQLException last ? last : e;
-            LOG.warn("Cannot connect to the linked database {}: {}", name, connector.discreet(cause));
+            LOG.warn("Cannot connect to {}: {}", name, connector.discreet(cause));
             throw LinkError.UNAVAILABLE.with(name, reason(cause));
         }
     }
@@ -89,11 +103,11 @@ final class SourcePool implements AutoCloseable {
         if (cause instanceof SqlException known) {
             return known;
         }
-        LOG.warn(
-                "The linked database {} failed a query: {}: {}",
-                name,
-                cause.getClass().getSimpleName(),
-                connector.discreet(cause));
+        Optional<SqlException> ofData = cause instanceof SQLException e ? kind.dataError(e) : Optional.empty();
+        if (ofData.isPresent()) {
+            return ofData.get();
+        }
+        LOG.warn("A query failed at {}: {}: {}", name, cause.getClass().getSimpleName(), connector.discreet(cause));
         return LinkError.FAILED.with(
                 name,
                 cause instanceof SQLException e
@@ -108,7 +122,7 @@ final class SourcePool implements AutoCloseable {
     private String reason(SQLException cause) {
         String state = Objects.toString(cause.getSQLState(), "");
         if (state.equals(Connector.NO_DRIVER)) {
-            return "no JDBC driver accepts its URL. Check the URL, or put the driver's jar in the drivers folder";
+            return "no JDBC driver accepts its URL. Check the URL, or put the driver's jar in its driverPath or the drivers folder";
         } else if (state.startsWith("28") || cause.getErrorCode() == SQL_SERVER_LOGIN_FAILED) {
             return "it refused the login";
         } else if (pool.isRunning() && pool.getHikariPoolMXBean().getActiveConnections() >= pool.getMaximumPoolSize()) {

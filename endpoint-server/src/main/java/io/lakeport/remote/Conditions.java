@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-import io.lakeport.error.SqlException;
 import io.lakeport.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
@@ -14,16 +13,14 @@ import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Writes conditions for a source. No source compares text quite as Lakeport does, so text only narrows the rows. */
-record Conditions(Dialect dialect, Terms terms, Function<Expr, Value> evaluator) {
+/** Writes conditions for a source. Text that it may compare otherwise than Lakeport does only narrows the rows. */
+record Conditions(Dialect dialect, Terms terms) {
     private static final int DEEPEST = 20;
     private static final int LONGEST_LIST = 1000;
     private static final Optional<Operation> CASE_FOLDING =
@@ -34,7 +31,8 @@ record Conditions(Dialect dialect, Terms terms, Function<Expr, Value> evaluator)
     record Sent(String sql, boolean exact) {}
 
     Optional<Sent> translate(RexNode condition) {
-        return translate(condition, 0);
+        Optional<Term> computed = dialect instanceof ComputingDialect ? terms.of(condition) : Optional.empty();
+        return computed.map(term -> exact(term.sql())).or(() -> translate(condition, 0));
     }
 
     /** The constants of an {@code IN} that the binder has made a sub-query, as it does where letter case is ignored. */
@@ -153,16 +151,7 @@ record Conditions(Dialect dialect, Terms terms, Function<Expr, Value> evaluator)
     }
 
     private Optional<Value> constant(RexNode node) {
-        Expr value = Expr.of(node);
-        if (!value.isClosed(false) || !RexUtil.isDeterministic(node)) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(evaluator.apply(value)).filter(found -> !found.isNull());
-        } catch (SqlException e) {
-            // The query raises it again, if a row gets that far.
-            return Optional.empty();
-        }
+        return terms.constant(node).filter(found -> !found.isNull());
     }
 
     private static Sent exact(String sql) {

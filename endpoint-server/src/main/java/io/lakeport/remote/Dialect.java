@@ -32,6 +32,11 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** The form in which a term's values are fetched. */
+    default String fetched(Term term) {
+        return term.sql();
+    }
+
     /** The name of a count that goes up to a {@code bigint}, if the source is to aggregate at all. */
     default Optional<String> count() {
         return Optional.empty();

@@ -53,7 +53,7 @@ record PartialAggregation(Aggregate aggregate, Fragment rows) {
                 .flatMap(columns -> grouping(columns, count))
                 .map(clauses -> aggregate.copy(
                         aggregate.getTraitSet(),
-                        rows.over(rows.query().grouped(clauses, totals)),
+                        rows.over(rows.query().endedBy(clauses, totals)),
                         aggregate.getGroupSet(),
                         aggregate.getGroupSets(),
                         merges));
@@ -61,7 +61,10 @@ record PartialAggregation(Aggregate aggregate, Fragment rows) {
 
     private Optional<Split> split(AggregateCall call, String count) {
         String template = call.getAggregation().getName();
-        Optional<Term> argument = call.getArgList().stream().findFirst().flatMap(rows.columns()::get);
+        // It must not fail for a row that a local filter goes on to remove.
+        Optional<Term> argument = call.getArgList().stream()
+                .findFirst()
+                .flatMap(column -> rows.hasExactRows() ? rows.columns().get(column) : rows.safe(column));
         return switch (template) {
             case "count(*)" -> Optional.of(counting(count + "(*)"));
             case "count({0})" -> argument.map(term -> counting(count + "(" + term.sql() + ")"));
@@ -126,7 +129,8 @@ record PartialAggregation(Aggregate aggregate, Fragment rows) {
                 : Optional.empty();
     }
 
-    private static boolean isRepeatable(RexNode node) {
+    /** Whether equal rows give equal values. */
+    static boolean isRepeatable(RexNode node) {
         if (!(node instanceof RexCall call)) {
             return true;
         }

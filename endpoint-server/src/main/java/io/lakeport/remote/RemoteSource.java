@@ -10,6 +10,6 @@ public interface RemoteSource {
 
     Dialect dialect();
 
-    /** The rows of a query whose list has these terms. */
-    RowFeed run(String sql, List<Term> columns, Cancellation cancellation);
+    /** The rows of some of a query's columns. */
+    RowFeed run(RemoteQuery query, List<Integer> wanted, Cancellation cancellation);
 }

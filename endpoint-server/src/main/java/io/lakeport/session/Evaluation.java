@@ -13,7 +13,9 @@ import io.lakeport.catalog.Snapshots;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.engine.Effort;
 import io.lakeport.engine.Job;
+import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.SqlException;
+import io.lakeport.execution.Place;
 import io.lakeport.execution.Queries;
 import io.lakeport.execution.Reuse;
 import io.lakeport.plan.Expr;
@@ -129,11 +131,21 @@ final class Evaluation implements SessionObjects, AutoCloseable {
 
     /** Runs a plan that this statement's binder has made. */
     long run(RelNode plan, Consumer<RowChunk> sink) {
+        noteStart();
+        return queries().run(plan, reuse(), job, sink);
+    }
+
+    /** Changes a scratch table by such a plan, and returns the number of rows. */
+    long write(ScratchStore.Write write, @Nullable RelNode check) {
+        noteStart();
+        return queries().write(write, check, reuse(), job);
+    }
+
+    private void noteStart() {
         frame.session().request().ifPresent(request -> {
             request.statementBegan(job.effort());
             Optional.ofNullable(binder.hints().label()).ifPresent(request::setLabel);
         });
-        return queries().run(plan, reuse(), job, sink);
     }
 
     /** A plan names the tables behind views, so it takes the right to see plans wherever it reads. */
@@ -180,7 +192,8 @@ final class Evaluation implements SessionObjects, AutoCloseable {
         return new Reuse(
                 isRepeatable && !databasesRead.isEmpty(),
                 mustScan,
-                facts.conversionOptions().toString());
+                facts.conversionOptions().toString(),
+                Place.of(binder.hints().useHints()));
     }
 
     @Override

@@ -45,11 +45,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             ScratchTable table = tables.create(
                     target, columnsOf(rows, target), new TableDefinition(List.of(), List.of(), List.of()));
             try {
-                return tables.store()
-                        .write(
-                                Write.insert(table.storage(), new SelectRunner(frame).limited(rows)),
-                                null,
-                                frame.cancellation());
+                return evaluation.write(Write.insert(table.storage(), new SelectRunner(frame).limited(rows)), null);
             } catch (RuntimeException e) {
                 frame.session().scratch().drop(table);
                 throw e;
@@ -183,13 +179,9 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
         return frame.evaluate(evaluation -> {
             Binder binder = evaluation.binder();
             Write write = change.apply(binder);
-            return tables.store()
-                    .write(
-                            write,
-                            checksKeys
-                                    ? new ScratchRows(binder).uniqueness(table).orElse(null)
-                                    : null,
-                            frame.cancellation());
+            return evaluation.write(
+                    write,
+                    checksKeys ? new ScratchRows(binder).uniqueness(table).orElse(null) : null);
         });
     }
 

@@ -23,6 +23,7 @@ import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
 import io.lakeport.session.state.Services;
+import io.lakeport.spark.Spark;
 import io.lakeport.state.store.AuditLog;
 import io.lakeport.state.store.RunLog;
 import io.lakeport.state.store.StateDatabase;
@@ -109,7 +110,11 @@ keep(new StateWatcher(store), parts);
                 configuration,
                 catalog,
                 engine,
-                new Queries(engine, cache),
+                new Queries(
+                        engine,
+                        cache,
+                        Optional.ofNullable(configuration.spark())
+                                .map(spark -> keep(new Spark(spark, lakehouses), parts))),
                 new Activity(),
                 store,
                 audit,

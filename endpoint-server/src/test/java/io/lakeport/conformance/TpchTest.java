@@ -27,15 +27,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The 22 TPC-H queries on Delta tables. Generator, queries and answers are those of io.trino.tpch. */
-class TpchTest {
+public class TpchTest {
     /** The scale for which the answers are published. */
     private static final double SCALE = 0.01;
 
     private static TestServer server;
 
     @BeforeAll
-    static void load(@TempDir Path folder) throws IOException {
+    static void start(@TempDir Path folder) throws IOException {
         server = TestServer.start();
+        load(server, folder);
+    }
+
+    /** @param folder for the generator's files */
+    public static void load(TestServer server, Path folder) throws IOException {
         for (TpchTable<?> table : TpchTable.getTables()) {
             List<String> lines = new ArrayList<>();
             for (TpchEntity row : table.createGenerator(SCALE, 1, 1)) {
@@ -64,7 +69,7 @@ class TpchTest {
     @MethodSource("queries")
     void givesThePublishedAnswer(int query) throws IOException, SQLException {
         try (Connection connection = server.connect();
-                ResultSet result = connection.createStatement().executeQuery(inTsql(read(query + ".sql")))) {
+                ResultSet result = connection.createStatement().executeQuery(text(query))) {
             for (String line : read(query + ".result").lines().toList()) {
                 assertThat(result.next()).as(line).isTrue();
                 String[] cells = line.split("\\|");
@@ -75,6 +80,10 @@ class TpchTest {
             }
             assertThat(result.next()).as("a row too many").isFalse();
         }
+    }
+
+    public static String text(int query) throws IOException {
+        return inTsql(read(query + ".sql"));
     }
 
     /** An average or a quotient has more or fewer digits in T-SQL than in the answers; the shorter side decides. */

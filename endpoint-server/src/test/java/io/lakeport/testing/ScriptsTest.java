@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.lakeport.config.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs each {@link Script} under {@code src/test/resources/sql}. {@code -Dscripts=REGEX} picks them by path. */
-class ScriptsTest {
+public class ScriptsTest {
     private static final Path ROOT = Path.of("src/test/resources/sql");
 
     @TestFactory
@@ -51,12 +53,29 @@ class ScriptsTest {
     }
 
     private static void run(String name) throws IOException, SQLException {
-        Script script = Script.parse(Files.readAllLines(ROOT.resolve(name)));
+        Script script = read(name);
         try (TestServer own = script.changesServer() ? TestServer.start(script::link) : null) {
-            List<String> failures = ScriptRunner.failures(script, own == null ? TestServer.shared() : own);
-            if (!failures.isEmpty()) {
-                fail(name + "\n\n" + String.join("\n\n", failures));
-            }
+            check(name, script, own == null ? TestServer.shared() : own);
+        }
+    }
+
+    /** Runs a script on a server of its own, which has further settings. */
+    public static void run(String name, BiConsumer<Configuration.Builder, Path> settings)
+            throws IOException, SQLException {
+        Script script = read(name);
+        try (TestServer own = TestServer.start(settings.andThen(script::link))) {
+            check(name, script, own);
+        }
+    }
+
+    private static Script read(String name) throws IOException {
+        return Script.parse(Files.readAllLines(ROOT.resolve(name)));
+    }
+
+    private static void check(String name, Script script, TestServer server) throws SQLException {
+        List<String> failures = ScriptRunner.failures(script, server);
+        if (!failures.isEmpty()) {
+            fail(name + "\n\n" + String.join("\n\n", failures));
         }
     }
 }

@@ -33,8 +33,14 @@ public final class Snapshot {
     private final FileIndex index;
     private final OptionalLong rowCount;
     private final long sizeInBytes;
+    private final boolean isWhole;
 
     Snapshot(TableFiles store, TableState state) {
+        this(store, state, true);
+    }
+
+    private Snapshot(TableFiles store, TableState state, boolean isWhole) {
+        this.isWhole = isWhole;
         this.store = store;
         this.state = state;
         Metadata metadata = state.metadata();
@@ -140,7 +146,12 @@ public final class Snapshot {
 
     /** This version's definition over other files of the table. */
     public Snapshot withFiles(List<DataFile> others) {
-        return new Snapshot(store, new TableState(version(), protocol(), metadata(), List.copyOf(others)));
+        return new Snapshot(store, new TableState(version(), protocol(), metadata(), List.copyOf(others)), false);
+    }
+
+    /** Whether its files are those that the log gives its version, so that another reader finds the same rows. */
+    public boolean isWhole() {
+        return isWhole;
     }
 
     /** What is left when the files that give the same rows in another version are taken out. */

@@ -179,6 +179,16 @@ public final class TableFiles {
                 .findFirst();
     }
 
+    /** Whether the file exists in an allowed location. An object store is not asked. */
+    public boolean isAllowed(DataFile file) {
+        try {
+            storage.real(location(file));
+            return true;
+        } catch (LakehouseException refusal) {
+            return false;
+        }
+    }
+
     private ParquetSource source(DataFile file) {
         return new ParquetSource(storage, location(file));
     }

@@ -83,6 +83,12 @@ public final class Lakehouse {
     }
 
     /** The newest snapshots that are known, without a look at storage. */
+    Optional<LakehouseTable> tableNamed(String fullName) {
+        return tables.values().stream()
+                .filter(table -> table.toString().equals(fullName))
+                .findAny();
+    }
+
     Stream<Snapshot> knownSnapshots() {
         return tables.values().stream()
                 .filter(LakehouseTable::wasSynced)

@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -110,6 +111,14 @@ public final class Lakehouses implements AutoCloseable {
     /** The newest snapshot that is known of each readable table, without a look at storage. */
     public List<Snapshot> knownSnapshots() {
         return all().stream().flatMap(Lakehouse::knownSnapshots).toList();
+    }
+
+    /** Checks the log for whether the snapshot's table is still in its place, and not dropped or made anew. */
+    public boolean stillHolds(Snapshot snapshot) {
+        return all().stream()
+                .flatMap(lakehouse -> lakehouse.tableNamed(snapshot.tableName()).stream())
+                .flatMap(table -> Stream.ofNullable(table.refresh().snapshot()))
+                .anyMatch(latest -> latest.store().equals(snapshot.store()));
     }
 
     /** Deletes from the local disk what was fetched of files that no table has any more. */

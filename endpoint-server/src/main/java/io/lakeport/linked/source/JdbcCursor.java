@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows from a plain {@link ResultSet}. */
-final class JdbcCursor implements SourceCursor {
+public final class JdbcCursor implements SourceCursor {
     private final Statement statement;
     private final String sql;
     private final List<TsqlType> types;
@@ -25,7 +25,7 @@ final class JdbcCursor implements SourceCursor {
     private @Nullable ResultSet rows;
 
     /** @param typed false where a column can hold any value, which a getter for its type would silently convert */
-    JdbcCursor(Connection connection, String sql, List<TsqlType> types, boolean typed) throws SQLException {
+    public JdbcCursor(Connection connection, String sql, List<TsqlType> types, boolean typed) throws SQLException {
         this.sql = sql;
         this.types = types;
         this.typed = typed;

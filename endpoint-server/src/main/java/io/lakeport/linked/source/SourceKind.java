@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that depends on the product behind a link: its catalog, its types, how its rows are read, and its dialect. */
-public abstract class SourceKind implements Dialect {
+public abstract class SourceKind implements Dialect, SourceDriver {
     /** Where the tables of a source without schemas are. */
     static final String DBO = "dbo";
 
@@ -40,19 +40,6 @@ public abstract class SourceKind implements Dialect {
         };
     }
 
-    /** For the driver; the URL's own win. */
-    public Map<String, String> properties() {
-        return Map.of();
-    }
-
-    /** Readies a new connection. */
-    public void prepare(Connection connection) throws SQLException {}
-
-    /** Whether a connection that has been used still sees the source as it is now. */
-    public boolean reusesConnections() {
-        return true;
-    }
-
     public String defaultSchema() {
         return DBO;
     }
@@ -61,10 +48,6 @@ public abstract class SourceKind implements Dialect {
 
     /** The tables of this name in any letter case, and perhaps more; without a name, all. */
     public abstract List<SourceTable> describe(Connection connection, @Nullable String table) throws SQLException;
-
-    public SourceCursor query(Connection connection, String sql, List<TsqlType> types) throws SQLException {
-        return new JdbcCursor(connection, sql, types, true);
-    }
 
     /** @param sql gives a schema and a name in each row */
     static List<TableName> names(Connection connection, String sql) throws SQLException {

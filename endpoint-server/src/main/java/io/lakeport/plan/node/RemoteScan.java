@@ -9,6 +9,9 @@ public interface RemoteScan {
     /** The source's name and the SQL that it is sent. It holds no credentials. */
     String describe(List<Integer> columns);
 
+    /** The scans of Delta tables that it stands for. */
+    List<Leaf> tables();
+
     /** The query is sent when its first rows are asked for. */
     RowFeed open(List<Integer> columns, Cancellation cancellation);
 }

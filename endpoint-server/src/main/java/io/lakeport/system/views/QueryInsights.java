@@ -72,7 +72,10 @@ final class QueryInsights {
                     MOMENT,
                     request -> moment(request.start().plus(request.effort().timeQueued())))
             .column("end_time", MOMENT, request -> moment(request.end()))
-            .fixedColumns("is_distributed int")
+            .requiredColumn(
+                    "is_distributed",
+                    INT,
+                    (catalog, request) -> tablesOnSpark(catalog, request).isPresent() ? 1 : 0)
             .column("statement_type", varchar(128), Request::command)
             .column("total_elapsed_time_ms", INT, request -> SessionViews.millis(request.elapsed()))
             .column("login_name", varchar(128), request -> cut(request.visit().login(), 128))
@@ -128,7 +131,11 @@ final class QueryInsights {
             .requiredColumn(
                     "work_reused",
                     varchar(200),
-                    (catalog, request) -> request.effort().reused(showsCounts(catalog, request)));
+                    (catalog, request) -> request.effort().reused(showsCounts(catalog, request)))
+            .computedColumn(
+                    "tables_on_spark",
+                    varchar(COMMAND),
+                    (catalog, request) -> tablesOnSpark(catalog, request).orElse(null));
 
     static final CatalogView<?> SESSIONS = CatalogView.over(
                     SCHEMA,
@@ -245,6 +252,13 @@ final class QueryInsights {
                 ? Optional.empty()
                 : Optional.of(
                         request.effort().scans().stream().mapToLong(measure).sum());
+    }
+
+    /** That a scan was sent tells how much its conditions left, as the counts do. */
+    private static Optional<String> tablesOnSpark(VisibleCatalog catalog, Request request) {
+        return Optional.of(request.effort().tablesOnSpark())
+                .filter(tables -> !tables.isEmpty() && showsCounts(catalog, request))
+                .map(tables -> cut(String.join(", ", tables), COMMAND));
     }
 
     private static BigDecimal megabytes(long bytes) {

@@ -1,0 +1,103 @@
+package io.lakeport.spark;
+
+import io.lakeport.config.SparkSettings;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.engine.Engine;
+import io.lakeport.engine.Job;
+import io.lakeport.error.LinkError;
+import io.lakeport.error.SqlException;
+import io.lakeport.linked.SourcePool;
+import io.lakeport.remote.Term;
+import io.lakeport.result.Cancellation;
+import io.lakeport.result.RowFeed;
+import io.lakeport.sync.Lakehouses;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.rel.RelNode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Spark cluster that big scans are sent to. It is connected to only when a query needs it. */
+public final class Spark implements AutoCloseable {
+    static final String NAME = "Spark";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Spark.class);
+    private static final Duration BETWEEN_PROBES = Duration.ofSeconds(5);
+
+    private final SourcePool pool;
+    private final long minScanSize;
+    private final Lakehouses lakehouses;
+    private final SparkTables tables = new SparkTables();
+    private final AtomicBoolean isDown = new AtomicBoolean();
+    private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "spark-probe");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
+    public Spark(SparkSettings settings, Lakehouses lakehouses) {
+        this.lakehouses = lakehouses;
+        pool = new SourcePool(NAME, settings.link(), new ThriftDriver());
+        minScanSize = settings.minScanSize();
+        prober.scheduleWithFixedDelay(
+                this::probe, BETWEEN_PROBES.toMillis(), BETWEEN_PROBES.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /**
+     * Plans one statement. Without a hint nothing is sent while Spark is down, so that no query waits for it.
+     *
+     * @param isHinted whether all that can be sent is, whatever its size
+     */
+    public Optional<SparkStatement> plan(RelNode plan, boolean isHinted, Engine engine, Job job) {
+        if (!isHinted && (isDown.get() || SparkStatement.mostBytes(plan) <= minScanSize)) {
+            return Optional.empty();
+        }
+        SparkStatement statement = new SparkStatement(this, plan, isHinted ? -1 : minScanSize, engine, job);
+        return Optional.of(statement).filter(SparkStatement::sendsAnything);
+    }
+
+    SparkTables tables() {
+        return tables;
+    }
+
+    RowFeed run(String sql, List<Term> columns, Cancellation cancellation) {
+        return pool.run(sql, columns, cancellation);
+    }
+
+    /** Spark finds a table by its path and its version, which a table that is made anew has too. */
+    void checkStillInPlace(Snapshot table) {
+        if (!lakehouses.stillHolds(table)) {
+            throw LinkError.TABLE_REPLACED.with(table.tableName());
+        }
+    }
+
+    void note(SqlException failure) {
+        if ((failure.is(LinkError.UNAVAILABLE) || failure.is(LinkError.TIMED_OUT)) && !isDown.getAndSet(true)) {
+            LOG.warn("Spark does not answer. Queries run locally until it does.");
+        }
+    }
+
+    private void probe() {
+        if (isDown.get()) {
+            try (RowFeed rows = run("SELECT 1", List.of(), new Cancellation())) {
+                rows.next();
+                isDown.set(false);
+                LOG.info("Spark answers again.");
+            } catch (RuntimeException stillDown) {
+                LOG.debug("Spark is still down");
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        prober.shutdownNow();
+        pool.close();
+    }
+}

@@ -1,0 +1,107 @@
+package io.lakeport.spark;
+
+import io.lakeport.error.DataError;
+import io.lakeport.error.LinkError;
+import io.lakeport.error.SqlException;
+import io.lakeport.linked.source.ExactValues;
+import io.lakeport.linked.source.JdbcCursor;
+import io.lakeport.linked.source.SourceCursor;
+import io.lakeport.linked.source.SourceDriver;
+import io.lakeport.remote.Term;
+import io.lakeport.types.TsqlType;
+import io.lakeport.types.TypeKind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Spark's Thrift server, through Hive's JDBC driver. */
+final class ThriftDriver implements SourceDriver {
+    /** Each of these could change an answer, so none is left to the cluster's own configuration. */
+    private static final List<String> SETTINGS = List.of(
+            "spark.sql.variable.substitute=false",
+            "spark.sql.ansi.enabled=true",
+            "spark.sql.session.timeZone=UTC",
+            "spark.sql.timestampType=TIMESTAMP_LTZ",
+            "spark.sql.decimalOperations.allowPrecisionLoss=true",
+            "spark.sql.readSideCharPadding=false",
+            "spark.sql.files.ignoreMissingFiles=false",
+            "spark.sql.files.ignoreCorruptFiles=false",
+            "spark.sql.parquet.datetimeRebaseModeInRead=CORRECTED",
+            "spark.sql.parquet.int96RebaseModeInRead=CORRECTED",
+            "spark.databricks.delta.optimizeMetadataQuery.enabled=false");
+
+    /** A cancel has to wait for the end of the driver's poll. */
+    @Override
+    public Map<String, String> properties() {
+        return Map.of("hiveconf:hive.server2.long.polling.timeout", "500ms");
+    }
+
+    @Override
+    public boolean needsOwnClasses() {
+        return true;
+    }
+
+    @Override
+    public boolean hasReadOnlyConnections() {
+        return false;
+    }
+
+    @Override
+    public void prepare(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String setting : SETTINGS) {
+                statement.execute("SET " + setting);
+            }
+        }
+    }
+
+    @Override
+    public SourceCursor query(Connection connection, String sql, List<TsqlType> types) throws SQLException {
+        return new JdbcCursor(connection, sql, types, false);
+    }
+
+    /** Reads what {@link SparkDialect#fetched} asked for. A date outside T-SQL's years fails later, as a local one does. */
+    @Override
+    public @Nullable Object value(Object raw, Term term) {
+        TsqlType type = term.type();
+        if (type.is(TypeKind.DATE)) {
+            return LocalDate.ofEpochDay(((Number) raw).longValue());
+        } else if (type.is(TypeKind.DATETIME2)) {
+            return LocalDateTime.ofInstant(
+                    Instant.EPOCH.plus(((Number) raw).longValue(), ChronoUnit.MICROS), ZoneOffset.UTC);
+        }
+        Object value = ExactValues.of(raw, type);
+        if (value == null && (type.isString() || type.isBytes())) {
+            throw LinkError.TOO_LONG.with(term.label(), type.length());
+        }
+        return value;
+    }
+
+    @Override
+    public Optional<SqlException> dataError(SQLException failure) {
+        return switch (String.valueOf(failure.getSQLState())) {
+            case "22012" -> Optional.of(DataError.DIVIDE_BY_ZERO.with());
+            case "22003" -> Optional.of(DataError.ARITHMETIC_OVERFLOW.with("expression", overflown(failure)));
+            default -> Optional.empty();
+        };
+    }
+
+    private static String overflown(SQLException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (message.contains("integer overflow") || message.contains("cast to \"INT\"")) {
+            return "int";
+        } else if (message.contains("long overflow") || message.contains("cast to \"BIGINT\"")) {
+            return "bigint";
+        }
+        return message.contains("short overflow") ? "smallint" : "numeric";
+    }
+}
