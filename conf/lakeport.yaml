@@ -56,8 +56,13 @@ lakehouses:
 # The zone of GETDATE() and its kin.
 timeZone: UTC
 
-# The most memory that running queries take together, outside the Java heap.
-# memoryLimit: 4GB
+# What keeps one client from taking what the others need. docs/operating.md has all the limits.
+# limits:
+#   connections: 2000
+#   queryTime: 2h
+#   idleTime: 8h
+#   memory: 8GB                    # for running queries, outside the Java heap; beyond it they spill to disk
+#   spill: 100GB
 
 # What is kept to spare work. A size of 0 turns that part off.
 # cache:

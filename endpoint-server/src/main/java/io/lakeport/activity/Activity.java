@@ -1,5 +1,7 @@
 package io.lakeport.activity;
 
+import io.lakeport.config.Retention;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -11,8 +13,11 @@ import java.util.function.Consumer;
 
 /** What the server is doing, and what it did of late. The history is kept in memory, and the oldest gives way. */
 public final class Activity {
-    private static final int MOST_KEPT = 10_000;
-    private static final long MOST_CHARACTERS = 8_000_000;
+    private static final long CHARACTERS_EACH = 800;
+    private static final long FEWEST_CHARACTERS = 8_000_000;
+
+    private final Retention.Kept kept;
+    private final long mostCharacters;
 
     private final Map<Integer, Visit> open = new ConcurrentSkipListMap<>();
     private final Deque<Ended> ended = new ArrayDeque<>();
@@ -24,6 +29,11 @@ public final class Activity {
     /** @param characters those of its last request, which it keeps */
     private record Ended(Visit visit, int characters) {}
 
+    public Activity(Retention.Kept kept) {
+        this.kept = kept;
+        mostCharacters = Math.max(FEWEST_CHARACTERS, CHARACTERS_EACH * kept.count());
+    }
+
     public void opened(Visit visit) {
         open.put(visit.id(), visit);
     }
@@ -34,9 +44,7 @@ public final class Activity {
             int held = visit.latest().map(request -> request.text().length()).orElse(0);
             ended.add(new Ended(visit, held));
             endedCharacters += held;
-            while (ended.size() > MOST_KEPT || endedCharacters > MOST_CHARACTERS) {
-                endedCharacters -= ended.remove().characters();
-            }
+            forget();
         }
     }
 
@@ -62,18 +70,33 @@ public final class Activity {
     }
 
     public synchronized List<Visit> ended() {
+        forget();
         return ended.stream().map(Ended::visit).toList();
     }
 
     /** Oldest first. */
     public synchronized List<Request> history() {
+        forget();
         return List.copyOf(requests);
     }
 
     private synchronized void keep(Request request) {
         requests.add(request);
         characters += request.text().length();
-        while (requests.size() > MOST_KEPT || characters > MOST_CHARACTERS) {
+        forget();
+    }
+
+    private void forget() {
+        Instant oldest = Instant.now().minus(kept.time());
+        while (ended.size() > kept.count()
+                || endedCharacters > mostCharacters
+                || (!ended.isEmpty()
+                        && ended.element().visit().ending().orElseThrow().isBefore(oldest))) {
+            endedCharacters -= ended.remove().characters();
+        }
+        while (requests.size() > kept.count()
+                || characters > mostCharacters
+                || (!requests.isEmpty() && requests.element().end().isBefore(oldest))) {
             characters -= requests.remove().text().length();
         }
     }

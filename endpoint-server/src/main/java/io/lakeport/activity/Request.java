@@ -111,7 +111,7 @@ public final class Request {
     public void finish() {
         Cancellation signal = cancellation;
         end = Instant.now();
-        outcome = signal != null && signal.isCancelled()
+        outcome = signal != null && signal.isCancelled() && signal.reason().isEmpty()
                 ? Outcome.CANCELED
                 : error != 0 ? Outcome.FAILED : Outcome.SUCCEEDED;
         cancellation = null;

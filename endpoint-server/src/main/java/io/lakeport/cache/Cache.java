@@ -154,6 +154,10 @@ public final class Cache {
         }
     }
 
+    public void clear() {
+        evict(entries());
+    }
+
     private synchronized List<Entry> entries() {
         return List.copyOf(leastRecentFirst);
     }

@@ -55,9 +55,9 @@ final class ServeCommand implements Callable<Integer> {
         }
     }
 
-    /** Returns only if the thread is interrupted; a signal ends the process once the server has closed. */
+    /** Returns only if the thread is interrupted; a signal ends the process once the server has drained. */
     static int serveUntilStopped(Server server) {
-        Runtime.getRuntime().addShutdownHook(new Thread(server::close, "stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(server::drainAndClose, "stop"));
         try {
             new CountDownLatch(1).await();
         } catch (InterruptedException e) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param state a folder, or a JDBC URL
  * @param workspace a folder of lakehouses
  * @param allowedLocations where shortcuts may lead, besides the served lakehouses
- * @param memoryLimit the query engine's limit in bytes
  * @param saPassword the administrator's password from this start on
  */
 public record Configuration(
@@ -36,7 +35,7 @@ public record Configuration(
         List<String> allowedLocations,
         ZoneId timeZone,
         boolean scratchTables,
-        @Nullable Long memoryLimit,
+        Limits limits,
         CacheSettings cache,
         CheckSettings checks,
         @Nullable SparkSettings spark,
@@ -120,7 +119,7 @@ public record Configuration(
         private @Nullable String workspace;
         private ZoneId timeZone = ZoneId.of("UTC");
         private boolean scratchTables = true;
-        private @Nullable Long memoryLimit;
+        private Limits limits = Limits.DEFAULT;
         private CacheSettings cache = CacheSettings.DEFAULT;
         private CheckSettings checks = CheckSettings.DEFAULT;
         private @Nullable SparkSettings spark;
@@ -221,8 +220,8 @@ state = value;
             return this;
         }
 
-        public Builder memoryLimit(long bytes) {
-            memoryLimit = bytes;
+        public Builder limits(Limits value) {
+            limits = value;
             return this;
         }
 
@@ -286,7 +285,7 @@ state = value;
                     allowedLocations,
                     timeZone,
                     scratchTables,
-                    memoryLimit,
+                    limits,
                     cache,
                     checks,
                     spark,

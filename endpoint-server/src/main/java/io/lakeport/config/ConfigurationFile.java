@@ -41,7 +41,7 @@ public final class ConfigurationFile {
                         "allowedLocations",
                         "timeZone",
                         "scratchTables",
-                        "memoryLimit",
+                        "limits",
                         "cache",
                         "checks",
                         "spark",
@@ -62,7 +62,7 @@ public final class ConfigurationFile {
                 .ifPresent(all -> all.items().forEach(one -> builder.allowLocation(one.location())));
         root.find("timeZone").map(ConfigurationFile::timeZone).ifPresent(builder::timeZone);
         root.find("scratchTables").map(Setting::flag).ifPresent(builder::scratchTables);
-        root.find("memoryLimit").map(Setting::bytes).ifPresent(builder::memoryLimit);
+        root.find("limits").map(Limits::read).ifPresent(builder::limits);
         root.find("cache").map(CacheSettings::read).ifPresent(builder::cache);
         root.find("checks").map(CheckSettings::read).ifPresent(builder::checks);
         root.find("spark").map(SparkSettings::read).ifPresent(builder::spark);

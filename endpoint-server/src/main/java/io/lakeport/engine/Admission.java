@@ -1,5 +1,6 @@
 package io.lakeport.engine;
 
+import io.lakeport.error.LimitError;
 import io.lakeport.error.ServerError;
 import io.lakeport.result.Cancellation;
 import java.time.Duration;
@@ -25,12 +26,14 @@ final class Admission {
     private static final long RECHECK_MILLIS = 100;
 
     private final long shortRows;
+    private final int queueLength;
     private final Lane brief;
     private final Lane lengthy;
     private final Set<Cancellation> requests = new HashSet<>();
 
     /** @param turn after which a query no longer keeps the next one waiting, as long as there is a spare slot */
-    Admission(int cores, Duration turn) {
+    Admission(int cores, Duration turn, int queueLength) {
+        this.queueLength = queueLength;
         shortRows = SHORT_ROWS_PER_CORE * cores;
         brief = new Lane(Math.max(2, Math.min(8, cores)), turn);
         lengthy = new Lane(Math.max(1, Math.min(4, cores / 2)), turn);
@@ -73,6 +76,9 @@ final class Admission {
     }
 
     private synchronized void await(Lane lane, Turn turn) {
+        if (brief.waiting.size() + lengthy.waiting.size() > queueLength && !lane.admits(turn)) {
+            throw LimitError.QUEUE_FULL.with(queueLength);
+        }
         long start = System.nanoTime();
         try {
             while (!lane.admits(turn)) {

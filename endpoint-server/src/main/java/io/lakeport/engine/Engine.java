@@ -2,9 +2,12 @@ package io.lakeport.engine;
 
 import io.lakeport.cache.Cache;
 import io.lakeport.cache.Cover;
+import io.lakeport.config.Limits;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.Field;
 import io.lakeport.duckdb.DriverInternals;
+import io.lakeport.error.ServerError;
+import io.lakeport.error.SqlException;
 import io.lakeport.network.WorkerThreads;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
@@ -21,27 +24,21 @@ import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Properties;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,14 +48,15 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final int LONG_SQL = 20_000;
 
-    private final DuckDBConnection database;
+    private final DuckDatabase database;
+    private final Cache cache;
     private final JavaFunctions javaFunctions = new JavaFunctions();
     private final DeltaScanSql scans;
     private final RemoteFeeds feeds = new RemoteFeeds();
     private final MergedCopies copies;
-    private final Admission admission =
-            new Admission(Runtime.getRuntime().availableProcessors(), Duration.ofSeconds(2));
-    private final ScratchStore scratch = new ScratchStore(this);
+    private final Admission admission;
+    private final Retries retries = new Retries();
+    private final ScratchStore scratch;
     private final ExecutorService workers = WorkerThreads.named("engine");
 
     /**
@@ -77,52 +75,28 @@ public final class Engine implements AutoCloseable {
     /**
      * @param readable the only folders that a query can read
      * @param workFolder an empty one for merged copies, and for what does not fit in memory
-     * @param memoryLimit in bytes; without one, most of the machine's
      */
-    public Engine(List<Path> readable, Path workFolder, @Nullable Long memoryLimit, Cache cache) throws SQLException {
+    public Engine(List<Path> readable, Path workFolder, Limits limits, Cache cache) throws SQLException {
+        this.cache = cache;
         copies = new MergedCopies(this, cache, workFolder);
-        Properties properties = new Properties();
-        properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-        properties.setProperty("autoinstall_known_extensions", "false");
-        properties.setProperty("autoload_known_extensions", "false");
-        database = new DuckDBDriver().connect("jdbc:duckdb:", properties).unwrap(DuckDBConnection.class);
+        admission = new Admission(
+                Runtime.getRuntime().availableProcessors(),
+                Duration.ofSeconds(2),
+                limits.requests().queueLength());
+        scratch = new ScratchStore(this, new ScratchQuota(limits.space().scratchPerLogin()));
         ScanFunctions scanFunctions = new ScanFunctions();
-        scanFunctions.register(database);
         scans = new DeltaScanSql(scanFunctions);
-        javaFunctions.register(database);
-        feeds.register(database);
-        try (Statement statement = database.createStatement()) {
-            for (String setting : settings(
-                    Stream.concat(readable.stream(), Stream.of(workFolder)).toList(),
-                    workFolder.resolve("spill-" + UUID.randomUUID()),
-                    memoryLimit)) {
-                statement.execute("SET GLOBAL " + setting);
-            }
-        }
+        database = new DuckDatabase(readable, workFolder, limits.space(), connection -> {
+            scanFunctions.register(connection);
+            javaFunctions.register(connection);
+            feeds.register(connection);
+        });
+        database.onRebuild(cache::clear);
     }
 
-    private static List<String> settings(List<Path> readable, Path spill, @Nullable Long memoryLimit) {
-        List<String> settings = new ArrayList<>(List.of(
-                "TimeZone = 'UTC'",
-                "default_null_order = 'nulls_first_on_asc_last_on_desc'",
-                // Otherwise a float divided by zero is infinity.
-                "ieee_floating_point_ops = false",
-                // The parser and the binder have their own, lower limits, on what the user wrote.
-                "max_expression_depth = 10000",
-                // As common tables, correlated sub-queries take twice as long to plan for each one more.
-                "delim_join_as_cte = false",
-                // It ends in an internal error for TOP over a filter on file_index, as one on a partition value is.
-                "disabled_optimizers = 'late_materialization'",
-                "temp_directory = " + Literals.quote(spill.toString())));
-        if (memoryLimit != null) {
-            settings.add("memory_limit = '" + memoryLimit + " bytes'");
-        }
-        settings.add(readable.stream()
-                .map(folder -> Literals.quote(folder.toString()))
-                .collect(Collectors.joining(", ", "allowed_directories = [", "]")));
-        settings.add("enable_external_access = false");
-        settings.add("lock_configuration = true");
-        return settings;
+    /** False while DuckDB is rebuilt after a fatal error. */
+    public boolean isReady() {
+        return database.isReady();
     }
 
     public long run(RelNode plan, Cancellation cancellation, Consumer<RowChunk> sink) {
@@ -131,6 +105,17 @@ public final class Engine implements AutoCloseable {
 
     /** Passes the plan's rows on as they are computed, and returns their number. */
     public long run(RelNode plan, Job job, Consumer<RowChunk> sink) {
+        AtomicBoolean hasRows = new AtomicBoolean();
+        return retries.run(
+                job.cancellation(),
+                hasRows::get,
+                () -> runOnce(plan, job, chunk -> {
+                    hasRows.set(true);
+                    sink.accept(chunk);
+                }));
+    }
+
+    private long runOnce(RelNode plan, Job job, Consumer<RowChunk> sink) {
         Cancellation cancellation = job.cancellation();
         cancellation.throwIfCancelled();
         try (StatementResources resources = new StatementResources()) {
@@ -143,8 +128,7 @@ public final class Engine implements AutoCloseable {
                     sink.accept(chunk);
                 });
             } catch (SQLException e) {
-                cancellation.throwIfCancelled();
-                throw EngineErrors.translate(e, resources);
+                throw failure(e, resources, cancellation);
             }
         }
     }
@@ -170,7 +154,7 @@ public final class Engine implements AutoCloseable {
                     var statement = connection.prepare(resources, sql)) {
                 statement.execute();
             } catch (SQLException e) {
-                throw EngineErrors.translate(e, resources);
+                throw failure(e, resources, cancellation);
             }
         }
     }
@@ -192,6 +176,28 @@ public final class Engine implements AutoCloseable {
             turn.giveWay();
         }
         return turn;
+    }
+
+    /** What to throw for an error of DuckDB's, once what it may have broken is being mended. */
+    RuntimeException failure(SQLException error, StatementResources resources, Cancellation cancellation) {
+        RuntimeException translated = EngineErrors.translate(error, resources);
+        if (EngineErrors.tellsOfInvalidation(error)
+                || !(translated instanceof SqlException || cancellation.isCancelled())) {
+            database.rebuildIfInvalid();
+        } else if (translated instanceof SqlException lost && lost.is(ServerError.SCRATCH_LOST)) {
+            // A partial result may have been stored just as the old database ended.
+            cache.clear();
+        }
+        cancellation.throwIfCancelled();
+        return translated;
+    }
+
+    DuckDatabase database() {
+        return database;
+    }
+
+    Retries retries() {
+        return retries;
     }
 
     Admission admission() {
@@ -231,7 +237,7 @@ public final class Engine implements AutoCloseable {
     }
 
     StatementConnection connect(Cancellation cancellation) throws SQLException {
-        return new StatementConnection(database.duplicate(), cancellation, workers);
+        return new StatementConnection(database.connect(cancellation), cancellation, workers);
     }
 
     /** DuckDB cannot be interrupted while it plans. So it plans long SQL aside, where a cancel need not wait for it. */

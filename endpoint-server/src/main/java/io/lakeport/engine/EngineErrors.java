@@ -5,6 +5,7 @@ import io.lakeport.engine.StatementResources.Scan;
 import io.lakeport.error.DataError;
 import io.lakeport.error.ErrorCode.Reach;
 import io.lakeport.error.LakehouseError;
+import io.lakeport.error.LimitError;
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
 import io.lakeport.scan.DeltaScanSql;
@@ -38,6 +39,10 @@ final class EngineErrors {
                 .orElseGet(() -> new IllegalStateException("DuckDB failed", failure));
     }
 
+    static boolean tellsOfInvalidation(SQLException failure) {
+        return String.valueOf(failure.getMessage()).matches("(?s)(Query failed: )?FATAL Error: .*");
+    }
+
     private static Optional<SqlException> classify(String message, StatementResources statement) {
         Matcher parts = PARTS.matcher(message);
         String kind = parts.matches() ? parts.group(1) : "";
@@ -50,6 +55,13 @@ final class EngineErrors {
             return Optional.of(DataError.DIVIDE_BY_ZERO.with());
         } else if (text.startsWith("More than one row returned")) {
             return Optional.of(DataError.SUBQUERY_RETURNED_MANY.with());
+        } else if (kind.equals("FATAL")) {
+            return Optional.of(ServerError.ENGINE_RESTARTED.with());
+        } else if (kind.equals("Catalog") && text.startsWith("Table with name scratch")) {
+            return Optional.of(ServerError.SCRATCH_LOST.with());
+        } else if ((kind.equals("Out of Memory") && text.startsWith("failed to offload"))
+                || (kind.equals("IO") && text.startsWith("Could not write"))) {
+            return Optional.of(LimitError.SPILL.with());
         } else if (kind.equals("Out of Memory")) {
             return Optional.of(ServerError.OUT_OF_MEMORY.with());
         } else if (text.startsWith("Max expression depth") || text.contains("pattern too large")) {

@@ -1,12 +1,17 @@
 package io.lakeport.engine;
 
 import io.lakeport.duckdb.DriverInternals;
+import io.lakeport.error.ServerError;
+import io.lakeport.error.SqlException;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.result.Cancellation;
 import io.lakeport.types.TsqlType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -21,15 +26,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ScratchStore {
     /** One change, as DuckDB SQL around the query that gives its rows. */
-    public record Write(RelNode rows, UnaryOperator<String> sql) {
+    public record Write(String table, boolean onlyAdds, RelNode rows, UnaryOperator<String> sql) {
+        public Write withRows(RelNode others) {
+            return new Write(table, onlyAdds, others, sql);
+        }
+
         public static Write insert(String table, RelNode rows) {
-            return new Write(rows, query -> "INSERT INTO " + table + " " + query);
+            return new Write(table, true, rows, query -> "INSERT INTO " + table + " " + query);
         }
 
         /** @param rows a row's id, then all its new values; of several for one row, any one counts */
         public static Write update(String table, RelNode rows) {
             int width = rows.getRowType().getFieldCount() - 1;
             return new Write(
+                    table,
+                    false,
                     rows,
                     query -> "UPDATE " + table + " SET " + list(width, i -> "c" + i + " = n" + i)
                             + " FROM (SELECT DISTINCT ON (id) * FROM (" + query + ") changed(id, "
@@ -39,18 +50,23 @@ public final class ScratchStore {
 
         /** @param rows the ids of the rows */
         public static Write delete(String table, RelNode rows) {
-            return new Write(rows, query -> "DELETE FROM " + table + " WHERE rowid IN (" + query + ")");
+            return new Write(table, false, rows, query -> "DELETE FROM " + table + " WHERE rowid IN (" + query + ")");
         }
     }
 
     public record Filled(String table, long rows, long bytes) {}
 
     private static final int WIDEST_VALUE = 16;
+    /** DuckDB numbers the rows that a transaction has added from here on. */
+    private static final long FIRST_NEW_ROW = 36_028_797_018_960_000L;
 
     private final Engine engine;
+    private final ScratchQuota quota;
+    private final Map<String, List<TsqlType>> writable = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
 
-    ScratchStore(Engine engine) {
+    ScratchStore(Engine engine, ScratchQuota quota) {
+        this.quota = quota;
         this.engine = engine;
     }
 
@@ -64,20 +80,14 @@ public final class ScratchStore {
         String table = newName();
         execute("CREATE TABLE " + table + " (" + list(types.size(), i -> "c" + i + " " + Carrier.sqlType(types.get(i)))
                 + ")");
+        writable.put(table, types);
         return table;
     }
 
-    /** A new table with the plan's rows. */
+    /** A new table with the plan's rows, for the server's own use. */
     public Filled createFrom(RelNode plan, Job job) {
         List<TsqlType> types = PlanTypes.columns(plan.getRowType());
         String table = newName();
-        String sizes = IntStream.range(0, types.size())
-                .mapToObj(i -> switch (Carrier.of(types.get(i))) {
-                    case VARCHAR -> " + coalesce(sum(strlen(c" + i + ")), 0)";
-                    case BLOB -> " + coalesce(sum(octet_length(c" + i + ")), 0)";
-                    default -> "";
-                })
-                .collect(Collectors.joining());
         Filled filled = null;
         try (StatementResources resources = new StatementResources()) {
             String query = engine.emitter(resources, job.cancellation()).query(plan);
@@ -88,13 +98,11 @@ public final class ScratchStore {
                     StatementConnection connection = engine.connect(job.cancellation());
                     var statement = connection.prepare(resources, sql)) {
                 statement.execute();
-                long[] size = connection.numbers(
-                        "SELECT count(*), count(*) * " + WIDEST_VALUE * types.size() + sizes + " FROM " + table);
+                long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
                 filled = new Filled(table, size[0], size[1]);
                 return filled;
             } catch (SQLException e) {
-                job.cancellation().throwIfCancelled();
-                throw EngineErrors.translate(e, resources);
+                throw engine.failure(e, resources, job.cancellation());
             } finally {
                 if (filled == null) {
                     drop(table);
@@ -105,12 +113,30 @@ public final class ScratchStore {
 
     public String copy(String table) {
         String copy = newName();
-        execute("CREATE TABLE " + copy + " AS FROM " + table);
+        quota.chargeCopy(table, copy);
+        try {
+            execute("CREATE TABLE " + copy + " AS FROM " + table);
+        } catch (RuntimeException e) {
+            quota.release(copy);
+            throw e;
+        }
+        writable.put(copy, typesOf(table));
         return copy;
     }
 
     public void drop(String table) {
-        execute("DROP TABLE IF EXISTS " + table);
+        quota.release(table);
+        writable.remove(table);
+        // A new database has no tables, and the rebuild itself drops some.
+        if (engine.isReady()) {
+            try {
+                execute("DROP TABLE IF EXISTS " + table);
+            } catch (SqlException e) {
+                if (!e.is(ServerError.ENGINE_RESTARTED)) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /**
@@ -118,13 +144,26 @@ public final class ScratchStore {
      *
      * @param check a query that fails if the table is not as it should be afterwards
      */
-    public long write(Write write, @Nullable RelNode check, Cancellation cancellation) {
+    public long write(Write write, @Nullable RelNode check, Job job) {
+        return engine.retries().run(job.cancellation(), () -> false, () -> {
+            long size = quota.sizeOf(write.table());
+            try {
+                return writeOnce(write, check, job);
+            } catch (RuntimeException e) {
+                quota.charge(write.table(), job.login(), Math.min(size, quota.sizeOf(write.table())));
+                throw e;
+            }
+        });
+    }
+
+    private long writeOnce(Write write, @Nullable RelNode check, Job job) {
+        Cancellation cancellation = job.cancellation();
         try (StatementResources changing = new StatementResources();
                 StatementResources checking = new StatementResources()) {
-            String sql =
-                    write.sql().apply(engine.emitter(changing, cancellation).query(write.rows()));
+            String query = engine.emitter(changing, cancellation).query(write.rows());
+            String sql = write.sql().apply(write.onlyAdds() ? oneRowPastQuota(query, write.table(), job) : query);
             StatementResources running = changing;
-            Admission.Turn turn = engine.admit(Job.of(cancellation), changing);
+            Admission.Turn turn = engine.admit(job, changing);
             try (turn;
                     StatementConnection connection = engine.connect(cancellation)) {
                 // Closing the connection before the commit rolls back.
@@ -133,6 +172,7 @@ public final class ScratchStore {
                 try (var statement = connection.prepare(changing, sql)) {
                     count = statement.executeLargeUpdate();
                 }
+                quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
                 if (check != null) {
                     running = checking;
                     try (var statement = connection.prepare(
@@ -146,10 +186,48 @@ public final class ScratchStore {
                 connection.execute(List.of("COMMIT"));
                 return count;
             } catch (SQLException e) {
-                cancellation.throwIfCancelled();
-                throw EngineErrors.translate(e, running);
+                throw engine.failure(e, running, cancellation);
             }
         }
+    }
+
+    /** So that far too many rows are refused before they fill the disk. */
+    private String oneRowPastQuota(String query, String table, Job job) {
+        return "FROM (" + query + ") LIMIT " + (quota.left(job.login()) / rowBytes(typesOf(table)) + 1);
+    }
+
+    private long sizeAfter(Write write, long changed, StatementConnection connection) throws SQLException {
+        List<TsqlType> types = typesOf(write.table());
+        String measure = "SELECT " + bytes(types) + " FROM " + write.table();
+        if (!write.onlyAdds()) {
+            return connection.numbers(measure)[0];
+        }
+        long added = textBytes(types).isEmpty()
+                ? changed * rowBytes(types)
+                : connection.numbers(measure + " WHERE rowid >= " + FIRST_NEW_ROW)[0];
+        return quota.sizeOf(write.table()) + added;
+    }
+
+    private List<TsqlType> typesOf(String table) {
+        return Objects.requireNonNull(writable.get(table));
+    }
+
+    private static long rowBytes(List<TsqlType> types) {
+        return (long) WIDEST_VALUE * Math.max(1, types.size());
+    }
+
+    private static String bytes(List<TsqlType> types) {
+        return "count(*) * " + rowBytes(types) + textBytes(types);
+    }
+
+    private static String textBytes(List<TsqlType> types) {
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> switch (Carrier.of(types.get(i))) {
+                    case VARCHAR -> " + coalesce(sum(strlen(c" + i + ")), 0)";
+                    case BLOB -> " + coalesce(sum(octet_length(c" + i + ")), 0)";
+                    default -> "";
+                })
+                .collect(Collectors.joining());
     }
 
     private void execute(String sql) {
@@ -158,7 +236,7 @@ public final class ScratchStore {
             try {
                 connection.execute(List.of(sql));
             } catch (SQLException e) {
-                throw EngineErrors.translate(e, none);
+                throw engine.failure(e, none, new Cancellation());
             }
         } catch (SQLException stopped) {
             throw new IllegalStateException(stopped);

@@ -3,15 +3,14 @@ package io.lakeport.error;
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.error.ErrorCode.Reach;
+import io.lakeport.syntax.tree.Definition;
+
 /** Faults in running the statements of a batch: calls, transactions and options. */
 public enum BatchError implements ErrorCode {
     LOGIN_FAILED(18456, 14, BATCH, "Login failed for user '%s'."),
     CANNOT_OPEN_DATABASE(4060, 11, BATCH, "Cannot open database \"%s\" requested by the login. The login failed."),
-    TOO_MANY_SESSIONS(
-            17809,
-            20,
-            BATCH,
-            "Could not connect because the maximum number of '%s' user connections has already been reached."),
+
     UNKNOWN_PROCEDURE(2812, 16, STATEMENT, "Could not find stored procedure '%s'."),
     MISSING_PARAMETER(201, 16, STATEMENT, "Procedure or function '%s' expects parameter '%s', which was not supplied."),
     MISSING_QUERY_PARAMETER(

@@ -4,6 +4,9 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.error.ErrorCode.Reach;
+import io.lakeport.syntax.tree.Definition;
+
 /** What Lakeport refuses by design, does not have, or could not do. */
 public enum ServerError implements ErrorCode {
     DATA_IS_READ_ONLY(
@@ -22,6 +25,13 @@ public enum ServerError implements ErrorCode {
     UNSUPPORTED(40517, 16, SCOPE, "%s is not supported by Lakeport."),
     TOO_COMPLEX(8623, 16, SCOPE, "The query is too complex to plan: %s. Simplify it."),
     OUT_OF_MEMORY(701, 17, BATCH, "There is insufficient memory to run this query."),
+    ENGINE_RESTARTED(40197, 17, BATCH, "The query engine had a fatal error, and was restarted. Try again."),
+    SCRATCH_LOST(
+            41305,
+            17,
+            BATCH,
+            "Rows that this statement needs were lost when the query engine was restarted after a fatal error. Drop"
+                    + " the #temp tables or close the cursors that it uses, and make them again."),
     CANCELLED(3617, 16, BATCH, "The statement was cancelled."),
     UNKNOWN_DATABASE(911, 16, BATCH, "Database '%s' does not exist. Make sure that the name is entered correctly."),
     INTERNAL(8624, 16, STATEMENT, "Internal error %s. The server's log has the details.");

@@ -2,10 +2,12 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
+import io.lakeport.syntax.tree.Definition;
+
 /** What can be wrong with a client's messages, or cannot be put into the server's. */
 public enum WireError implements ErrorCode {
     MALFORMED(4002, 16, "The incoming tabular data stream (TDS) protocol stream is incorrect: %s."),
-    REQUEST_TOO_LARGE(4002, 16, "The request is larger than %s MiB, which is the most that Lakeport accepts."),
+
     TOO_MANY_PARAMETERS(
             8003,
             16,

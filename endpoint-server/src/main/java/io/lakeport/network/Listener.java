@@ -11,11 +11,13 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import jdk.net.ExtendedSocketOptions;
 
 /** A bound port. Clients wait in its backlog until {@link #accept} says what to do with them. */
 public final class Listener implements AutoCloseable {
@@ -45,6 +47,7 @@ public final class Listener implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel client) {
+                        probeWhenSilent(client);
                         setUp.accept(client);
                     }
                 })
@@ -63,6 +66,18 @@ public final class Listener implements AutoCloseable {
     public void accept(Consumer<SocketChannel> connectionSetUp) {
         setUp = connectionSetUp;
         channel.config().setAutoRead(true);
+    }
+
+    /** Frees the port, and leaves the connections that are open. */
+    public void stopAccepting() {
+        channel.close().awaitUninterruptibly();
+    }
+
+    /** Finds a vanished client in two minutes, where the system's defaults take two hours. Not every system can. */
+    private static void probeWhenSilent(SocketChannel client) {
+        client.config().setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), 60);
+        client.config().setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), 10);
+        client.config().setOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT), 6);
     }
 
     public InetSocketAddress address() {

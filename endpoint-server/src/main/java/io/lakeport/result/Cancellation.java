@@ -1,15 +1,32 @@
 package io.lakeport.result;
 
 import io.lakeport.error.ServerError;
+import io.lakeport.error.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The signal that stops one request. */
 public final class Cancellation {
     private final List<Runnable> listeners = new ArrayList<>();
     private volatile boolean cancelled;
+    private volatile @Nullable SqlException reason;
+
+    /** Cancels on the server's own account, for a reason that the client is to hear. */
+    public synchronized void stop(SqlException why) {
+        if (!cancelled) {
+            reason = why;
+            cancel();
+        }
+    }
+
+    /** Empty unless the server stopped the request. */
+    public Optional<SqlException> reason() {
+        return Optional.ofNullable(reason);
+    }
 
     /** Stops the request. Listeners never block, so an event loop may call this. */
     public synchronized void cancel() {

@@ -1,11 +1,7 @@
 package io.lakeport.server;
 
-import io.lakeport.tls.CertificateRenewal;
-
-import java.util.function.BooleanSupplier;
-
-import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
+import io.lakeport.tls.CertificateRenewal;
 import io.lakeport.console.ConsoleFiles;
 import io.lakeport.http.HealthRoutes;
 import io.lakeport.http.HttpServer;
@@ -33,10 +29,11 @@ public final class Server implements AutoCloseable {
     /** Newest first, which is the order to stop them in. */
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
-    private @Nullable Checks checks;
+    private @Nullable SqlEndpoint sql;
+    private Runnable drain = () -> {};
     private int port;
     private int httpPort;
-    private volatile BooleanSupplier ready = () -> false;
+    private volatile boolean ready;
 
     private Server() {}
 
@@ -72,28 +69,45 @@ stops.push(certificate::close);
 SSLContext tls = certificate.sslContext();
 
         Routes routes = new Routes();
-        HealthRoutes.addTo(routes, () -> ready.getAsBoolean());
+        HealthRoutes.addTo(routes, this::isReady);
         stops.push(new HttpServer(httpListener, routes, tls)::close);
 
         Metrics metrics = new Metrics();
         stops.push(metrics::close);
         SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, metrics);
         stops.push(endpoint::close);
-        checks = endpoint.checks();
+        sql = endpoint;
         new RefreshRoutes(endpoint).addTo(routes);
         new PowerBiRoute(endpoint, port).addTo(routes);
         new QueryRoute(endpoint).addTo(routes);
         new MetricsRoute(endpoint, metrics::prometheusText).addTo(routes);
         ConsoleFiles.addTo(routes, port);
         Predicate<InetAddress> mustEncrypt = client -> configuration.tls().required() && !client.isLoopbackAddress();
-        stops.push(
-                new TdsServer(sqlListener, endpoint, new TdsServer.Security(tls, mustEncrypt, configuration.oidc()))
-                        ::close);
-        ready = endpoint::ready;
+        TdsServer tds = new TdsServer(
+                sqlListener,
+                endpoint,
+                new TdsServer.Security(tls, mustEncrypt, configuration.oidc()),
+                configuration.limits());
+        stops.push(tds::close);
+        drain = () -> tds.drain(endpoint::drain);
+        ready = true;
     }
 
-    public Checks checks() {
-        return Objects.requireNonNull(checks);
+    private boolean isReady() {
+        return ready && endpoint().ready();
+    }
+
+    public SqlEndpoint endpoint() {
+        return Objects.requireNonNull(sql);
+    }
+
+    /** Lets the running requests end before it closes. */
+    public synchronized void drainAndClose() {
+        if (ready) {
+            ready = false;
+            drain.run();
+        }
+        close();
     }
 
     public int port() {
@@ -106,7 +120,7 @@ SSLContext tls = certificate.sslContext();
 
     @Override
     public synchronized void close() {
-        ready = () -> false;
+        ready = false;
         while (!stops.isEmpty()) {
             stops.pop().run();
         }

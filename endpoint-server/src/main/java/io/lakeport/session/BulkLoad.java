@@ -59,7 +59,8 @@ record BulkLoad(Frame frame) {
             while (arriving.rows().hasNext() && rows.size() * types.size() < VALUES_AT_A_TIME) {
                 rows.add(arriving.rows().next());
             }
-            tables.store().write(Write.insert(storage, new Plans().rows(rows, types)), null, frame.cancellation());
+            Write write = Write.insert(storage, new Plans().rows(rows, types));
+            frame.evaluate(evaluation -> tables.store().write(write, null, evaluation.job()));
         }
     }
 

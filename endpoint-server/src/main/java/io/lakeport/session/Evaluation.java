@@ -163,6 +163,10 @@ final class Evaluation implements SessionObjects, AutoCloseable {
                         .allMatch(database -> catalog().access().in(database).has(Permission.SHOWPLAN));
     }
 
+    Job job() {
+        return job;
+    }
+
     Effort effort() {
         return job.effort();
     }

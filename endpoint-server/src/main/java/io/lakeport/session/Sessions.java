@@ -1,43 +1,118 @@
 package io.lakeport.session;
 
-import io.lakeport.error.BatchError;
+import io.lakeport.config.Limits;
+import io.lakeport.error.LimitError;
+import io.lakeport.result.Cancellation;
+import io.lakeport.session.api.Response;
 import io.lakeport.session.state.SessionState;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 
-/** The open sessions, by their values of {@code @@SPID}. */
-final class Sessions {
+/** The open sessions, by their values of {@code @@SPID}, and the limits on them and their requests. */
+final class Sessions implements AutoCloseable {
     /** Tools take lower ids for SQL Server's own sessions. */
     private static final int FIRST = 51;
 
-    private final BitSet taken = new BitSet();
-    private final Map<Integer, SqlSession> open = new HashMap<>();
+    private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(5);
 
-    synchronized SqlSession open(IntFunction<SessionState> state) {
-        int id = taken.nextClearBit(FIRST);
-        if (id > Short.MAX_VALUE) {
-            throw BatchError.TOO_MANY_SESSIONS.with(Short.MAX_VALUE - FIRST + 1);
+    private final Limits limits;
+    private final Shares connections;
+    private final Shares requests;
+    private final BitSet taken = new BitSet();
+    private final Map<Integer, SqlSession> open = new ConcurrentHashMap<>();
+    private final Set<Watchdog.Running> running = ConcurrentHashMap.newKeySet();
+    private final Watchdog watchdog;
+    private volatile boolean isStopping;
+
+    Sessions(Limits limits) {
+        this.limits = limits;
+        connections = new Shares(limits.connections().perLogin(), LimitError.CONNECTIONS_OF_LOGIN);
+        requests = new Shares(limits.requests().perLogin(), LimitError.QUERIES_OF_LOGIN);
+        watchdog = new Watchdog(limits.requests(), () -> List.copyOf(running));
+    }
+
+    SqlSession open(IntFunction<SessionState> maker) {
+        refuseIfStopping();
+        int id = takeId();
+        try {
+            SessionState state = maker.apply(id);
+            // Ids are given from the lowest up, so all below this one are taken.
+            if (!Shares.hasRoom(id - FIRST, limits.connections().most(), state)) {
+                throw LimitError.CONNECTIONS.with(limits.connections().most());
+            }
+            Runnable giveBack = connections.take(state);
+            SqlSession session = new SqlSession(state, this, () -> {
+                giveBack.run();
+                release(id);
+            });
+            open.put(id, session);
+            return session;
+        } catch (RuntimeException | Error e) {
+            release(id);
+            throw e;
         }
-        SqlSession session = new SqlSession(state.apply(id), () -> release(id));
-        taken.set(id);
-        open.put(id, session);
-        return session;
+    }
+
+    /** Lets a request start, and returns what to run when it has ended. */
+    Runnable admit(SessionState session, Response response, Cancellation cancellation) {
+        refuseIfStopping();
+        Runnable giveBack = requests.take(session);
+        Watchdog.Running request =
+                new Watchdog.Running(session.visit().login(), System.nanoTime(), response, cancellation);
+        running.add(request);
+        return () -> {
+            running.remove(request);
+            giveBack.run();
+        };
     }
 
     /** Ends the connections of those who may no longer sign in. */
     void endInvalid() {
-        all().forEach(SqlSession::endIfInvalid);
+        open.values().forEach(SqlSession::endIfInvalid);
     }
 
-    private synchronized List<SqlSession> all() {
-        return List.copyOf(open.values());
+    /** Refuses all that is new, gives the running requests their time, and stops those that are left. */
+    void drain() {
+        isStopping = true;
+        awaitRest(limits.connections().drainTime());
+        running.forEach(request -> request.cancellation().stop(LimitError.STOPPING.with()));
+        awaitRest(TIME_TO_UNWIND);
+    }
+
+    private void awaitRest(Duration patience) {
+        Instant deadline = Instant.now().plus(patience);
+        while (!running.isEmpty() && Instant.now().isBefore(deadline)) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        }
+    }
+
+    private void refuseIfStopping() {
+        if (isStopping) {
+            throw LimitError.STOPPING.with();
+        }
+    }
+
+    private synchronized int takeId() {
+        int id = taken.nextClearBit(FIRST);
+        taken.set(id);
+        return id;
     }
 
     private synchronized void release(int id) {
-        taken.clear(id);
         open.remove(id);
+        taken.clear(id);
+    }
+
+    @Override
+    public void close() {
+        watchdog.close();
     }
 }

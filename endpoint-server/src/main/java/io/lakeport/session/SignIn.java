@@ -28,12 +28,13 @@ final class SignIn {
     private final Services services;
     private final Authenticator authenticator;
     private final Optional<TokenVerifier> tokens;
-    private final Sessions sessions = new Sessions();
+    private final Sessions sessions;
 
     SignIn(Services services, Authenticator authenticator, Optional<TokenVerifier> tokens) {
         this.tokens = tokens;
         this.services = services;
         this.authenticator = authenticator;
+        sessions = new Sessions(services.configuration().limits());
         services.store().onCommit(sessions::endInvalid);
     }
 
@@ -75,11 +76,15 @@ Caller caller;
         }
     }
 
-    boolean isPossible() {
-return services.store().isAvailable();
-}
+    Sessions sessions() {
+        return sessions;
+    }
 
-Checks checks() {
+    Services services() {
+        return services;
+    }
+
+    Checks checks() {
         return services.checks();
     }
 

@@ -102,8 +102,7 @@ keep(new StateWatcher(store), parts);
                 new Cache(configuration.cache().memory(), configuration.cache().disk());
         Path workFolder = keep(workFolder(configuration), parts).path();
         Engine engine = keep(
-                new Engine(
-                        storage.readable(lakehouses.readableRoots()), workFolder, configuration.memoryLimit(), cache),
+                new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache),
                 parts);
         keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval()), parts);
         Services services = new Services(
@@ -115,7 +114,7 @@ keep(new StateWatcher(store), parts);
                         cache,
                         Optional.ofNullable(configuration.spark())
                                 .map(spark -> keep(new Spark(spark, lakehouses), parts))),
-                new Activity(),
+                new Activity(configuration.retention().queries()),
                 store,
                 audit,
                 keep(new Checks(catalog, store, new RunLog(database, configuration.retention().checkRuns()), configuration.checks()), parts),
@@ -126,6 +125,7 @@ keep(new StateWatcher(store), parts);
         services.activity().onQueryEnded(QueryLog::ended);
         metrics.watch(services.activity(), lakehouses, cache, services.checks());
         SignIn signIn = new SignIn(services, authenticator, tokens);
+        keep(signIn.sessions(), parts);
         services.checks().start(signIn::openForCheck);
         return signIn;
     }
@@ -139,12 +139,21 @@ keep(new StateWatcher(store), parts);
         }
     }
 
-    /** Whether logins and statements work. */
-public boolean ready() {
-return signIn.isPossible();
-}
+    /** Refuses new sessions and requests, and returns when those that are running have ended or been stopped. */
+    public void drain() {
+        signIn.sessions().drain();
+    }
 
-public Checks checks() {
+    /** Whether logins and statements work. */
+    public boolean ready() {
+        return engine().isReady() && signIn.services().store().isAvailable();
+    }
+
+    public Engine engine() {
+        return signIn.services().engine();
+    }
+
+    public Checks checks() {
         return signIn.checks();
     }
 

@@ -22,11 +22,13 @@ import java.util.function.Consumer;
 /** One connection: it runs each request in a new outermost frame. */
 final class SqlSession implements Session {
     private final Database firstDatabase;
+    private final Sessions sessions;
     private final Runnable onClose;
     private volatile SessionState state;
     private volatile Runnable disconnect = () -> {};
 
-    SqlSession(SessionState state, Runnable onClose) {
+    SqlSession(SessionState state, Sessions sessions, Runnable onClose) {
+        this.sessions = sessions;
         this.state = state;
         this.onClose = onClose;
         firstDatabase = state.database();
@@ -92,9 +94,12 @@ final class SqlSession implements Session {
 
     @Override
     public void close() {
-        state.close();
-        state.services().activity().closed(state.visit());
-        onClose.run();
+        try {
+            state.close();
+        } finally {
+            state.services().activity().closed(state.visit());
+            onClose.run();
+        }
     }
 
     private void request(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
@@ -102,12 +107,14 @@ final class SqlSession implements Session {
         Request request = state.visit().begin(text, cancellation);
         Runnable unmark = QueryLog.mark(request);
         Frame frame = new Frame(state, response, cancellation);
+        Runnable leave = () -> {};
         try {
             state.doubtRights();
 state.confirmRights();
 if (state.visit().wasKilled()) {
                 throw AccessError.SESSION_ENDED.with();
             }
+            leave = sessions.admit(state, response, cancellation);
             work.accept(frame);
             if (state.transaction().state() < 0) {
                 state.transaction().rollBack("", response);
@@ -116,8 +123,11 @@ if (state.visit().wasKilled()) {
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError | AssertionError e) {
             if (!cancellation.isCancelled()) {
                 report(frame, Failures.translate(e));
+            } else {
+                cancellation.reason().ifPresent(reason -> report(frame, reason));
             }
         } finally {
+            leave.run();
             state.publish();
             request.finish();
             state.services().activity().finished(request);

@@ -4,6 +4,7 @@ import io.lakeport.result.Cancellation;
 import io.lakeport.tds.packet.Dialect;
 import io.lakeport.tds.packet.MessageWriter;
 import io.netty.channel.Channel;
+import java.time.Duration;
 
 /** The far end of a signed-in connection: what it understands, and whether it keeps up. */
 final class Client {
@@ -12,6 +13,8 @@ final class Client {
     private final int packetSize;
     private final int spid;
     private long transactions;
+    private volatile boolean isWaitedFor;
+    private volatile long waitedForSince;
 
     Client(Channel channel, Dialect dialect, int packetSize, int spid) {
         this.channel = channel;
@@ -38,14 +41,30 @@ final class Client {
     }
 
     /** Blocks until the client has taken enough of what was sent, has gone, or has cancelled. */
-    synchronized void awaitRoom(Cancellation cancellation) {
+    void awaitRoom(Cancellation cancellation) {
+        if (channel.isWritable()) {
+            return;
+        }
+        waitedForSince = System.nanoTime();
+        isWaitedFor = true;
+        Cancellation.Registration registration = cancellation.onCancel(this::wake);
+        try (registration) {
+            waitWhileFull(cancellation);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            cancellation.cancel();
+        } finally {
+            isWaitedFor = false;
+        }
+    }
+
+    Duration waitedFor() {
+        return isWaitedFor ? Duration.ofNanos(System.nanoTime() - waitedForSince) : Duration.ZERO;
+    }
+
+    private synchronized void waitWhileFull(Cancellation cancellation) throws InterruptedException {
         while (!channel.isWritable() && channel.isActive() && !cancellation.isCancelled()) {
-            try {
-                wait();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                cancellation.cancel();
-            }
+            wait();
         }
     }
 

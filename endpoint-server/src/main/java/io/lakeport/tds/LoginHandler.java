@@ -3,7 +3,6 @@ package io.lakeport.tds;
 import io.lakeport.config.Configuration;
 import io.lakeport.error.SqlException;
 import io.lakeport.error.WireError;
-import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
 import io.lakeport.tds.login.Login7;
@@ -29,9 +28,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -40,9 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes a connection from its first message to an open session, then hands it to a {@link RequestHandler}. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline, which closes the connection.
 final class LoginHandler extends SimpleChannelInboundHandler<Message> {
-    private static final Duration LOGIN_TIME = Duration.ofSeconds(60);
-    /** A person may have to sign in with a browser first. */
-    private static final Duration TOKEN_TIME = Duration.ofMinutes(5);
+    /** A person may have to sign in with a browser first, which gets this many times as long. */
+    private static final int TOKEN_PATIENCE = 5;
 
     private static final int MIN_PACKET = 512;
     private static final int MAX_PACKET = 32_767;
@@ -56,26 +54,26 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
     }
 
     private final SocketChannel channel;
-    private final Endpoint endpoint;
+    private final Shared shared;
     private final TdsServer.Security security;
-    private final Executor workers;
     private final InetAddress address;
     private Stage stage = Stage.NEW;
     private boolean encryptsLoginOnly;
     private @Nullable Login7 awaitingToken;
     private Future<?> deadline;
 
-    LoginHandler(SocketChannel channel, Endpoint endpoint, TdsServer.Security security, Executor workers) {
+    LoginHandler(SocketChannel channel, Shared shared) {
         this.channel = channel;
-        this.endpoint = endpoint;
-        this.security = security;
-        this.workers = workers;
+        this.shared = shared;
+        security = shared.security();
         address = channel.remoteAddress().getAddress();
-        deadline = closeAfter(channel, LOGIN_TIME);
+        deadline = closeAfter(channel, shared.limits().loginTime());
+        shared.lobby().enter(channel);
     }
 
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
+        shared.lobby().leave(channel);
         deadline.cancel(false);
     }
 
@@ -132,7 +130,7 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
         } else {
             awaitingToken = login;
             deadline.cancel(false);
-            deadline = closeAfter(channel, TOKEN_TIME);
+            deadline = closeAfter(channel, shared.limits().loginTime().multipliedBy(TOKEN_PATIENCE));
             // Drivers hand this to Microsoft's sign-in library, which wants the tenant's address without a version.
             send(login, 0, new FedAuthInfo(oidc.issuer().replaceFirst("/v2\\.0/?$", ""), oidc.audience()), Done.of(0));
         }
@@ -146,10 +144,10 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
                 login.host(),
                 address.getHostAddress(),
                 isEncrypted());
-        workers.execute(() -> {
+        shared.lobby().signIn(channel, () -> {
             Session session;
             try {
-                session = endpoint.open(request);
+                session = shared.endpoint().open(request);
             } catch (RuntimeException | Error e) {
                 refuse(login, Reply.asClientError(e));
                 return;
@@ -164,14 +162,16 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
 
     private void accept(Login7 login, Login.Credentials credentials, Session session) {
         if (!channel.isActive()) {
-            workers.execute(session::close);
+            shared.workers().execute(session::close);
             return;
         }
         int asked = login.packetSize() <= 0 ? Packet.DEFAULT_SIZE : login.packetSize();
         int packetSize = Math.max(MIN_PACKET, Math.min(asked, isEncrypted() ? MAX_ENCRYPTED_PACKET : MAX_PACKET));
         Client client = new Client(channel, login.dialect(), packetSize, session.id());
         channel.pipeline().get(MessageDecoder.class).signedIn();
-        channel.pipeline().replace(this, null, new RequestHandler(client, session, workers));
+        channel.pipeline()
+                .addFirst(new IdleStateHandler(0, 0, shared.limits().idleTime().toMillis(), TimeUnit.MILLISECONDS))
+                .replace(this, null, new RequestHandler(client, session, shared));
         session.onKill(channel::close);
         send(
                 login,
@@ -207,6 +207,6 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
     }
 
     private static Future<?> closeAfter(SocketChannel channel, Duration time) {
-        return channel.eventLoop().schedule(() -> channel.close(), time.toSeconds(), TimeUnit.SECONDS);
+        return channel.eventLoop().schedule(() -> channel.close(), time.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

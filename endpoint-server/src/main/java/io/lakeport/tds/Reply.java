@@ -8,6 +8,7 @@ import io.lakeport.result.Cancellation;
 import io.lakeport.result.Column;
 import io.lakeport.result.RowChunk;
 import io.lakeport.session.api.Response;
+import io.lakeport.session.api.Response.TransactionEvent;
 import io.lakeport.tds.packet.MessageWriter;
 import io.lakeport.tds.token.ColumnMetadata;
 import io.lakeport.tds.token.CursorColumns;
@@ -22,6 +23,7 @@ import io.lakeport.tds.type.RowEncoder;
 import io.lakeport.tds.type.WireCollation;
 import io.lakeport.types.Collation;
 import io.netty.buffer.ByteBuf;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -47,6 +49,7 @@ final class Reply implements Response {
     private @Nullable Done pending;
 
     private boolean answersCall;
+    private boolean hasToldWhy;
     private int procedureDepth;
 
     Reply(Client client, Cancellation cancellation) {
@@ -111,6 +114,9 @@ final class Reply implements Response {
 
     @Override
     public void error(SqlException error) {
+        if (tellWhyStopped()) {
+            return;
+        }
         // A client that cancelled expects no error for it.
         if (!cancellation.isCancelled()) {
             write(Notice.of(error));
@@ -126,12 +132,14 @@ final class Reply implements Response {
 
     @Override
     public void databaseChanged(String from, String to, Collation collation) {
+        tellWhyStopped();
         write(EnvironmentChange.database(from, to));
         write(EnvironmentChange.collation(WireCollation.of(collation, client.dialect())));
     }
 
     @Override
     public void transactionChanged(TransactionEvent event) {
+        tellWhyStopped();
         if (client.dialect().since72()) {
             write(
                     event == TransactionEvent.BEGAN
@@ -148,11 +156,17 @@ final class Reply implements Response {
 
     @Override
     public void procedureEnded(int status, List<Output> outputs) {
+        tellWhyStopped();
         if (--procedureDepth == 0) {
             write(new ReturnStatus(status));
             outputs.forEach(output -> write(new ReturnValue(output.position(), output.name(), output.value())));
             hold(new Done(Scope.PROCEDURE, 0, EXECUTE, OptionalLong.empty()));
         }
+    }
+
+    @Override
+    public Duration waitingForClient() {
+        return client.waitedFor();
     }
 
     void sessionWasReset() {
@@ -177,6 +191,7 @@ final class Reply implements Response {
     }
 
     void finish() {
+        tellWhyStopped();
         Done last = pending;
         if (last == null || last.scope() == Scope.STATEMENT_IN_PROCEDURE) {
             releasePending();
@@ -190,6 +205,20 @@ final class Reply implements Response {
     void finishWith(int status) {
         hold(Done.of(status));
         finish();
+    }
+
+    /**
+     * Whether the server has stopped the request. The reason must come before any token that winds it up, which a
+     * driver would take for the end of the rows.
+     */
+    private boolean tellWhyStopped() {
+        SqlException reason = cancellation.reason().orElse(null);
+        if (reason != null && !hasToldWhy) {
+            hasToldWhy = true;
+            write(Notice.of(reason));
+            hold(new Done(scope(), Done.ERROR, 0, OptionalLong.empty()));
+        }
+        return reason != null;
     }
 
     private Scope scope() {

@@ -1,5 +1,6 @@
 package io.lakeport.tds;
 
+import io.lakeport.error.LimitError;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Session;
 import io.lakeport.tds.packet.Message;
@@ -7,32 +8,44 @@ import io.lakeport.tds.packet.MessageReader;
 import io.lakeport.tds.packet.Packet;
 import io.lakeport.tds.request.Request;
 import io.lakeport.tds.token.Done;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import java.util.concurrent.Executor;
+import io.netty.handler.timeout.IdleStateEvent;
 
 /** Runs a signed-in client's requests in order on worker threads, while the event loop listens for a cancel. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline, which closes the connection.
 final class RequestHandler extends SimpleChannelInboundHandler<Message> {
     /** A client waits for each reply, so only a request that is just ending and a few cancels can be ahead. */
     private static final int MAX_WAITING = 8;
 
     private final Client client;
     private final Session session;
+    private final Shared shared;
     private final SerialExecutor worker;
 
     private Cancellation latest = new Cancellation();
     private Cancellation previous = latest;
 
-    RequestHandler(Client client, Session session, Executor workers) {
+    RequestHandler(Client client, Session session, Shared shared) {
+        this.shared = shared;
         this.client = client;
         this.session = session;
-        worker = new SerialExecutor(workers);
+        worker = new SerialExecutor(shared.workers());
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Message message) {
         boolean attention = message.type() == Packet.ATTENTION;
-        if (worker.waiting() >= (attention ? MAX_WAITING : 1)) {
+        // A client that has had a request stopped for not reading must not pile up further replies.
+        boolean isTooEarly = worker.waiting() >= (attention ? MAX_WAITING : 1)
+                || (!attention && !context.channel().isWritable());
+        if (attention || isTooEarly) {
+            shared.room().release(message.payload().length);
+        }
+        if (isTooEarly) {
             throw MessageReader.malformed("requests arrive faster than their replies are read");
         }
         if (attention) {
@@ -45,6 +58,26 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
             latest = cancellation;
             worker.execute(() -> answer(message, cancellation));
         }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (!(event instanceof IdleStateEvent)) {
+            context.fireUserEventTriggered(event);
+        } else if (!context.channel().isWritable()) {
+            context.close();
+        } else if (worker.isIdle()) {
+            // A driver that does not look for a closed socket first reads this as the reply to its next request.
+            Reply farewell = new Reply(client, new Cancellation());
+            farewell.abort(LimitError.IDLE.after(shared.limits().idleTime()));
+            farewell.finish();
+            context.close();
+        }
+    }
+
+    /** Closes the connection once the replies that are under way have been sent. */
+    void closeWhenDone(Channel channel) {
+        worker.execute(() -> channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE));
     }
 
     @Override
@@ -72,7 +105,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
                 session.reset();
                 reply.sessionWasReset();
             }
-            if (message.fate() == Message.Fate.WITHDRAWN) {
+            if (message.withdrawn()) {
                 reply.finishWith(Done.ERROR);
                 return;
             }
@@ -89,6 +122,8 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
             }
         } catch (RuntimeException | Error e) {
             reply.abort(e);
+        } finally {
+            shared.room().release(message.payload().length);
         }
         reply.finish();
     }

@@ -29,6 +29,10 @@ final class SerialExecutor implements Executor {
         }
     }
 
+    synchronized boolean isIdle() {
+        return !running;
+    }
+
     /** How many tasks are behind the running one. */
     synchronized int waiting() {
         return waiting.size();

@@ -1,5 +1,7 @@
 package io.lakeport.activity;
 
+import io.lakeport.config.Retention;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.result.Cancellation;
@@ -9,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class ActivityTest {
     @Test
     void endedConnectionsKeepAtMostEightMillionCharacters() {
-        Activity activity = new Activity();
+        Activity activity = new Activity(Retention.DEFAULT.queries());
         String text = "x".repeat(8000);
         for (int id = 1; id <= 1010; id++) {
             Visit visit = new Visit(id, new Caller.Login(1), "ann", new Visit.Client("", "", "", true), "lh_raw");

@@ -24,7 +24,7 @@ class ConfigurationFileTest {
     void readsFilesAsEditorsSaveThem(String charset, boolean mark) throws IOException {
         String text = """
                 port: 1500
-                memoryLimit: 1.5GB
+                limits: { memory: 1.5GB }
                 lakehouses:
                   blå: { location: "${ROOT}/raw", collation: Case-Insensitive, stringLength: 400 }
                   near: data
@@ -40,7 +40,7 @@ class ConfigurationFileTest {
         assertThat(read.port()).isEqualTo(1500);
         assertThat(read.checks().webhook().get()).hasPath("/hook");
         assertThat(read.checks().authorization().get()).isEqualTo("Bearer x");
-        assertThat(read.memoryLimit()).isEqualTo(1536L << 20);
+        assertThat(read.limits().space().memory()).isEqualTo(1536L << 20);
         assertThat(read.tls().password().get()).isEqualTo("0123");
         assertThat(read.lakehouses())
                 .containsEntry("blå", new Lakehouse("s3://b$1/raw", Collation.CASE_INSENSITIVE, 400))

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class AdmissionTest {
     private static final long LONG = 1_000_000_000;
 
-    private final Admission admission = new Admission(2, Duration.ofHours(1));
+    private final Admission admission = new Admission(2, Duration.ofHours(1), 5);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<String> order = new CopyOnWriteArrayList<>();
 
@@ -34,6 +34,8 @@ class AdmissionTest {
         for (String login : List.of("busy", "busy", "busy", "calm", "calm")) {
             waiting.add(queue(job(login)));
         }
+        assertThatThrownBy(() -> admission.enter(job("sixth"), LONG)).hasMessageContaining("limits.queueLength");
+        admission.enter(job("short"), 1_000_000).close();
         running.close();
         for (Future<?> done : waiting) {
             done.get();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.cache.Cache;
+import io.lakeport.config.Limits;
 import io.lakeport.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
@@ -35,7 +36,7 @@ class EngineTest {
         engine = new Engine(
                 List.of(Files.createDirectory(home.resolve("lake"))),
                 Files.createDirectory(home.resolve("work")),
-                null,
+                Limits.DEFAULT,
                 new Cache(0, 0));
     }
 

@@ -3,6 +3,7 @@ package io.lakeport.operators;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.cache.Cache;
+import io.lakeport.config.Limits;
 import io.lakeport.convert.ConversionOptions;
 import io.lakeport.convert.Conversions;
 import io.lakeport.engine.Engine;
@@ -87,7 +88,7 @@ class NativeAgreementTest {
 
     @BeforeEach
     void start(@TempDir Path spill) throws SQLException {
-        engine = new Engine(List.of(), spill, null, new Cache(0, 0));
+        engine = new Engine(List.of(), spill, Limits.DEFAULT, new Cache(0, 0));
     }
 
     @AfterEach

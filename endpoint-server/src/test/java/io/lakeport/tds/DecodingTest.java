@@ -3,6 +3,7 @@ package io.lakeport.tds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeport.config.Limits;
 import io.lakeport.error.SqlException;
 import io.lakeport.session.api.Login;
 import io.lakeport.tds.login.Login7;
@@ -12,6 +13,7 @@ import io.lakeport.tds.packet.Message;
 import io.lakeport.tds.packet.MessageDecoder;
 import io.lakeport.tds.packet.MessageReader;
 import io.lakeport.tds.packet.Packet;
+import io.lakeport.tds.packet.RequestRoom;
 import io.lakeport.tds.request.Request;
 import io.lakeport.tds.type.ParameterDecoder;
 import io.lakeport.types.TsqlType;
@@ -22,6 +24,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,23 +136,51 @@ class DecodingTest {
 
     @Test
     void packetsJoinWhereverTheBytesAreSplit() {
-        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder());
+        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(new RequestRoom(Limits.DEFAULT.requests())));
         for (byte one : bytes("01 08 0009 0000 01 00 AA  01 03 0009 0000 02 00 BB")) {
             channel.writeInbound(Unpooled.wrappedBuffer(new byte[] {one}));
         }
 
         assertThat(channel.<Message>readInbound())
                 .usingRecursiveComparison()
-                .isEqualTo(new Message(Packet.SQL_BATCH, true, Message.Fate.WITHDRAWN, bytes("AABB")));
+                .isEqualTo(new Message(Packet.SQL_BATCH, true, true, null, bytes("AABB")));
     }
 
     @Test
     void aLoginCannotGrowWithoutEnd() {
-        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder());
+        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(new RequestRoom(Limits.DEFAULT.requests())));
         byte[] packet = Arrays.copyOf(bytes("10 00 7000"), 0x7000);
 
         assertThatThrownBy(() -> channel.writeInbound(Unpooled.wrappedBuffer(packet, packet, packet, packet, packet)))
                 .hasMessageContaining("too large");
+    }
+
+    @Test
+    void largeRequestsShareTheirRoomAndGiveItBack() {
+        RequestRoom room = new RequestRoom(Limits.DEFAULT.requests(), 200_000);
+        EmbeddedChannel stalled = sendingLargeRequest(room);
+
+        assertFails(finished(sendingLargeRequest(room))::reader, 40501);
+
+        stalled.advanceTimeBy(11, TimeUnit.MINUTES);
+        stalled.runPendingTasks();
+        assertThat(stalled.isOpen()).isFalse();
+        assertThat(finished(sendingLargeRequest(room)).refusal()).isNull();
+    }
+
+    private static EmbeddedChannel sendingLargeRequest(RequestRoom room) {
+        MessageDecoder decoder = new MessageDecoder(room);
+        decoder.signedIn();
+        EmbeddedChannel channel = new EmbeddedChannel(decoder);
+        for (int i = 0; i < 10; i++) {
+            channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(bytes("01 00 7000"), 0x7000)));
+        }
+        return channel;
+    }
+
+    private static Message finished(EmbeddedChannel channel) {
+        channel.writeInbound(Unpooled.wrappedBuffer(bytes("01 01 0008 0000 00 00")));
+        return channel.readInbound();
     }
 
     private static void assertRobust(byte[] message, Consumer<byte[]> decoder) {
@@ -176,7 +207,7 @@ class DecodingTest {
     }
 
     private static Request request(int type, byte[] payload) {
-        return Request.decode(new Message(type, false, Message.Fate.COMPLETE, payload), DIALECT);
+        return Request.decode(new Message(type, false, false, null, payload), DIALECT);
     }
 
     private static byte[] bytes(String hex) {

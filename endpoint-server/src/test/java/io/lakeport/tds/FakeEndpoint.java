@@ -1,6 +1,7 @@
 package io.lakeport.tds;
 
 import io.lakeport.config.Configuration;
+import io.lakeport.config.Limits;
 import io.lakeport.error.WireError;
 import io.lakeport.network.Listener;
 import io.lakeport.result.BoxedVector;
@@ -52,7 +53,10 @@ final class FakeEndpoint implements Endpoint, AutoCloseable {
                 Configuration.builder().state(state.toString()).build());
         Configuration.Oidc oidc = new Configuration.Oidc("https://127.0.0.1/tenant/v2.0", "urn:lakeport");
         server = new TdsServer(
-                listener, this, new TdsServer.Security(certificate.sslContext(), client -> mustEncrypt, oidc));
+                listener,
+                this,
+                new TdsServer.Security(certificate.sslContext(), client -> mustEncrypt, oidc),
+                Limits.DEFAULT);
         batches.put("one", (response, cancellation) -> select(response, List.of(Value.ofInt(1))));
         // jTDS asks this on connecting.
         batches.put("SELECT @@MAX_PRECISION", (response, cancellation) -> select(response, List.of(Value.ofInt(38))));

@@ -2,18 +2,22 @@ package io.lakeport.testing;
 
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
+import io.lakeport.config.ConfigurationFile;
 import io.lakeport.demo.DeltaWriter;
 import io.lakeport.demo.ParquetWriter;
 import io.lakeport.demo.RetailLakehouse;
 import io.lakeport.server.Server;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -81,7 +85,34 @@ public final class TestServer implements AutoCloseable {
     }
 
     public Checks checks() {
-        return server.checks();
+        return server.endpoint().checks();
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** A server with these settings under {@code limits}, in YAML. */
+    public static TestServer limited(String limits) {
+        return start((builder, folder) -> {
+            try {
+                Path file = Files.writeString(folder.resolve("limits.yaml"), "limits: {" + limits + "}");
+                builder.limits(ConfigurationFile.read(file, Map.of()).build().limits());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    public boolean isReady() throws IOException {
+        HttpURLConnection request = (HttpURLConnection) URI.create("http://127.0.0.1:" + httpPort() + "/health/ready")
+                .toURL()
+                .openConnection();
+        try {
+            return request.getResponseCode() == HttpURLConnection.HTTP_OK;
+        } finally {
+            request.disconnect();
+        }
     }
 
     public int port() {

@@ -5,6 +5,7 @@ import io.lakeport.result.Column;
 import io.lakeport.result.RowChunk;
 import io.lakeport.types.Collation;
 import io.lakeport.types.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -55,6 +56,11 @@ public interface Response {
 
     /** The procedure ends, also after an error. Only the procedure of {@link Session#call} has outputs. */
     void procedureEnded(int status, List<Output> outputs);
+
+    /** How long the current call has been blocked by a client that does not read. Any thread may ask. */
+    default Duration waitingForClient() {
+        return Duration.ZERO;
+    }
 
     /** The last value of the argument at this position of the call, from 0. */
     record Output(int position, String name, Value value) {}

@@ -1,11 +1,11 @@
 package io.lakeport.session.cursor;
 
 import io.lakeport.bind.Relation;
+import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.result.Cancellation;
 import io.lakeport.result.Column;
 import io.lakeport.types.TsqlType;
 import java.util.ArrayList;
@@ -30,13 +30,13 @@ public final class ServerCursor {
     private Block block = Block.BEFORE_FIRST;
 
     /** Runs the query to its end. */
-    ServerCursor(ScratchStore store, Relation result, CursorKind kind, Cancellation cancellation) {
+    ServerCursor(ScratchStore store, Relation result, CursorKind kind, Job job) {
         this.store = store;
         this.kind = kind;
         columns = result.columns();
         storage = store.create(result.types());
         try {
-            size = store.write(ScratchStore.Write.insert(storage, result.plan()), null, cancellation);
+            size = store.write(ScratchStore.Write.insert(storage, result.plan()), null, job);
         } catch (RuntimeException | Error e) {
             close();
             throw e;

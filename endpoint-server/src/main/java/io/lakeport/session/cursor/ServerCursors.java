@@ -1,9 +1,9 @@
 package io.lakeport.session.cursor;
 
 import io.lakeport.bind.Relation;
+import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.CursorError;
-import io.lakeport.result.Cancellation;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -19,11 +19,11 @@ public final class ServerCursors {
         this.store = store;
     }
 
-    public int open(Relation result, CursorKind kind, Cancellation cancellation) {
+    public int open(Relation result, CursorKind kind, Job job) {
         if (byHandle.size() == MAX_OPEN) {
             throw CursorError.TOO_MANY.with(MAX_OPEN);
         }
-        byHandle.put(++lastHandle, new ServerCursor(store, result, kind, cancellation));
+        byHandle.put(++lastHandle, new ServerCursor(store, result, kind, job));
         return lastHandle;
     }
 

@@ -1,21 +1,26 @@
 package io.lakeport.tds.packet;
 
+import io.lakeport.error.SqlException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A client's message, joined from its packets.
  *
  * @param type one of {@link Packet}'s types
  * @param reset whether a connection pool asks for a fresh session first
+ * @param withdrawn whether the client cancelled while it was still sending
+ * @param refusal why its payload was dropped
  */
-public record Message(int type, boolean reset, Fate fate, byte[] payload) {
-    public enum Fate {
-        COMPLETE,
-        /** The client gave up while it was sending. */
-        WITHDRAWN,
-        /** Over the limit; the payload was dropped. */
-        TOO_LARGE
-    }
-
+public record Message(
+        int type,
+        boolean reset,
+        boolean withdrawn,
+        @Nullable SqlException refusal,
+        byte[] payload) {
     public MessageReader reader() {
+        if (refusal != null) {
+            throw refusal;
+        }
         return new MessageReader(payload);
     }
 }

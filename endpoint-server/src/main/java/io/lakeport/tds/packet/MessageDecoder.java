@@ -1,26 +1,33 @@
 package io.lakeport.tds.packet;
 
-import io.lakeport.tds.packet.Message.Fate;
+import io.lakeport.error.LimitError;
+import io.lakeport.error.SqlException;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.util.concurrent.Future;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Joins packets into messages, and bounds their size. */
+/** Joins packets into messages, and bounds their size. Who takes a message releases its room. */
 public final class MessageDecoder extends ByteToMessageDecoder {
-    public static final int MAX_REQUEST_MIB = 64;
-    /** MS-TDS allows no larger LOGIN7. */
-    private static final int MAX_LOGIN_BYTES = 128 << 10;
-
     private static final int BETWEEN_MESSAGES = -1;
 
+    private final RequestRoom room;
     private boolean signedIn;
     private ByteArrayOutputStream payload = new ByteArrayOutputStream();
     private int type = BETWEEN_MESSAGES;
     private boolean reset;
     private long bytesSeen;
+    private @Nullable SqlException refusal;
+    private @Nullable Future<?> deadline;
+
+    public MessageDecoder(RequestRoom room) {
+        this.room = room;
+    }
 
     /** Lifts the size limit to that of a request. */
     public void signedIn() {
@@ -42,22 +49,60 @@ public final class MessageDecoder extends ByteToMessageDecoder {
             throw MessageReader.malformed("the packets of one message differ in type");
         }
         bytesSeen += size;
-        if (!signedIn && bytesSeen > MAX_LOGIN_BYTES) {
-            throw MessageReader.malformed("the login is too large");
+        if (bytesSeen > RequestRoom.OWN_BYTES) {
+            noteLarge(context);
         }
-        boolean tooLarge = bytesSeen > (long) MAX_REQUEST_MIB << 20;
-        if (tooLarge) {
-            // The client reads no answer until it has sent everything, so the rest is taken and dropped.
-            payload = new ByteArrayOutputStream();
-        } else {
-            payload.writeBytes(ByteBufUtil.getBytes(packet.skipBytes(Packet.HEADER_BYTES)));
-        }
+        append(packet.skipBytes(Packet.HEADER_BYTES));
         if ((status & Packet.LAST) != 0) {
-            Fate fate = (status & Packet.IGNORE) != 0 ? Fate.WITHDRAWN : tooLarge ? Fate.TOO_LARGE : Fate.COMPLETE;
-            out.add(new Message(type, reset, fate, payload.toByteArray()));
-            payload = new ByteArrayOutputStream();
-            type = BETWEEN_MESSAGES;
-            bytesSeen = 0;
+            out.add(new Message(type, reset, (status & Packet.IGNORE) != 0, refusal, payload.toByteArray()));
+            startAnew();
+        }
+    }
+
+    @Override
+    protected void handlerRemoved0(ChannelHandlerContext context) {
+        room.release(payload.size());
+        startAnew();
+    }
+
+    private void noteLarge(ChannelHandlerContext context) {
+        if (!signedIn) {
+            throw MessageReader.malformed("the login is too large");
+        } else if (deadline == null) {
+            deadline = context.executor()
+                    .schedule(() -> context.close(), room.limits().stallTime().toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** The client reads no answer until it has sent everything, so the rest of a refused request is taken and dropped. */
+    private void append(ByteBuf bytes) {
+        if (bytesSeen > room.limits().size()) {
+            if (refusal == null || !refusal.is(LimitError.REQUEST_SIZE)) {
+                refuse(LimitError.REQUEST_SIZE.beyond(room.limits().size()));
+            }
+        } else if (refusal == null) {
+            if (room.grow(payload.size(), (long) payload.size() + bytes.readableBytes())) {
+                payload.writeBytes(ByteBufUtil.getBytes(bytes));
+            } else {
+                refuse(LimitError.NO_ROOM_FOR_REQUEST.with());
+            }
+        }
+    }
+
+    private void refuse(SqlException reason) {
+        refusal = reason;
+        room.release(payload.size());
+        payload = new ByteArrayOutputStream();
+    }
+
+    private void startAnew() {
+        payload = new ByteArrayOutputStream();
+        type = BETWEEN_MESSAGES;
+        bytesSeen = 0;
+        refusal = null;
+        if (deadline != null) {
+            deadline.cancel(false);
+            deadline = null;
         }
     }
 }

@@ -1,11 +1,9 @@
 package io.lakeport.tds.request;
 
-import io.lakeport.error.WireError;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
 import io.lakeport.tds.packet.Dialect;
 import io.lakeport.tds.packet.Message;
-import io.lakeport.tds.packet.MessageDecoder;
 import io.lakeport.tds.packet.MessageReader;
 import io.lakeport.tds.packet.Packet;
 import java.util.List;
@@ -23,9 +21,7 @@ public sealed interface Request {
 
     /** @throws io.lakeport.error.SqlException if the message is faulty or refused; the connection stays usable */
     static Request decode(Message message, Dialect dialect) {
-        if (message.fate() == Message.Fate.TOO_LARGE) {
-            throw WireError.REQUEST_TOO_LARGE.with(MessageDecoder.MAX_REQUEST_MIB);
-        }
+
         MessageReader in = message.reader();
         if (message.type() == Packet.BULK_LOAD) {
             return new Bulk(BulkDecoder.decode(in, dialect));
