@@ -1,8 +1,9 @@
 // The editor of the query window, which is CodeMirror.
 
 /** Those that CodeMirror's mode for SQL Server lacks. */
-const MORE_KEYWORDS = `apply case cast catch convert deny describe else end except execute explain fetch full function
-  grant intersect offset option over partition print procedure return returns revoke then throw to top try when while`;
+const MORE_KEYWORDS = `apply avg case cast catch convert deny describe else end except execute explain fetch full function
+  grant intersect max min offset option over partition print procedure return returns revoke
+  sum then throw to top try when while`;
 
 export function createEditor(frame, value, run) {
   const mssql = CodeMirror.resolveMode("text/x-mssql");

@@ -47,7 +47,9 @@ final class DemoCommand implements Callable<Integer> {
               JDBC       jdbc:lakeport://127.0.0.1:%1$d/lh_raw?trustServerCertificate=true
 
             Or open the console in a browser, with the same user and password:
+
               Console    http://127.0.0.1:%3$d/
+
             Or, in another terminal:
 
               bin/lakeport query --server 127.0.0.1:%1$d --database lh_raw --user sa --trust-server-certificate \\

@@ -16,6 +16,7 @@ import io.lakeport.types.TsqlType;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +67,11 @@ final class QueryEvents extends SilentResponse {
         for (int next = 0; next < chunk.size(); ) {
             ArrayNode rows = JSON.arrayNode();
             for (long characters = 0; next < chunk.size() && characters < CHARACTERS_PER_EVENT; next++) {
-                List<Cell> cells = chunk.row(next, types).stream().map(Cell::of).toList();
+                List<Cell> cells = new ArrayList<>(types.size());
                 ArrayNode row = rows.addArray();
-                for (Cell cell : cells) {
+                for (int i = 0; i < types.size(); i++) {
+                    Cell cell = Cell.of(types.get(i), chunk.columns().get(i).valueAt(next));
+                    cells.add(cell);
                     row.add(cell.kind() == Cell.Kind.NULL ? null : cell.text());
                     characters += cell.text().length() + 1;
                 }

@@ -23,11 +23,9 @@ public record Cell(Kind kind, String text) {
     }
 
     /** As {@link RowReader} would read the value through the driver. */
-    public static Cell of(Value value) {
-        Object content = value.content();
-        TsqlType type = value.type();
+    public static Cell of(TsqlType type, @Nullable Object content) {
         if (content instanceof Value variant) {
-            return of(variant);
+            return of(variant.type(), variant.content());
         } else if (content instanceof Double number && type.is(TypeKind.REAL)) {
             return ofPlain(number.floatValue());
         } else if (content != null && (type.isTemporal() || type.is(TypeKind.UNIQUEIDENTIFIER))) {
