@@ -16,6 +16,7 @@ import io.lakeport.types.TsqlType;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -91,11 +92,12 @@ final class QueryEvents extends SilentResponse {
         }
     }
 
+    /** It is sent after a cancel too, as it may tell why the server stopped the request. */
     @Override
     public void error(SqlException error) {
         types = List.of();
         boolean inModule = !error.procedure().isEmpty();
-        send(event("error")
+        write(event("error")
                 .put("number", error.number())
                 .put("severity", error.severity())
                 .put("procedure", inModule ? error.procedure() : null)
@@ -111,6 +113,11 @@ final class QueryEvents extends SilentResponse {
     @Override
     public void databaseChanged(String from, String to, Collation collation) {
         send(event("database").put("name", to));
+    }
+
+    @Override
+    public Duration waitingForClient() {
+        return stream.waited();
     }
 
     /** Without this last line, the reply was cut off. */

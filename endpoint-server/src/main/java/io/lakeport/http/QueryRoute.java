@@ -38,7 +38,8 @@ public record QueryRoute(Endpoint endpoint) {
                 }
             }
         }
-        if (stream.cancellation().isCancelled()) {
+        // If the server had a reason to stop it, the client has had that as an error.
+        if (stream.cancellation().isCancelled() && stream.cancellation().reason().isEmpty()) {
             stream.abort();
         } else {
             events.end();

@@ -4,6 +4,7 @@ import static io.lakeport.testing.Sql.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeport.testing.Http;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
@@ -76,6 +77,10 @@ class LimitsTest {
                 call.setInt(1, 1);
                 assertThat(refusal(10961, call::execute).getMessage()).contains("2s (limits.queryTime)");
             }
+            String overHttp = new Http(server, "sa")
+                    .post("/v1/query", "{\"sql\": \"WAITFOR DELAY '01:00'\"}")
+                    .body();
+            assertThat(overHttp).contains("\"number\":10961").endsWith("{\"type\":\"end\"}\n");
             assertThat(sql.fails(4002, "--" + "x".repeat(600_000)).getMessage()).contains("1 MiB");
             sql.run("--" + "x".repeat(500_000));
         }
