@@ -7,7 +7,7 @@ RUN mvn -B -q -Pdistribution -Dmaven.test.skip=true package
 FROM eclipse-temurin:17-jre
 RUN useradd --uid 10001 --no-create-home lakeport && install -d -o lakeport -m 700 /var/lib/lakeport
 COPY --from=build /source/endpoint-server/target/lib /opt/lakeport/lib
-COPY bin/lakeport /opt/lakeport/bin/lakeport
+COPY bin/lakeport bin/java.options /opt/lakeport/bin/
 ENV PATH=/opt/lakeport/bin:$PATH
 USER 10001
 # The state folder is .lakeport in here.

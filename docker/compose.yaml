@@ -13,6 +13,8 @@ services:
     volumes:
       - ${LAKEHOUSE:?Set the folder that holds Tables}:/data/lh_raw:ro
       - state:/var/lib/lakeport
+    restart: unless-stopped
+    stop_grace_period: 45s
 
 volumes:
   state:

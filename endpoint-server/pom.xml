@@ -281,6 +281,36 @@
         </plugins>
       </build>
     </profile>
+    <!-- mvn -Parchive -DskipTests package: what docs/installing.md unpacks. -->
+    <profile>
+      <id>archive</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>../packaging/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>lakeport-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <recompressZippedFiles>false</recompressZippedFiles>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -Pfuzz -DskipTests test: the coverage-guided run of docs/testing.md. -->
     <profile>
       <id>fuzz</id>

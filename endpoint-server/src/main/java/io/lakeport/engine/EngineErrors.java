@@ -100,7 +100,7 @@ final class EngineErrors {
         for (Scan scan : scans) {
             Optional<DataFile> named = scan.files().stream()
                     .filter(file -> text.contains(
-                            scan.table().location().resolve(file.path()).path()))
+                            scan.table().location().resolve(file.path()).toString()))
                     .findAny();
             if (named.isPresent()) {
                 String subject = "Table '" + scan.table().tableName() + "' cannot be read: its data file '"

@@ -202,7 +202,7 @@ public final class SecondNames {
 
     private static Location real(Location folder) {
         try {
-            return folder.isLocal() ? Location.of(Path.of(folder.path()).toRealPath()) : folder;
+            return folder.isLocal() ? Location.of(Path.of(folder.toString()).toRealPath()) : folder;
         } catch (IOException gone) {
             return folder;
         }

@@ -35,7 +35,7 @@ final class LocalFolders {
     }
 
     private static Optional<String> fault(String subject, String location) {
-        if (location.contains(":/")) {
+        if (location.indexOf(":/") > 1) {
             return Optional.empty();
         }
         Path folder = Path.of(location).toAbsolutePath();

@@ -101,7 +101,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public LocalFiles fetch(List<LoggedFile> files, Set<String> columns, Demand demand) {
-        return new LocalFiles(files.stream().map(file -> file.location().path()).toList(), () -> {});
+        return new LocalFiles(files.stream().map(file -> file.location().toString()).toList(), () -> {});
     }
 
     private static Path path(Location location) throws IOException {
@@ -109,7 +109,7 @@ public final class LocalStorage implements Storage {
             throw new IOException("only local folders and mounts can be read");
         }
         try {
-            return Path.of(location.path());
+            return Path.of(location.toString());
         } catch (InvalidPathException invalid) {
             throw new IOException(invalid.getReason(), invalid);
         }

@@ -1,5 +1,8 @@
 package io.lakeport.storage;
 
+import java.util.Objects;
+import java.util.Optional;
+
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,7 +24,7 @@ public record Location(String store, String path) {
     }
 
     public static Location of(Path path) {
-        return new Location("", normal(path.toAbsolutePath().toString()));
+        return new Location("", normal(PathSyntax.HERE.read(path.toAbsolutePath().toString())));
     }
 
     /** The text without the shared access signature in which a URL may end. */
@@ -40,10 +43,14 @@ public record Location(String store, String path) {
                         StoreUrls.read(text.substring(0, colon), text.substring(colon + "://".length()));
                 return new Location(parts.store(), normal(parts.path()));
             }
-            boolean local = named.equals("file:") || named.equals("file://") || named.equals("file://localhost");
-            return new Location(local ? "" : named, normal(url.group(2) == null ? "/" : url.group(2)));
+            String rest = Objects.requireNonNullElse(url.group(2), "/");
+            Optional<String> local = named.startsWith("file:")
+                    ? PathSyntax.HERE.readUrl(named.replaceFirst("file:(//)?", ""), rest)
+                    : Optional.empty();
+            return new Location(local.isPresent() ? "" : named, normal(local.orElse(rest)));
         }
-        return new Location(store, normal(text.startsWith("/") ? text : path + "/" + text));
+        String named = isLocal() ? PathSyntax.HERE.read(text) : text;
+        return new Location(store, normal(named.startsWith("/") ? named : path + "/" + named));
     }
 
     /** The entry of this folder with exactly this name. */
@@ -85,8 +92,9 @@ public record Location(String store, String path) {
         return "/" + String.join("/", names);
     }
 
+    /** A URL, or a local path as the operating system writes it. */
     @Override
     public String toString() {
-        return store + path;
+        return isLocal() ? PathSyntax.HERE.write(path) : store + path;
     }
 }

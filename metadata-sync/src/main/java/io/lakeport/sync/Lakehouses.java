@@ -134,7 +134,7 @@ public final class Lakehouses implements AutoCloseable {
     public List<Path> readableRoots() {
         return storage.roots().stream()
                 .filter(Location::isLocal)
-                .map(root -> Path.of(root.path()))
+                .map(root -> Path.of(root.toString()))
                 .toList();
     }
 
