@@ -1,12 +1,11 @@
 package io.lakeport.checks;
 
-import io.lakeport.error.SqlException;
-import io.lakeport.error.StateError;
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.error.CheckError;
+import io.lakeport.error.SqlException;
+import io.lakeport.error.StateError;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Access;
 import io.lakeport.security.Caller;
@@ -57,8 +56,8 @@ public final class Checks implements AutoCloseable {
     private final InstantSource clock;
     private final Webhook webhook;
     private final Runner runner;
-private final Orphans orphans;
-private final Catalog catalog;
+    private final Orphans orphans;
+    private final Catalog catalog;
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
     /** A thread for each chore, so that slow storage or a slow webhook holds up nothing else. */
@@ -67,22 +66,22 @@ private final Catalog catalog;
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Checks::thread);
     private volatile @Nullable Sessions sessions;
     private State swept = State.EMPTY;
-private long sweptAt;
+    private long sweptAt;
 
     public Checks(Catalog catalog, StateStore store, RunLog log, CheckSettings settings) {
         this.catalog = catalog;
-this.store = store;
+        this.store = store;
         this.log = log;
         clock = settings.clock();
         webhook = new Webhook(settings, log);
         runner = new Runner(catalog, store, log, webhook, clock);
-orphans = new Orphans(log, runner);
+        orphans = new Orphans(log, runner);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each chore reports its own failures.
     public void start(Sessions opener) {
         sessions = opener;
-        
+
         store.current().all(Check.class).forEach(check -> guarded(() -> orphans.abandonAny(check, clock.millis())));
         for (Chore chore : List.<Chore>of(this::startDue, () -> runner.stopOverdue(clock.millis()), webhook::sendDue)) {
             timer.scheduleWithFixedDelay(() -> guarded(chore), 1, 1, TimeUnit.SECONDS);
@@ -124,7 +123,7 @@ orphans = new Orphans(log, runner);
                 }
             }
             orphans.abandonAny(stored, clock.millis());
-caller.sleep(Duration.ofMillis(100));
+            caller.sleep(Duration.ofMillis(100));
         }
     }
 
@@ -218,8 +217,6 @@ caller.sleep(Duration.ofMillis(100));
         return schedule.due(clock.instant(), runner.owner(schedule.check()));
     }
 
-    
-
     private void awaitRuns() {
         List<CompletableFuture<?>> runs;
         synchronized (this) {
@@ -246,7 +243,7 @@ caller.sleep(Duration.ofMillis(100));
             Thread.currentThread().interrupt();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             // That the state is away is logged once, by its store.
-if (!timer.isShutdown() && !(e instanceof SqlException error && error.is(StateError.UNAVAILABLE))) {
+            if (!timer.isShutdown() && !(e instanceof SqlException error && error.is(StateError.UNAVAILABLE))) {
                 LOG.error("Work on checks failed, and will be tried again", e);
             }
         }

@@ -1,15 +1,14 @@
 package io.lakeport.checks;
 
-import java.util.List;
-import io.lakeport.sync.SnapshotSet;
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.state.CheckRun.Source;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.sync.SnapshotSet;
 import io.lakeport.sync.TableName;
 import io.lakeport.sync.TableStatus;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a table's contents apart across restarts. A version alone does not: tables get dropped and made again. */

@@ -1,11 +1,10 @@
 package io.lakeport.checks;
 
 import io.lakeport.state.Check;
+import io.lakeport.state.store.RunLog;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import io.lakeport.state.store.RunLog;
-
-import java.time.Duration;
 
 /** Finds the runs that nobody is making any longer. */
 final class Orphans {
@@ -36,7 +35,8 @@ final class Orphans {
     }
 
     private boolean isOrphan(RunLog.Unfinished unfinished, long now) {
-        if (unfinished.run().ended() < now - GRACE.toMillis() || (!log.database().isShared() && !isOwn(unfinished))) {
+        if (unfinished.run().ended() < now - GRACE.toMillis()
+                || (!log.database().isShared() && !isOwn(unfinished))) {
             return true;
         }
         // One of this server's own is left when its outcome could not be stored.

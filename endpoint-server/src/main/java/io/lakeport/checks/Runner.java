@@ -89,7 +89,8 @@ final class Runner {
     }
 
     boolean isMaking(CheckRun run) {
-        return running.values().stream().anyMatch(own -> own.check().equals(run.check()) && own.number() == run.number());
+        return running.values().stream()
+                .anyMatch(own -> own.check().equals(run.check()) && own.number() == run.number());
     }
 
     /** Ends a run that nobody is making any longer. */
@@ -174,11 +175,11 @@ final class Runner {
     private void record(Check check, CheckRun run, String sample) {
         Optional<CheckRun> previous =
                 log.ended(check.id(), 1).stream().findAny().map(RunLog.Entry::run);
-if (!log.finish(run, sample, webhook.report(check, run, previous))) {
-return;
-}
-listeners.forEach(listener -> listener.accept(run));
-if (run.status() == Status.ERROR) {
+        if (!log.finish(run, sample, webhook.report(check, run, previous))) {
+            return;
+        }
+        listeners.forEach(listener -> listener.accept(run));
+        if (run.status() == Status.ERROR) {
             LOG.warn("The check {} ended with error {}", check, run.outcome().error());
         } else if (run.status() == Status.FAILED) {
             LOG.warn("The check {} failed", check);

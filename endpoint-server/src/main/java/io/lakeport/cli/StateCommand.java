@@ -39,6 +39,6 @@ final class StateCommand {
     }
 
     private Configuration configuration(SettingsOptions settings) {
-return settings.read(terminal.environment()).build();
-}
+        return settings.read(terminal.environment()).build();
+    }
 }

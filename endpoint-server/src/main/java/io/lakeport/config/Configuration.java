@@ -147,9 +147,9 @@ public record Configuration(
 
         public Builder state(String value) {
             if (value.matches("(?is)postgres(ql)?://.*")) {
- throw new StartException("The URL of a state in PostgreSQL starts with jdbc:postgresql://.");
-}
-state = value;
+                throw new StartException("The URL of a state in PostgreSQL starts with jdbc:postgresql://.");
+            }
+            state = value;
             return this;
         }
 

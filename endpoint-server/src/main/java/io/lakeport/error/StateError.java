@@ -1,10 +1,9 @@
 package io.lakeport.error;
 
-import io.lakeport.syntax.tree.Definition;
-import io.lakeport.error.ErrorCode.Reach;
-
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
+import io.lakeport.error.ErrorCode.Reach;
+import io.lakeport.syntax.tree.Definition;
 
 /** The database that holds definitions, rights and history has failed. */
 public enum StateError implements ErrorCode {

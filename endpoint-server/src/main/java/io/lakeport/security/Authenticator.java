@@ -29,12 +29,14 @@ public record Authenticator(Catalog catalog, StateStore store, Passwords passwor
             Optional<Principal> known = administrator(draft.state());
             // Of replicas that start together, the first makes it.
             if (password != null || known.isEmpty()) {
-                Principal sa = known.orElse(Principal.of(Principals.SA, Principals.SERVER, "sa", Principal.Type.PASSWORD)
-                        .inRole(Principals.SYSADMIN, true));
+                Principal sa =
+                        known.orElse(Principal.of(Principals.SA, Principals.SERVER, "sa", Principal.Type.PASSWORD)
+                                .inRole(Principals.SYSADMIN, true));
                 draft.put(sa.identified(Principal.Type.PASSWORD, hash).enabled(true));
             }
         });
-        if (password == null && administrator(store.current()).orElseThrow().credential().equals(hash)) {
+        if (password == null
+                && administrator(store.current()).orElseThrow().credential().equals(hash)) {
             showGenerated.accept(chosen);
         }
     }

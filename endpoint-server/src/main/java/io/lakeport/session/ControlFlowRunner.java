@@ -130,7 +130,7 @@ record ControlFlowRunner(Frame frame) implements ControlFlow.Visitor<Flow> {
 
     private boolean holds(Condition condition) {
         boolean holds = frame.evaluate(evaluation -> evaluation.holds(condition));
-frame.statementEnded();
+        frame.statementEnded();
         frame.session().setRowCount(0);
         frame.session().setLastError(0);
         return holds;

@@ -287,8 +287,8 @@ final class Frame {
             report(error);
             return Flow.NEXT;
         } finally {
-statementEnded();
-}
+            statementEnded();
+        }
     }
 
     /** A function's statements share the rights of the one that calls it. */

@@ -110,8 +110,8 @@ final class SqlSession implements Session {
         Runnable leave = () -> {};
         try {
             state.doubtRights();
-state.confirmRights();
-if (state.visit().wasKilled()) {
+            state.confirmRights();
+            if (state.visit().wasKilled()) {
                 throw AccessError.SESSION_ENDED.with();
             }
             leave = sessions.admit(state, response, cancellation);

@@ -1,15 +1,14 @@
 package io.lakeport.tls;
 
-import java.util.concurrent.Executors;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import io.lakeport.config.Configuration;
 import java.util.Objects;
-import javax.net.ssl.SSLContext;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import io.lakeport.config.Configuration;
+import org.slf4j.LoggerFactory;
 
 /** Keeps a running server's certificate the one that its files or its state hold now. */
 public final class CertificateRenewal implements AutoCloseable {
@@ -38,11 +37,14 @@ public final class CertificateRenewal implements AutoCloseable {
         return keys.sslContext();
     }
 
-    synchronized void look() {
+    private void look() {
         try {
             ServerCertificate found = ServerCertificate.of(configuration);
             if (keys.use(found)) {
-                LOG.info("New connections get the certificate of {}, valid until {}", found, found.chain().get(0).getNotAfter().toInstant());
+                LOG.info(
+                        "New connections get the certificate of {}, valid until {}",
+                        found,
+                        found.chain().get(0).getNotAfter().toInstant());
             }
             lastFault = null;
         } catch (RuntimeException | OutOfMemoryError e) {

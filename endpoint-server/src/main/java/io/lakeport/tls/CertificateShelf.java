@@ -1,15 +1,14 @@
 package io.lakeport.tls;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.lakeport.state.store.SharedCertificate;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
-
-import io.lakeport.config.Configuration;
+import io.lakeport.state.store.SharedCertificate;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 
 /** Where a generated certificate is kept, as PEM text with its key. */
 sealed interface CertificateShelf {

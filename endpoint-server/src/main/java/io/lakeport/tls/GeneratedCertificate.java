@@ -1,13 +1,5 @@
 package io.lakeport.tls;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import org.slf4j.LoggerFactory;
-import java.util.stream.Stream;
-import java.security.cert.X509Certificate;
-
-import org.slf4j.Logger;
-
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -15,19 +7,20 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Date;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -39,13 +32,15 @@ import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The self-signed certificate of a server that was given none. It is kept, so that clients can go on trusting it. */
 final class GeneratedCertificate {
     private static final Logger LOG = LoggerFactory.getLogger(GeneratedCertificate.class);
-private static final Duration LIFE = Duration.ofDays(3650);
+    private static final Duration LIFE = Duration.ofDays(3650);
     private static final Duration RENEWAL = Duration.ofDays(30);
-private static final SecureRandom RANDOM = new SecureRandom();
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     private GeneratedCertificate() {}
 
@@ -70,7 +65,8 @@ private static final SecureRandom RANDOM = new SecureRandom();
             throw new StartException("Cannot make a TLS certificate: " + e.getMessage(), e);
         }
         if (!kept.isEmpty()) {
-            LOG.warn("The generated certificate was about to end, and is renewed. Give clients the new one, which 'lakeport certificate' prints.");
+            LOG.warn(
+                    "The generated certificate was about to end, and is renewed. Give clients the new one, which 'lakeport certificate' prints.");
         }
         return CertificateFiles.parse(shelf.read(), shelf.toString());
     }
@@ -101,7 +97,7 @@ private static final SecureRandom RANDOM = new SecureRandom();
 
     private static GeneralNames names(List<String> hosts) throws SocketException {
         Set<String> names = new LinkedHashSet<>(List.of("localhost", "127.0.0.1", "::1"));
-names.addAll(hosts);
+        names.addAll(hosts);
         names.addAll(machineNames());
         NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
@@ -111,7 +107,7 @@ names.addAll(hosts);
         return new GeneralNames(names.stream()
                 .map(name ->
                         new GeneralName(IPAddress.isValid(name) ? GeneralName.iPAddress : GeneralName.dNSName, name))
-.distinct()
+                .distinct()
                 .toArray(GeneralName[]::new));
     }
 

@@ -1,19 +1,18 @@
 package io.lakeport.tls;
 
+import io.lakeport.config.StartException;
+import java.net.Socket;
 import java.security.GeneralSecurityException;
-import org.jspecify.annotations.Nullable;
+import java.security.Principal;
 import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
-import io.lakeport.config.StartException;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.security.cert.X509Certificate;
-
-import java.security.Principal;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.X509ExtendedKeyManager;
-import java.net.Socket;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each handshake the present certificate. One that is under way at a change keeps to its own, by its alias. */
 final class ServerKeys extends X509ExtendedKeyManager {

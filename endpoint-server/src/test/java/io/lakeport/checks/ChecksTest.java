@@ -1,7 +1,5 @@
 package io.lakeport.checks;
 
-import io.lakeport.config.Retention;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.config.Configuration.Oidc;
+import io.lakeport.config.Retention;
 import io.lakeport.error.CheckError;
 import io.lakeport.state.CheckRun;
 import io.lakeport.state.store.RunLog;
@@ -19,7 +18,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -218,8 +216,7 @@ class ChecksTest {
         pass(Duration.ZERO);
         String check = REPORTS.get(0).get("id").asText().split("/")[0];
         restart(() -> {
-            try (StateDatabase state =
-                    StateDatabase.open(server.configuration())) {
+            try (StateDatabase state = StateDatabase.open(server.configuration())) {
                 RunLog log = new RunLog(state, Retention.DEFAULT.checkRuns());
                 CheckRun first = log.latest(check).orElseThrow();
                 CheckRun second = new CheckRun(

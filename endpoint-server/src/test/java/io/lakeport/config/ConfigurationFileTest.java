@@ -4,12 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Configuration.Lakehouse;
+import io.lakeport.testing.CapturedLog;
+import io.lakeport.testing.Patience;
 import io.lakeport.types.Collation;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +65,10 @@ class ConfigurationFileTest {
             timeZone: Mars/Olympus               | 'timeZone' must be a zone
             port: [1;host: a                     | line 2: not valid YAML
             checks: { webhook: 'file:/x' }       | 'checks.webhook' must be an http or https URL
+            retention: { audit: 90 }             | 'retention.audit' must be a time such as 30m, 12h or 90d
+            retention: { queries: { count: 0 } } | 'retention.queries.count' must be a number from 1
+            host: ${file:absent}                 | absent does not exist
+            state: { url: /x }                   | 'state.url' must be a JDBC URL
             words                                | must hold keys with values
             """)
     void namesTheFaultInOneLine(String text, String message) throws IOException {
@@ -67,6 +78,46 @@ class ConfigurationFileTest {
                 .isInstanceOf(StartException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("\n");
+    }
+
+    @Test
+    void readsRetentionAsATimeOrWithACount() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("a.yaml"), "retention: { audit: 90d, checkRuns: { time: 12h, count: 7 } }");
+
+        assertThat(ConfigurationFile.read(file, Map.of()).build().retention())
+                .isEqualTo(new Retention(
+                        new Retention.Kept(Duration.ofDays(90), 1_000_000),
+                        new Retention.Kept(Duration.ofHours(12), 7),
+                        Retention.DEFAULT.queries()));
+    }
+
+    @Test
+    void secretsFollowTheirFileAndOutlastItsAbsence() throws Exception {
+        Path secret = Files.writeString(folder.resolve("secret"), "\uFEFF$1 old\r\n", StandardCharsets.UTF_16LE);
+        Path file = Files.writeString(folder.resolve("a.yaml"), """
+                state: { url: "jdbc:postgresql://127.0.0.1/s", password: "${file:secret}" }
+                linkedDatabases: { l: { url: "jdbc:postgresql://127.0.0.1/l", password: "${file:secret}" } }
+                checks: { webhook: "http://127.0.0.1/hook", authorization: "${file:secret}" }
+                tls: { certificate: a.pfx, password: "${file:secret}" }
+                """);
+        Configuration read = ConfigurationFile.read(file, Map.of()).build();
+        Supplier<Set<String>> secrets = () -> Set.copyOf(List.of(
+                read.stateLogin().password().get(),
+                read.links().get("l").password(),
+                read.checks().authorization().get(),
+                read.tls().password().get()));
+
+        try (CapturedLog log = new CapturedLog()) {
+            Files.writeString(secret, "");
+            Patience.until(() -> {
+                assertThat(secrets.get()).containsExactly("$1 old");
+                return log.text().contains("keeps its last value");
+            });
+        }
+        Files.writeString(secret, "new\n");
+
+        Patience.until(() -> secrets.get().equals(Set.of("new")));
     }
 
     @Test

@@ -1,27 +1,28 @@
 package io.lakeport.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.lakeport.cli.Lakeport;
+import io.lakeport.config.Configuration;
+import io.lakeport.testing.Program;
+import io.lakeport.testing.ServerProcess;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
-import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kills a server in the middle of a stream of definitions. {@code -Dlakeport.crashes=50} sets how often. */
@@ -85,8 +86,8 @@ class CrashTest {
         int next = 0;
         int landedUnacknowledged = 0;
         for (int crashes = 0; crashes <= CRASHES; crashes++) {
-            Process server = start();
-            try (Sql sa = connect(server)) {
+            ServerProcess server = start();
+            try (Sql sa = server.connect(TestServer.PASSWORD)) {
                 Set<String> found = new TreeSet<>(sa.rows(FACTS));
                 if (!found.equals(acknowledged)) {
                     // The step that was under way may have been stored, but only as a whole.
@@ -97,7 +98,7 @@ class CrashTest {
                 for (int first = next; crashes < CRASHES; next++) {
                     if (next == first + 8) {
                         CompletableFuture.delayedExecutor(random.nextInt(400_000), TimeUnit.MICROSECONDS)
-                                .execute(server::destroyForcibly);
+                                .execute(server::close);
                     }
                     if (!isAcknowledged(sa, Step.number(next))) {
                         assertThat(next).isGreaterThanOrEqualTo(first + 8);
@@ -106,7 +107,7 @@ class CrashTest {
                     acknowledged = Step.number(next).after(acknowledged);
                 }
             } finally {
-                server.destroyForcibly().waitFor();
+                server.close();
             }
         }
         System.out.println(CRASHES + " crashes in " + next + " steps; " + landedUnacknowledged
@@ -125,50 +126,50 @@ class CrashTest {
         }
     }
 
-    private Process start() throws IOException {
-        ProcessBuilder command = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                // A killed process leaves its unpacked native libraries behind.
-                "-Djava.io.tmpdir=" + emptied(folder.resolve("tmp")),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Lakeport.class.getName(),
-                "serve",
-                "--port",
-                "0",
-                "--http-port",
-                "0",
-                "--state",
-                folder.resolve("state").toString(),
-                "--lakehouse",
-                "lake=" + folder.resolve("lake"));
-        command.environment().put("LAKEPORT_SA_PASSWORD", TestServer.PASSWORD);
-        return command.redirectErrorStream(true).start();
-    }
-
-    private static Path emptied(Path temporary) throws IOException {
-        for (File file : Files.createDirectories(temporary).toFile().listFiles()) {
-            file.delete();
-        }
-        return temporary;
-    }
-
-    private static Sql connect(Process server) throws IOException, SQLException {
-        BufferedReader output = server.inputReader();
-        List<String> lines = new ArrayList<>();
-        for (String line = output.readLine(); line != null; line = output.readLine()) {
-            Matcher ready = Pattern.compile("SQL on port (\\d+)").matcher(line);
-            if (ready.find()) {
-                return new Sql(DriverManager.getConnection(
-                        "jdbc:sqlserver://127.0.0.1:" + ready.group(1)
-                                + ";trustServerCertificate=true;connectRetryCount=0",
-                        "sa",
-                        TestServer.PASSWORD));
+    /** No file of the server's can grow past the limit, which SQLite meets as it would a full disk. */
+    @Test
+    @Tag("long")
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskLosesNothing() throws Exception {
+        Files.createDirectories(folder.resolve("lake/Tables"));
+        Set<String> acknowledged = Set.of();
+        int next = 0;
+        try (ServerProcess server = start();
+                Sql sa = server.connect(TestServer.PASSWORD)) {
+            for (int round = 0; round < 2; round++) {
+                limitFiles(server, Files.size(folder.resolve("state/state.db-wal")) + 150_000);
+                SQLException full;
+                do {
+                    Step step = Step.number(next);
+                    full = catchThrowableOfType(SQLException.class, () -> sa.run(step.sql()));
+                    if (full == null) {
+                        acknowledged = step.after(acknowledged);
+                        assertThat(++next).isLessThan(200);
+                    }
+                } while (full == null);
+                assertThat(full.getErrorCode()).as(full.getMessage()).isEqualTo(9001);
+                try (Sql other = server.connect(TestServer.PASSWORD)) {
+                    assertThat(new TreeSet<>(other.rows(FACTS))).isEqualTo(acknowledged);
+                }
             }
-            lines.add(line);
         }
-        throw new AssertionError("The server did not start: " + lines);
+        try (ServerProcess server = start();
+                Sql sa = server.connect(TestServer.PASSWORD)) {
+            assertThat(new TreeSet<>(sa.rows(FACTS))).isNotEmpty().isEqualTo(acknowledged);
+            sa.run(Step.number(next).sql());
+        }
+    }
+
+    private static void limitFiles(ServerProcess server, long bytes) throws Exception {
+        Program set = Program.run(List.of("prlimit", "--pid=" + server.pid(), "--fsize=" + bytes + ":"), Map.of(), "");
+        assertThat(set.status()).as(set.output()).isZero();
+    }
+
+    private ServerProcess start() throws IOException {
+        return new ServerProcess(
+                folder,
+                folder.resolve("lake"),
+                folder.resolve("state").toString(),
+                Map.of(Configuration.SA_PASSWORD_VARIABLE, TestServer.PASSWORD));
     }
 }

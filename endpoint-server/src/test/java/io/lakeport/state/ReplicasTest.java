@@ -1,44 +1,44 @@
 package io.lakeport.state;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.Callable;
-import io.lakeport.config.CheckSettings;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.time.Instant;
-import java.util.List;
-import io.lakeport.testing.Patience;
-import java.sql.PreparedStatement;
-import io.lakeport.config.Retention;
-import io.lakeport.state.store.RunLog;
-import java.sql.SQLException;
-import io.lakeport.testing.SharedState;
-import io.lakeport.testing.Sql;
-import java.nio.charset.StandardCharsets;
-import io.lakeport.state.store.StateDatabase;
-import io.lakeport.state.store.StateStore;
-import io.lakeport.testing.TcpProxy;
-import org.junit.jupiter.api.Test;
-import io.lakeport.testing.TestServer;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.net.httpserver.HttpServer;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URL;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Retention;
+import io.lakeport.state.store.RunLog;
+import io.lakeport.state.store.StateDatabase;
+import io.lakeport.state.store.StateStore;
+import io.lakeport.testing.Patience;
 import io.lakeport.testing.Postgres;
+import io.lakeport.testing.SharedState;
+import io.lakeport.testing.Sql;
+import io.lakeport.testing.TcpProxy;
+import io.lakeport.testing.TestServer;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
-import org.junit.jupiter.api.Tag;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Two servers with one state in PostgreSQL. */
 class ReplicasTest {
@@ -92,7 +92,9 @@ class ReplicasTest {
                 PreparedStatement prepared = ann.connection().prepareStatement("SELECT n FROM latest WHERE n >= ?")) {
             prepared.setInt(1, 0);
             for (int i = 0; i < 10; i++) {
-                first.run("CREATE OR ALTER VIEW latest AS SELECT n * " + i + " AS n FROM gate", "GRANT SELECT ON latest TO ann");
+                first.run(
+                        "CREATE OR ALTER VIEW latest AS SELECT n * " + i + " AS n FROM gate",
+                        "GRANT SELECT ON latest TO ann");
                 assertThat(ann.rows("SELECT n FROM latest")).containsExactly("" + i);
                 prepared.executeQuery().close();
                 first.run("REVOKE SELECT ON latest FROM ann");
@@ -111,7 +113,8 @@ class ReplicasTest {
                 "GRANT EXECUTE ON patient TO bob; GRANT SELECT ON secret TO bob");
         try (Sql bob = Sql.as("bob", two)) {
             Future<SQLException> refusal = THREADS.submit(() -> bob.fails(229, "EXEC patient"));
-            Patience.until(() -> !second.rows("SELECT 1 FROM sys.dm_exec_requests WHERE command = 'WAITFOR'").isEmpty());
+            Patience.until(() -> !second.rows("SELECT 1 FROM sys.dm_exec_requests WHERE command = 'WAITFOR'")
+                    .isEmpty());
             first.run("REVOKE SELECT ON secret FROM bob");
             assertThat(refusal.get().getMessage()).contains("secret");
         }
@@ -125,7 +128,8 @@ class ReplicasTest {
             assertThat(idle.rows("SELECT SUSER_NAME()")).containsExactly("cy");
             first.run("ALTER LOGIN cy DISABLE");
             assertThatThrownBy(() -> busy.run("SELECT 1")).isInstanceOf(SQLException.class);
-            Patience.until(() -> second.rows("SELECT 1 FROM sys.dm_exec_sessions WHERE login_name = 'cy'").isEmpty());
+            Patience.until(() -> second.rows("SELECT 1 FROM sys.dm_exec_sessions WHERE login_name = 'cy'")
+                    .isEmpty());
         }
         first.run("ALTER LOGIN cy ENABLE; ALTER LOGIN cy WITH PASSWORD = 'Another-password-2'");
         two.connect("cy", "Another-password-2", TestServer.DATABASE).close();
@@ -141,7 +145,8 @@ class ReplicasTest {
                 int won = 0;
                 try (Sql sql = Sql.asAdministrator(server)) {
                     for (int i = 0; i < 10; i++) {
-                        sql.run("BEGIN TRAN; CREATE ROLE " + own + i + "; GRANT SELECT ON gate TO " + own + i + "; COMMIT");
+                        sql.run("BEGIN TRAN; CREATE ROLE " + own + i + "; GRANT SELECT ON gate TO " + own + i
+                                + "; COMMIT");
                         try {
                             sql.run("CREATE ROLE contested" + i);
                             won++;
@@ -159,8 +164,10 @@ class ReplicasTest {
         }
         assertThat(won).isEqualTo(10);
         for (Sql sql : List.of(first, second)) {
-            assertThat(sql.rows("SELECT COUNT(*), COUNT(DISTINCT principal_id) FROM sys.database_principals"
-                            + " JOIN sys.database_permissions ON grantee_principal_id = principal_id WHERE name LIKE 'own%'"))
+            assertThat(
+                            sql.rows(
+                                    "SELECT COUNT(*), COUNT(DISTINCT principal_id) FROM sys.database_principals"
+                                            + " JOIN sys.database_permissions ON grantee_principal_id = principal_id WHERE name LIKE 'own%'"))
                     .containsExactly("40 | 40");
         }
     }
@@ -171,8 +178,9 @@ class ReplicasTest {
         first.run(
                 "EXEC sys.sp_add_check 'hourly', 'SELECT n FROM gate WHERE n < 0', '@hourly'",
                 "EXEC sys.sp_add_check 'changes', 'SELECT n FROM watched WHERE n < 0', 'on change'");
-        String runs = "SELECT check_name, COUNT(*) FROM sys.check_runs WHERE webhook_status = 'sent' AND status = 'passed'"
-                + " AND check_name IN ('changes', 'hourly') GROUP BY check_name ORDER BY 1";
+        String runs =
+                "SELECT check_name, COUNT(*) FROM sys.check_runs WHERE webhook_status = 'sent' AND status = 'passed'"
+                        + " AND check_name IN ('changes', 'hourly') GROUP BY check_name ORDER BY 1";
         Patience.until(() -> catchUp() && second.rows(runs).equals(List.of("changes | 1")));
         for (int hour = 1; hour <= 3; hour++) {
             now = now.plus(Duration.ofHours(1));
@@ -187,7 +195,10 @@ class ReplicasTest {
             catchUp();
             assertThat(first.rows(runs)).isEqualTo(onChange);
         }
-        assertThat(REPORTS).filteredOn(report -> report.contains("passed")).hasSize(7).doesNotHaveDuplicates();
+        assertThat(REPORTS)
+                .filteredOn(report -> report.contains("passed"))
+                .hasSize(7)
+                .doesNotHaveDuplicates();
         first.run("EXEC sys.sp_drop_check 'hourly'; EXEC sys.sp_drop_check 'changes'");
     }
 
@@ -196,10 +207,23 @@ class ReplicasTest {
         first.run("EXEC sys.sp_add_check 'slow', 'SELECT n FROM gate', '@yearly'");
         String outcome = "SELECT error_number FROM sys.check_runs WHERE check_name = 'slow'";
         try (StateDatabase third = StateDatabase.open(state.configuration())) {
-            String id = new StateStore(third).current().all(Check.class).iterator().next().id();
+            String id = new StateStore(third)
+                    .current()
+                    .all(Check.class)
+                    .iterator()
+                    .next()
+                    .id();
             long start = now.toEpochMilli();
             new RunLog(third, Retention.DEFAULT.checkRuns())
-                    .claim(new CheckRun(id, 1, CheckRun.Trigger.MANUAL, 0, start, start + 86_400_000, CheckRun.Outcome.RUNNING, new CheckRun.Basis(List.of(), "")));
+                    .claim(new CheckRun(
+                            id,
+                            1,
+                            CheckRun.Trigger.MANUAL,
+                            0,
+                            start,
+                            start + 86_400_000,
+                            CheckRun.Outcome.RUNNING,
+                            new CheckRun.Basis(List.of(), "")));
             second.close();
             two.restart();
             second = Sql.asAdministrator(two);
@@ -219,7 +243,8 @@ class ReplicasTest {
     @Test
     void namesWithANulAreKeptAndAuditedOnAll() throws Exception {
         first.run("CREATE VIEW [a\0b] AS SELECT 1 AS n", "CREATE VIEW [a\\0b] AS SELECT 2 AS n");
-        assertThat(second.rows("SELECT n FROM [a\0b] UNION ALL SELECT n FROM [a\\0b] ORDER BY 1")).containsExactly("1", "2");
+        assertThat(second.rows("SELECT n FROM [a\0b] UNION ALL SELECT n FROM [a\\0b] ORDER BY 1"))
+                .containsExactly("1", "2");
         Patience.until(() -> first.rows("SELECT action FROM sys.audit_log WHERE detail LIKE '%a_0b%' ORDER BY 1")
                 .equals(List.of("CHANGE", "CHANGE", "READ", "READ")));
     }
@@ -242,7 +267,8 @@ class ReplicasTest {
         state.network().set(mode);
         try {
             Future<?> login = THREADS.submit(() -> Sql.refusal(40613, two::connect));
-            assertThat(first.fails(40613, "SELECT n FROM gate").getMessage()).doesNotContain("127.0.0.1", Postgres.USER);
+            assertThat(first.fails(40613, "SELECT n FROM gate").getMessage())
+                    .doesNotContain("127.0.0.1", Postgres.USER);
             login.get();
             assertThat(readiness(one)).isEqualTo(503);
         } finally {
@@ -251,7 +277,9 @@ class ReplicasTest {
         Patience.until(() -> readiness(one) == 200 && readiness(two) == 200);
         first.run("CREATE VIEW after_" + mode + " AS SELECT n FROM gate");
         assertThat(second.rows("SELECT n FROM after_" + mode)).containsExactly("1");
-        assertThat(Integer.parseInt(second.rows(before).get(0))).as("refused logins, audited late").isGreaterThan(refused);
+        assertThat(Integer.parseInt(second.rows(before).get(0)))
+                .as("refused logins, audited late")
+                .isGreaterThan(refused);
     }
 
     /** Cuts each request to PostgreSQL in turn, and then each reply. */
@@ -280,8 +308,12 @@ class ReplicasTest {
 
     private static void typicalRun(String role) throws SQLException {
         try (Sql sql = Sql.asAdministrator(one)) {
-            sql.run("IF DATABASE_PRINCIPAL_ID('%1$s') IS NULL BEGIN BEGIN TRAN; CREATE ROLE %1$s; GRANT SELECT ON gate TO %1$s; COMMIT END".formatted(role));
-            assertThat(second.rows("SELECT permission_name FROM sys.database_permissions WHERE USER_NAME(grantee_principal_id) = '" + role + "'"))
+            sql.run(
+                    "IF DATABASE_PRINCIPAL_ID('%1$s') IS NULL BEGIN BEGIN TRAN; CREATE ROLE %1$s; GRANT SELECT ON gate TO %1$s; COMMIT END"
+                            .formatted(role));
+            assertThat(second.rows(
+                            "SELECT permission_name FROM sys.database_permissions WHERE USER_NAME(grantee_principal_id) = '"
+                                    + role + "'"))
                     .containsExactly("SELECT");
             assertThat(sql.rows("EXEC sys.sp_run_check 'cut'").get(0)).containsAnyOf("failed", "40613");
         }
@@ -298,7 +330,8 @@ class ReplicasTest {
     }
 
     private static int readiness(TestServer server) throws IOException {
-        URL url = URI.create("http://127.0.0.1:" + server.httpPort() + "/health/ready").toURL();
+        URL url = URI.create("http://127.0.0.1:" + server.httpPort() + "/health/ready")
+                .toURL();
         return ((HttpURLConnection) url.openConnection(Proxy.NO_PROXY)).getResponseCode();
     }
 }

@@ -2,6 +2,7 @@ package io.lakeport.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lakeport.config.StartException;
 import io.lakeport.delta.action.LoggedPath;
@@ -13,10 +14,12 @@ import io.lakeport.storage.cloud.Access;
 import io.lakeport.storage.cloud.CloudStorage;
 import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.stores.FaultProxy.Fault;
+import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class StoreSettingsTest {
     @ParameterizedTest
@@ -123,6 +127,24 @@ class StoreSettingsTest {
                         .startsWith("GET /onelake/My%20Sales?")
                         .doesNotContain("Authorization");
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRenewedKeyIsUsedWithoutARestart(Emulator store, @TempDir Path folder) throws Exception {
+        store.start();
+        store.put("renewed/file", new byte[1]);
+        Path key = Files.writeString(folder.resolve("key"), "d3Jvbmc=\n");
+        String url = store.url(Emulator.BUCKET, "renewed");
+        try (CloudStorage storage =
+                new CloudStorage(StoredLakehouse.read(store.settings(store.port(), "${file:" + key + "}")), folder)) {
+            assertFails(storage, url, "credentials");
+
+            Files.writeString(key, Emulator.SECRET);
+
+            Patience.until(() -> catchThrowable(() -> list(storage, url)) == null);
+            assertThat(list(storage, url)).extracting(Entry::name).containsExactly("file");
         }
     }
 

@@ -57,6 +57,11 @@ public final class Postgres implements AutoCloseable {
         return DockerClientFactory.instance().isDockerAvailable() ? inContainer() : installed();
     }
 
+    /** Its host and port. */
+    public String address() {
+        return address;
+    }
+
     /** Makes an empty database, runs the statements in it, and returns its JDBC URL. */
     public String newDatabase(String... statements) throws SQLException {
         String name = "test_" + databases.incrementAndGet();

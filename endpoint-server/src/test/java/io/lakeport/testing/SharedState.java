@@ -1,22 +1,24 @@
 package io.lakeport.testing;
 
 import io.lakeport.config.CacheSettings;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.net.URI;
-
 import io.lakeport.config.Configuration;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
 
 /** An empty database in PostgreSQL, which servers reach through a proxy. */
 public record SharedState(String direct, TcpProxy network) implements AutoCloseable {
     public static SharedState create() throws Exception {
         String url = Postgres.shared().newDatabase();
-        return new SharedState(url, new TcpProxy(List.of(URI.create(url.substring("jdbc:".length())).getPort())));
+        return new SharedState(
+                url,
+                new TcpProxy(List.of(URI.create(url.substring("jdbc:".length())).getPort())));
     }
 
     public String url() {
-        return direct.replaceFirst("//[^/]+", "//127.0.0.1:" + network.port()) + "?sslmode=disable&user=" + Postgres.USER;
+        return direct.replaceFirst("//[^/]+", "//127.0.0.1:" + network.port()) + "?sslmode=disable&user="
+                + Postgres.USER;
     }
 
     /** @param folder for the server's caches */
@@ -28,7 +30,10 @@ public record SharedState(String direct, TcpProxy network) implements AutoClosea
     }
 
     public Configuration configuration() {
-        return Configuration.builder().state(url()).statePassword(() -> Postgres.PASSWORD).build();
+        return Configuration.builder()
+                .state(url())
+                .statePassword(() -> Postgres.PASSWORD)
+                .build();
     }
 
     @Override

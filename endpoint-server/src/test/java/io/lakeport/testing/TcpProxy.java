@@ -2,17 +2,16 @@ package io.lakeport.testing;
 
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.net.ServerSocket;
-import java.util.Set;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-
-import java.net.Socket;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A plain TCP balancer on loopback. It tries its ports in turn, and can hang, refuse or cut as a network does. */
 public final class TcpProxy implements AutoCloseable {
@@ -74,7 +73,8 @@ public final class TcpProxy implements AutoCloseable {
     private void serve(Socket client, int first) throws Exception {
         try (client) {
             for (int i = 0; i < ports.size() && mode != Mode.REFUSE; i++) {
-                try (Socket server = new Socket(InetAddress.getLoopbackAddress(), ports.get((first + i) % ports.size()))) {
+                try (Socket server =
+                        new Socket(InetAddress.getLoopbackAddress(), ports.get((first + i) % ports.size()))) {
                     inBackground(() -> copy(server, client, true));
                     copy(client, server, false);
                     return;

@@ -1,11 +1,10 @@
 package io.lakeport.session.state;
 
-import io.lakeport.error.AccessError;
-
 import io.lakeport.activity.Request;
 import io.lakeport.activity.Visit;
 import io.lakeport.catalog.Database;
 import io.lakeport.checks.Trial;
+import io.lakeport.error.AccessError;
 import io.lakeport.error.SqlException;
 import io.lakeport.security.Access;
 import io.lakeport.session.cursor.ServerCursors;
@@ -35,7 +34,7 @@ public final class SessionState implements AutoCloseable {
     private Database database;
     private Options options = Options.DEFAULT;
     private boolean rightsAreConfirmed;
-private long rowCount;
+    private long rowCount;
     private int lastError;
     private @Nullable SqlException lastFailure;
     private @Nullable Trial trial;
@@ -95,7 +94,7 @@ private long rowCount;
 
     /** What the present caller may do, by the newest state. */
     public Access access() {
-confirmRights();
+        confirmRights();
         return new Access(services.catalog(), changes.state(), identity.current());
     }
 

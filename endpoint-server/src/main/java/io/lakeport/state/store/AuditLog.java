@@ -2,7 +2,6 @@ package io.lakeport.state.store;
 
 import io.lakeport.config.Retention;
 import io.lakeport.error.StateError;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -27,11 +26,11 @@ public final class AuditLog implements AutoCloseable {
     private static final int FLUSH_MILLIS = 250;
 
     private final StateDatabase database;
-private final Retention.Kept kept;
+    private final Retention.Kept kept;
     private final BlockingQueue<AuditEvent> waiting = new ArrayBlockingQueue<>(BATCH);
 
-/** Taken from the queue, and held until the state takes them. */
-private final List<AuditEvent> unwritten = new ArrayList<>();
+    /** Taken from the queue, and held until the state takes them. */
+    private final List<AuditEvent> unwritten = new ArrayList<>();
 
     private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "audit");
@@ -41,10 +40,10 @@ private final List<AuditEvent> unwritten = new ArrayList<>();
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both report their own failures.
     public AuditLog(StateDatabase database, Retention.Kept kept) {
-this.kept = kept;
+        this.kept = kept;
         this.database = database;
         writer.scheduleWithFixedDelay(this::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
-writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
+        writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
     }
 
     public void record(AuditEvent event) {
@@ -73,14 +72,15 @@ writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
             }
         } catch (SQLException e) {
             LOG.error("The audit log cannot be read: {}", e.getMessage());
-throw StateError.UNAVAILABLE.with().causedBy(e);
+            throw StateError.UNAVAILABLE.with().causedBy(e);
         }
         return events;
     }
 
     static void insert(Connection connection, List<AuditEvent> events) throws SQLException {
-        try (PreparedStatement insert =
-                connection.prepareStatement("INSERT INTO audit (happened, action, login_name, acting_as, address, database_name, detail)" + " VALUES (?, ?, ?, ?, ?, ?, ?)")) {
+        try (PreparedStatement insert = connection.prepareStatement(
+                "INSERT INTO audit (happened, action, login_name, acting_as, address, database_name, detail)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?)")) {
             for (AuditEvent event : events) {
                 insert.setLong(1, event.time().toEpochMilli());
                 List<String> texts = List.of(
@@ -92,8 +92,11 @@ throw StateError.UNAVAILABLE.with().causedBy(e);
                         event.detail());
                 for (int i = 0; i < texts.size(); i++) {
                     // PostgreSQL would refuse a NUL, and with it the whole batch.
-insert.setString(i + 2, texts.get(i).replace("\0", "\\0")); } insert.addBatch(); }
-insert.executeBatch();
+                    insert.setString(i + 2, texts.get(i).replace("\0", "\\0"));
+                }
+                insert.addBatch();
+            }
+            insert.executeBatch();
         }
     }
 
@@ -118,9 +121,10 @@ insert.executeBatch();
         int deleted;
         do {
             try (Connection connection = database.connect();
-                    PreparedStatement delete = connection.prepareStatement("DELETE FROM audit WHERE id IN (SELECT id FROM"
-                            + " (SELECT id, happened FROM audit ORDER BY id LIMIT " + BATCH + ") oldest"
-                            + " WHERE happened < ? OR id <= (SELECT max(id) FROM audit) - ?)")) {
+                    PreparedStatement delete =
+                            connection.prepareStatement("DELETE FROM audit WHERE id IN (SELECT id FROM"
+                                    + " (SELECT id, happened FROM audit ORDER BY id LIMIT " + BATCH + ") oldest"
+                                    + " WHERE happened < ? OR id <= (SELECT max(id) FROM audit) - ?)")) {
                 delete.setLong(1, kept.since(System.currentTimeMillis()));
                 delete.setLong(2, kept.count());
                 deleted = delete.executeUpdate();

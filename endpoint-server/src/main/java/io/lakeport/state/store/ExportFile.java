@@ -1,12 +1,5 @@
 package io.lakeport.state.store;
 
-import java.util.ArrayList;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
-import java.sql.Connection;
-import java.sql.Statement;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -18,6 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 

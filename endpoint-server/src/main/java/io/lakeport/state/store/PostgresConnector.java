@@ -1,19 +1,18 @@
 package io.lakeport.state.store;
 
 import io.lakeport.config.Configuration;
+import io.lakeport.config.StartException;
+import io.lakeport.config.StateLogin;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.sql.SQLException;
-import io.lakeport.config.StartException;
-import io.lakeport.config.StateLogin;
-
-import java.util.logging.Logger;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
-import java.sql.Connection;
 
 /** Connects to the PostgreSQL of a state, with the password as it is now. The URL goes into no message. */
 final class PostgresConnector extends PGSimpleDataSource {
@@ -36,8 +35,9 @@ final class PostgresConnector extends PGSimpleDataSource {
         this.answerSeconds = answerSeconds;
         String url = configuration.state();
         if (url.matches("[^?]*@.*") || Driver.parseURL(url, null) == null) {
-            throw new StartException("The state must be a folder, or a URL such as jdbc:postgresql://HOST:5432/DATABASE?user=NAME."
-                    + " Give the password in " + StateLogin.PASSWORD_VARIABLE + ".");
+            throw new StartException(
+                    "The state must be a folder, or a URL such as jdbc:postgresql://HOST:5432/DATABASE?user=NAME."
+                            + " Give the password in " + StateLogin.PASSWORD_VARIABLE + ".");
         }
     }
 

@@ -1,27 +1,24 @@
 package io.lakeport.state.store;
 
-import java.util.Optional;
-
-import com.zaxxer.hikari.HikariPoolMXBean;
-
-import io.lakeport.config.Configuration;
-import java.util.HashSet;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.StartException;
 import java.io.IOException;
-import org.slf4j.LoggerFactory;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
-import io.lakeport.config.StartException;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-
-import java.sql.Connection;
-import java.sql.Statement;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A state that servers share. Beside the format's tables it has {@code lakeport}, whose one row holds the format's
@@ -46,10 +43,11 @@ final class PostgresState implements StateDatabase {
     private final RevisionProbe probe;
     private final HikariDataSource pool = new HikariDataSource();
 
-    private PostgresState(Configuration configuration, StateFormat format) {
+    private PostgresState(Configuration configuration, Path folder, StateFormat format) {
         this.format = format;
-        folder = configuration.stateFolder();
-        probe = new RevisionProbe(new PostgresConnector(configuration, RevisionProbe.ANSWER_SECONDS), format, server, this::renewPool);
+        this.folder = folder;
+        probe = new RevisionProbe(
+                new PostgresConnector(configuration, RevisionProbe.ANSWER_SECONDS), format, server, this::renewPool);
         pool.setPoolName("state");
         pool.setDataSource(new PostgresConnector(configuration, ANSWER_SECONDS));
         pool.setMaximumPoolSize(POOL_SIZE);
@@ -59,8 +57,9 @@ final class PostgresState implements StateDatabase {
         pool.setConnectionInitSql(IDLE_LIMIT + "; SET default_transaction_isolation = 'read committed'");
     }
 
-    static PostgresState open(Configuration configuration, StateFormat format) {
-        PostgresState database = new PostgresState(configuration, format);
+    /** @param folder for backups */
+    static PostgresState open(Configuration configuration, Path folder, StateFormat format) {
+        PostgresState database = new PostgresState(configuration, folder, format);
         try (Connection connection = new PostgresConnector(configuration, ANSWER_SECONDS).getConnection()) {
             connection.setNetworkTimeout(Runnable::run, (int) TimeUnit.SECONDS.toMillis(MIGRATION_SECONDS));
             setUp(connection, () -> database.migrate(connection));

@@ -1,11 +1,10 @@
 package io.lakeport.state.store;
 
+import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-
 
 /** Makes files and folders that only their owner can read. */
 final class PrivateFiles {
@@ -25,7 +24,8 @@ final class PrivateFiles {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
-        return Files.createDirectories(folder).resolve("state-" + occasion + "-" + System.currentTimeMillis() + extension);
+        return Files.createDirectories(folder)
+                .resolve("state-" + occasion + "-" + System.currentTimeMillis() + extension);
     }
 
     private static boolean hasPosixRights() {

@@ -1,12 +1,11 @@
 package io.lakeport.state.store;
 
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-
-import java.sql.Connection;
-import java.net.SocketTimeoutException;
 
 /**
  * Asks PostgreSQL for the state's revision, on a connection that waits for no other work. Those who come while a question
@@ -18,7 +17,7 @@ final class RevisionProbe implements AutoCloseable {
     private final PostgresConnector connector;
     private final StateFormat format;
     private final int server;
-private final Runnable onConnect;
+    private final Runnable onConnect;
 
     private CompletableFuture<Long> next = new CompletableFuture<>();
     private boolean isAsking;
@@ -26,7 +25,7 @@ private final Runnable onConnect;
     private volatile @Nullable Connection connection;
 
     RevisionProbe(PostgresConnector connector, StateFormat format, int server, Runnable onConnect) {
-this.onConnect = onConnect;
+        this.onConnect = onConnect;
         this.connector = connector;
         this.format = format;
         this.server = server;
@@ -87,13 +86,14 @@ this.onConnect = onConnect;
         }
         open = connector.getConnection();
         connection = open;
-onConnect.run();
-try {
+        onConnect.run();
+        try {
             if (isClosed) {
                 throw new SQLException("the server is stopping");
             }
             // The lock lasts as long as the connection, and so tells others that this server lives.
-            Transactions.execute(open, "SELECT pg_advisory_lock_shared('lakeport'::regclass::oid::int, " + server + ")");
+            Transactions.execute(
+                    open, "SELECT pg_advisory_lock_shared('lakeport'::regclass::oid::int, " + server + ")");
             return PostgresState.revision(open, format, "");
         } catch (SQLException e) {
             open.close();

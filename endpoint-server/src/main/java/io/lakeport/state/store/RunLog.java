@@ -1,12 +1,7 @@
 package io.lakeport.state.store;
 
-import org.slf4j.LoggerFactory;
 import io.lakeport.config.Retention;
 import io.lakeport.error.StateError;
-
-import org.slf4j.Logger;
-
-import io.lakeport.error.DefinitionError;
 import io.lakeport.state.CheckRun;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,14 +10,16 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The runs of checks, and their reports. Each claim is one conditional write, so of all who share the database, one
  * wins it. While a run is under way, {@code running} names its server.
  */
 public record RunLog(StateDatabase database, Retention.Kept kept) {
-private static final Logger LOG = LoggerFactory.getLogger(RunLog.class);
-private static final int SWEPT_AT_ONCE = 1000;
+    private static final Logger LOG = LoggerFactory.getLogger(RunLog.class);
+    private static final int SWEPT_AT_ONCE = 1000;
 
     public enum Delivery {
         NONE,
@@ -38,7 +35,7 @@ private static final int SWEPT_AT_ONCE = 1000;
 
     public record Unfinished(CheckRun run, int server) {}
 
-private interface RowReader<T> {
+    private interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -47,15 +44,19 @@ private interface RowReader<T> {
         return update(
                 "INSERT INTO check_run VALUES (?, ?, ?, ?, '', 'NONE', '', 0, 0) ON CONFLICT DO NOTHING",
                 run.check(),
-                run.number(), database.server(), EntityCodec.encode(run));
+                run.number(),
+                database.server(),
+                EntityCodec.encode(run));
     }
 
     /**
      * Stores the outcome together with its report, unless the run has been ended already.
      *
      * @param report empty if there is nobody to tell
- * @return whether this call ended it
- */ public boolean finish(CheckRun run, String sample, String report) { boolean ended = update(
+     * @return whether this call ended it
+     */
+    public boolean finish(CheckRun run, String sample, String report) {
+        boolean ended = update(
                 "UPDATE check_run SET running = 0, body = ?, sample = ?, delivery = ?, report = ?"
                         + " WHERE check_id = ? AND number = ? AND running <> 0",
                 EntityCodec.encode(run),
@@ -70,8 +71,11 @@ private interface RowReader<T> {
 
     /** Forgets the runs that are past their time, but for the newest, from which the next follows. */
     public void forgetOld(String check, long now) {
-        List<CheckRun> oldest =
-                query("SELECT body FROM check_run WHERE check_id = ? ORDER BY number LIMIT ?", RunLog::run, check, SWEPT_AT_ONCE);
+        List<CheckRun> oldest = query(
+                "SELECT body FROM check_run WHERE check_id = ? ORDER BY number LIMIT ?",
+                RunLog::run,
+                check,
+                SWEPT_AT_ONCE);
         oldest.stream()
                 .limit(Math.max(0, oldest.size() - 1))
                 .takeWhile(run -> run.ended() < kept.since(now))
@@ -177,7 +181,7 @@ private interface RowReader<T> {
             }
         } catch (SQLException e) {
             LOG.debug("The runs of checks cannot be read: {}", e.getMessage());
-throw StateError.UNAVAILABLE.with().causedBy(e);
+            throw StateError.UNAVAILABLE.with().causedBy(e);
         }
         return found;
     }

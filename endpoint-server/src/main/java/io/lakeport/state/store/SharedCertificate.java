@@ -1,11 +1,10 @@
 package io.lakeport.state.store;
 
 import io.lakeport.config.Configuration;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
-import java.sql.Connection;
 import java.sql.Statement;
 
 /** The generated certificate of servers that share a state, as PEM text with its key; empty until there is one. */

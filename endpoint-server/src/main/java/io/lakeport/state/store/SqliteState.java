@@ -1,30 +1,27 @@
 package io.lakeport.state.store;
 
-import java.sql.PreparedStatement;
-import java.util.concurrent.ThreadLocalRandom;
-
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The SQLite database in the state folder, which one process at a time may write. */
 final class SqliteState implements StateDatabase {
     static final String FILE = "state.db";
 
-/** No other server commits. */
-private static final long ONLY_REVISION = 0;
+    /** No other server commits. */
+    private static final long ONLY_REVISION = 0;
 
     /** Closing any channel to a file drops the process's lock on it, so a second try in this process must not open one. */
     private static final Set<Path> OPEN_FOLDERS = ConcurrentHashMap.newKeySet();
@@ -32,9 +29,7 @@ private static final long ONLY_REVISION = 0;
     private final Path folder;
     private final FileChannel lock;
     private final HikariDataSource pool;
-private final int server = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
-
-    
+    private final int server = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
 
     private SqliteState(Path folder, FileChannel lock, HikariDataSource pool) {
         this.folder = folder;
@@ -53,14 +48,14 @@ private final int server = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VA
             SqliteState database = new SqliteState(folder, lock, pool(folder.resolve(FILE)));
             try {
                 // SQLite gives its journal the same rights.
-PrivateFiles.file(folder.resolve(FILE));
+                PrivateFiles.file(folder.resolve(FILE));
                 try (Connection connection = database.connect()) {
                     int found = formatOf(connection);
- format.checkNotNewer(found);
- if (found > 0 && found < format.version()) {
- database.backUp(connection, "format-" + found);
- }
- migrate(connection, format);
+                    format.checkNotNewer(found);
+                    if (found > 0 && found < format.version()) {
+                        database.backUp(connection, "format-" + found);
+                    }
+                    migrate(connection, format);
                 }
             } catch (SQLException | IOException | RuntimeException e) {
                 database.close();

@@ -1,8 +1,7 @@
 package io.lakeport.state.store;
 
-import io.lakeport.config.Configuration;
-
 import com.zaxxer.hikari.HikariDataSource;
+import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.state.Counter;
 import io.lakeport.state.Entity;
@@ -14,14 +13,12 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Copies the definitions, principals and rights of a state to a file, and back. */
@@ -34,7 +31,8 @@ public final class StateBackup {
     /** Exports one moment of a state, which a server may be using, and returns the number of entries. */
     public static int export(Configuration configuration, Path file) {
         try {
-            ExportFile export = configuration.stateIsDatabase() ? ofPostgres(configuration) : ofFolder(configuration.stateFolder());
+            ExportFile export =
+                    configuration.stateIsDatabase() ? ofPostgres(configuration) : ofFolder(configuration.stateFolder());
             export.write(file);
             return export.entries().size();
         } catch (SQLException | IOException e) {
@@ -55,7 +53,8 @@ public final class StateBackup {
     }
 
     private static ExportFile ofPostgres(Configuration configuration) throws SQLException {
-        try (Connection connection = new PostgresConnector(configuration, PostgresState.ANSWER_SECONDS).getConnection()) {
+        try (Connection connection =
+                new PostgresConnector(configuration, PostgresState.ANSWER_SECONDS).getConnection()) {
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             connection.setAutoCommit(false);
             return ofFormat(PostgresState.formatOf(connection), connection);
@@ -71,13 +70,14 @@ public final class StateBackup {
     }
 
     /** Replaces a state that no server is using. The audit log stays. */
-    public static Imported restore(Path file, Configuration configuration) { return restore(file, configuration, StateFormat.CURRENT);
+    public static Imported restore(Path file, Configuration configuration) {
+        return restore(file, StateFormat.CURRENT, () -> StateDatabase.open(configuration));
     }
 
-    static Imported restore(Path file, Configuration configuration, StateFormat format) {
+    static Imported restore(Path file, StateFormat format, Supplier<StateDatabase> opener) {
         try {
             List<Entity> entities = migrated(ExportFile.read(file), format);
-            try (StateDatabase database = StateDatabase.open(configuration, format)) {
+            try (StateDatabase database = opener.get()) {
                 // An open session knows its login by an id, which the import may give to someone else.
                 if (database.servers().size() > 1) {
                     throw new SQLException("the state is in use by another Lakeport. Stop all its servers first");
@@ -96,7 +96,7 @@ public final class StateBackup {
         try (Connection connection = database.connect()) {
             before = StateStore.read(connection);
             if (!before.isEmpty()) {
-                earlier = Optional.of(database.backUp(connection,  "before-import"));
+                earlier = Optional.of(database.backUp(connection, "before-import"));
             }
         }
         // No id that either state has given out is given out again.
@@ -132,8 +132,6 @@ public final class StateBackup {
             return StateStore.read(scratch);
         }
     }
-
-    
 
     /** The message of a file system's exception is often just the path. */
     private static String cause(Exception e) {

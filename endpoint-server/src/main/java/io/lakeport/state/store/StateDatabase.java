@@ -2,22 +2,17 @@ package io.lakeport.state.store;
 
 import io.lakeport.config.Configuration;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
-
-import java.sql.Connection;
 
 /** Where a state is kept: in SQLite for one server, or in PostgreSQL for any number of them. */
 public interface StateDatabase extends AutoCloseable {
     /** Opens the database, making or migrating it as needed. */
     static StateDatabase open(Configuration configuration) {
-        return open(configuration, StateFormat.CURRENT);
-    }
-
-    static StateDatabase open(Configuration configuration, StateFormat format) {
         return configuration.stateIsDatabase()
-                ? PostgresState.open(configuration, format)
-                : SqliteState.open(configuration.stateFolder(), format);
+                ? PostgresState.open(configuration, configuration.stateFolder(), StateFormat.CURRENT)
+                : SqliteState.open(configuration.stateFolder());
     }
 
     Connection connect() throws SQLException;

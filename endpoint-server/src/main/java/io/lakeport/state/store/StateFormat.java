@@ -1,19 +1,13 @@
 package io.lakeport.state.store;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 
 /**
  * The layout of the state's database, as the steps that lead to it from nothing. A released step never changes; a new
  * format adds one, in SQL that both SQLite and PostgreSQL take.
  */
-public record StateFormat(List<List<String>> steps) {
+record StateFormat(List<List<String>> steps) {
     static final StateFormat CURRENT = new StateFormat(List.of(
             List.of(
                     "CREATE TABLE entity (kind TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, name))",
@@ -41,6 +35,4 @@ public record StateFormat(List<List<String>> steps) {
                     + ". Use a newer Lakeport");
         }
     }
-
-    
 }

@@ -1,17 +1,8 @@
 package io.lakeport.state.store;
 
-import java.util.concurrent.atomic.AtomicReference;
-
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.LoggerFactory;
-import java.util.Objects;
-import io.lakeport.error.StateError;
-
-import org.slf4j.Logger;
-import io.lakeport.error.SqlException;
-
 import io.lakeport.config.StartException;
-import io.lakeport.error.DefinitionError;
+import io.lakeport.error.SqlException;
+import io.lakeport.error.StateError;
 import io.lakeport.state.Draft;
 import io.lakeport.state.Entity;
 import io.lakeport.state.State;
@@ -22,8 +13,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The current {@link State}, and the one way to change it. A change is on disk before anyone sees it. */
 public final class StateStore {

@@ -1,11 +1,10 @@
 package io.lakeport.state.store;
 
 import java.util.concurrent.Executors;
-import org.slf4j.LoggerFactory;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Looks at the state while no statement does, to end the idle sessions of dropped logins and keep readiness true. */
 public final class StateWatcher implements AutoCloseable {
@@ -31,8 +30,14 @@ public final class StateWatcher implements AutoCloseable {
         }
     }
 
+    /** A look that is under way would take the closing of the database for an outage. */
     @Override
     public void close() {
         timer.shutdown();
+        try {
+            timer.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

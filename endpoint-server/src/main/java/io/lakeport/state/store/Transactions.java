@@ -1,9 +1,8 @@
 package io.lakeport.state.store;
 
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
-import java.sql.Connection;
 import java.sql.Statement;
 
 /**

@@ -1,10 +1,9 @@
 package io.lakeport.state.store;
 
-import io.lakeport.config.Configuration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeport.config.Configuration;
 import io.lakeport.state.Constraint;
 import io.lakeport.state.Counter;
 import io.lakeport.state.Entity;
@@ -130,7 +129,10 @@ class StateFormatTest {
 
     @Test
     void anOlderExportIsMigratedOnItsWayIn() {
-        StateBackup.restore(resource("format-1.json", folder.resolve("export.json")), at(folder), next(RENAME));
+        StateBackup.restore(
+                resource("format-1.json", folder.resolve("export.json")),
+                next(RENAME),
+                () -> SqliteState.open(folder, next(RENAME)));
         try (StateDatabase migrated = SqliteState.open(folder, next(RENAME))) {
             assertThat(new StateStore(migrated).current().all(Principal.class))
                     .extracting(Principal::name)
@@ -152,7 +154,8 @@ class StateFormatTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
         Files.writeString(file, Files.readString(file).replace("\n", "\r\n"), StandardCharsets.UTF_16);
-        assertThat(StateBackup.restore(file, at(folder.resolve("new"))).earlier()).isEmpty();
+        assertThat(StateBackup.restore(file, at(folder.resolve("new"))).earlier())
+                .isEmpty();
         assertThat(entities(folder.resolve("new"))).isEqualTo(entities(folder.resolve("live")));
     }
 
@@ -197,15 +200,15 @@ class StateFormatTest {
     }
 
     static Configuration at(Path state) {
-return Configuration.builder().state(state.toString()).build();
-}
+        return Configuration.builder().state(state.toString()).build();
+    }
 
     static StateFormat next(String... step) {
         return new StateFormat(Stream.concat(StateFormat.CURRENT.steps().stream(), Stream.of(List.of(step)))
                 .toList());
     }
 
-    private static List<Entity> entities(Path state) throws SQLException {
+    static List<Entity> entities(Path state) throws SQLException {
         try (StateDatabase database = SqliteState.open(state);
                 Connection connection = database.connect()) {
             return StateStore.read(connection);
