@@ -39,7 +39,8 @@ public record QueryRoute(Endpoint endpoint) {
             }
         }
         // If the server had a reason to stop it, the client has had that as an error.
-        if (stream.cancellation().isCancelled() && stream.cancellation().reason().isEmpty()) {
+        if (stream.cancellation().isCancelled()
+                && stream.cancellation().reason().isEmpty()) {
             stream.abort();
         } else {
             events.end();

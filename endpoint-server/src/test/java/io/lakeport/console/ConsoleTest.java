@@ -93,7 +93,8 @@ class ConsoleTest {
         browser.click("Run");
         assertThat(browser.rows()).containsExactly("<b>bold</b>");
 
-        browser.run("SELECT CAST(9007199254740993 AS bigint), 12345678901234567890.123456789012345670, NULL AS [constructor]");
+        browser.run(
+                "SELECT CAST(9007199254740993 AS bigint), 12345678901234567890.123456789012345670, NULL AS [constructor]");
         assertThat(browser.rows()).containsExactly("9007199254740993|12345678901234567890.123456789012345670|NULL");
     }
 
@@ -108,7 +109,8 @@ class ConsoleTest {
         browser.click("Files");
         assertThat(browser.texts(".error")).singleElement().asString().contains("permission");
 
-        assertThat(browser.evaluate("document.cookie + localStorage.length + sessionStorage.length")).isEqualTo("00");
+        assertThat(browser.evaluate("document.cookie + localStorage.length + sessionStorage.length"))
+                .isEqualTo("00");
         browser.click("Sign out");
         assertThat(browser.texts("button")).containsExactly("Sign in");
     }
@@ -141,7 +143,8 @@ class ConsoleTest {
     @Test
     void aLongResultIsCutInTheGridAndWholeInTheFile() throws Exception {
         signIn("sa");
-        assertThat(browser.run("SELECT 1; SELECT value FROM GENERATE_SERIES(1, 25000) ORDER BY value")).isEqualTo("Stopped");
+        assertThat(browser.run("SELECT 1; SELECT value FROM GENERATE_SERIES(1, 25000) ORDER BY value"))
+                .isEqualTo("Stopped");
         assertThat(browser.texts(".warning")).containsExactly("Incomplete: the first 10,000 rows");
         browser.evaluate("document.querySelectorAll('.grid')[1].scrollTo(0, 1e6)");
         Patience.until(() -> browser.rows().contains("101"));
@@ -149,7 +152,8 @@ class ConsoleTest {
         assertThat(downloaded()).hasSize(25_001).endsWith("25000");
 
         assertThat(browser.run("PRINT 'first'\nGO\nSELECT 1 / 0")).isEqualTo("Failed");
-        assertThat(browser.texts(".messages p")).containsExactly("first", "Error 8134, line 3: Divide by zero error encountered.");
+        assertThat(browser.texts(".messages p"))
+                .containsExactly("first", "Error 8134, line 3: Divide by zero error encountered.");
         assertThat(browser.texts("main button")).doesNotContain("Download CSV");
         browser.screenshot("error");
     }
@@ -173,7 +177,8 @@ class ConsoleTest {
 
     @Test
     void aCheckCanBeRunAndShowsItsFindings() throws Exception {
-        admin.run("EXEC sys.sp_add_check 'store''s name', 'SELECT store_id FROM stockline.stores WHERE store_id = 7', '0 0 1 1 *'");
+        admin.run(
+                "EXEC sys.sp_add_check 'store''s name', 'SELECT store_id FROM stockline.stores WHERE store_id = 7', '0 0 1 1 *'");
         signIn("sa");
         browser.click("Checks");
         browser.click("Run now");
@@ -190,11 +195,15 @@ class ConsoleTest {
         browser.type("#filter", "PROD");
         assertThat(browser.texts("#tree a")).containsExactly("products");
         browser.click("Connect");
-        String url = browser.texts("code").stream().filter(text -> text.startsWith("jdbc:sqlserver:")).findAny().orElseThrow();
+        String url = browser.texts("code").stream()
+                .filter(text -> text.startsWith("jdbc:sqlserver:"))
+                .findAny()
+                .orElseThrow();
         browser.click("Copy");
         Patience.until(() -> browser.texts("button").contains("Copied"));
         browser.screenshot("connect");
-        try (Connection connection = DriverManager.getConnection(url + ";trustServerCertificate=true", "sa", TestServer.PASSWORD)) {
+        try (Connection connection =
+                DriverManager.getConnection(url + ";trustServerCertificate=true", "sa", TestServer.PASSWORD)) {
             assertThat(connection.getCatalog()).isEqualTo(TestServer.DATABASE);
         }
     }

@@ -52,12 +52,14 @@ class HttpServerTest {
         String own = "Host: localhost:8433\r\nAuthorization: Bearer x\r\n";
 
         assertThat(post(own + "Origin: http://localhost:8433")).contains("200 OK");
-        assertThat(post(own + "Origin: https://proxy.example\r\nSec-Fetch-Site: same-origin")).contains("200 OK");
+        assertThat(post(own + "Origin: https://proxy.example\r\nSec-Fetch-Site: same-origin"))
+                .contains("200 OK");
         assertThat(post(own + "Origin: http://localhost:3000")).contains("403");
         assertThat(post(own + "Origin: null")).contains("403");
         assertThat(post(own + "Sec-Fetch-Site: same-site")).contains("403");
         assertThat(post("Host: [::1]:8433\r\nAuthorization: Bearer x")).contains("200 OK");
-        assertThat(post("Host: localhost.example:8433\r\nAuthorization: Bearer x")).contains("421");
+        assertThat(post("Host: localhost.example:8433\r\nAuthorization: Bearer x"))
+                .contains("421");
         assertThat(post("Host: 127.0.0.1.example\r\nAuthorization: Bearer x")).contains("421");
     }
 
@@ -88,12 +90,15 @@ class HttpServerTest {
     @Test
     void cancelsTheReplyOfAClientThatStopsReading() throws Exception {
         CountDownLatch freed = new CountDownLatch(1);
-        routes.add("GET", "/", request -> new HttpReply(200, Map.of(), new HttpReply.Streamed(stream -> {
-            while (!stream.cancellation().isCancelled()) {
-                stream.send(new byte[1 << 16]);
-            }
-            freed.countDown();
-        })));
+        routes.add(
+                "GET",
+                "/",
+                request -> new HttpReply(200, Map.of(), new HttpReply.Streamed(stream -> {
+                    while (!stream.cancellation().isCancelled()) {
+                        stream.send(new byte[1 << 16]);
+                    }
+                    freed.countDown();
+                })));
         start(IMPATIENT);
         try (Socket socket = send("GET / HTTP/1.1\r\n\r\n")) {
             freed.await();

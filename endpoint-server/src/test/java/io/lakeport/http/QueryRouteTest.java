@@ -31,16 +31,18 @@ class QueryRouteTest {
 
     @Test
     void tellsAllThatAScriptProducesInOrder() throws Exception {
-        String script = "SELECT 1 AS n INTO #t; PRINT '$(kept)'\nGO\nSELECT n, NULL AS m FROM #t\nSELECT * FROM missing";
+        String script =
+                "SELECT 1 AS n INTO #t; PRINT '$(kept)'\nGO\nSELECT n, NULL AS m FROM #t\nSELECT * FROM missing";
 
-        assertThat(run(Map.of("sql", script)).replace('"', '\'').lines()).containsExactly(
-                "{'type':'done','rowCount':1}",
-                "{'type':'message','text':'$(kept)'}",
-                "{'type':'columns','columns':[{'name':'n','type':'int'},{'name':'m','type':'int'}]}",
-                "{'type':'rows','rows':[['1',null]]}",
-                "{'type':'done','rowCount':1}",
-                "{'type':'error','number':208,'severity':16,'procedure':null,'line':4,'text':'Invalid object name 'missing'.'}",
-                "{'type':'end'}");
+        assertThat(run(Map.of("sql", script)).replace('"', '\'').lines())
+                .containsExactly(
+                        "{'type':'done','rowCount':1}",
+                        "{'type':'message','text':'$(kept)'}",
+                        "{'type':'columns','columns':[{'name':'n','type':'int'},{'name':'m','type':'int'}]}",
+                        "{'type':'rows','rows':[['1',null]]}",
+                        "{'type':'done','rowCount':1}",
+                        "{'type':'error','number':208,'severity':16,'procedure':null,'line':4,'text':'Invalid object name 'missing'.'}",
+                        "{'type':'end'}");
     }
 
     @ParameterizedTest
@@ -62,7 +64,9 @@ class QueryRouteTest {
         String value = "CAST(N'" + text + "' AS " + type + ")";
         String reply = run(Map.of("sql", "SELECT " + value + ", CAST(" + value + " AS sql_variant), 0x0aFF"));
 
-        assertThat(events(reply).get(1).get("rows").get(0)).map(JsonNode::asText).containsExactly(text, text, "0x0AFF");
+        assertThat(events(reply).get(1).get("rows").get(0))
+                .map(JsonNode::asText)
+                .containsExactly(text, text, "0x0AFF");
     }
 
     @Test
@@ -70,12 +74,22 @@ class QueryRouteTest {
         String reply = run(Map.of("sql", "SELECT '=cmd' AS [@a], -1 AS b; SELECT '' AS c", "csv", true, "rows", false));
 
         assertThat(events(reply)).noneMatch(event -> event.has("rows"));
-        assertThat(events(reply).stream().flatMap(event -> event.path("csv").asText().lines()))
+        assertThat(events(reply).stream()
+                        .flatMap(event -> event.path("csv").asText().lines()))
                 .containsExactly("'@a,b", "'=cmd,-1", "c", "\"\"");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "[]", "{", "{'sql': 1}", "{'sql': 'GO 0'}", "{'sql': '', 'db': 'x'}", "{'sql': '', 'csv': 'yes'}"})
+    @ValueSource(
+            strings = {
+                "",
+                "[]",
+                "{",
+                "{'sql': 1}",
+                "{'sql': 'GO 0'}",
+                "{'sql': '', 'db': 'x'}",
+                "{'sql': '', 'csv': 'yes'}"
+            })
     void refusesAFaultyBody(String body) throws Exception {
         assertThat(sa.post("/v1/query", body.replace('\'', '"')).statusCode()).isEqualTo(400);
     }
@@ -86,7 +100,9 @@ class QueryRouteTest {
 
         assertThat(reply.statusCode()).isEqualTo(401);
         assertThat(reply.headers().allValues("WWW-Authenticate")).containsExactly("Bearer");
-        assertThat(sa.post("/v1/query", "{\"sql\": \"\", \"database\": \"missing\"}").statusCode()).isEqualTo(404);
+        assertThat(sa.post("/v1/query", "{\"sql\": \"\", \"database\": \"missing\"}")
+                        .statusCode())
+                .isEqualTo(404);
     }
 
     @ParameterizedTest
@@ -97,8 +113,10 @@ class QueryRouteTest {
             try (client) {
                 Patience.until(() -> !sessions(admin).isEmpty());
             }
-            Patience.until(() -> admin.rows("SELECT 1 FROM sys.dm_exec_sessions WHERE program_name = 'endless'").isEmpty());
-            assertThat(admin.rows("SELECT status FROM queryinsights.exec_requests_history WHERE command = '" + sql + "'"))
+            Patience.until(() -> admin.rows("SELECT 1 FROM sys.dm_exec_sessions WHERE program_name = 'endless'")
+                    .isEmpty());
+            assertThat(admin.rows(
+                            "SELECT status FROM queryinsights.exec_requests_history WHERE command = '" + sql + "'"))
                     .containsOnly("Canceled");
         }
     }
@@ -118,7 +136,8 @@ class QueryRouteTest {
     }
 
     private static List<String> sessions(Sql admin) throws Exception {
-        return admin.rows("SELECT session_id FROM sys.dm_exec_sessions WHERE program_name = 'endless' AND status = 'running'");
+        return admin.rows(
+                "SELECT session_id FROM sys.dm_exec_sessions WHERE program_name = 'endless' AND status = 'running'");
     }
 
     private Socket start(String sql) throws Exception {

@@ -22,7 +22,9 @@ class LoggingTest {
         try (Sql sql = Sql.asAdministrator(TestServer.shared());
                 CapturedLog log = new CapturedLog()) {
             sql.run("SELECT TOP 3 'private' FROM stockline.stores OPTION (LABEL = 'logged')");
-            String id = sql.rows("SELECT distributed_statement_id FROM queryinsights.exec_requests_history WHERE label = 'logged'").get(0);
+            String id = sql.rows(
+                            "SELECT distributed_statement_id FROM queryinsights.exec_requests_history WHERE label = 'logged'")
+                    .get(0);
 
             assertThat(log.text().lines().filter(line -> line.contains("QueryLog") && line.contains(" query_id=" + id)))
                     .singleElement()
@@ -53,7 +55,8 @@ class LoggingTest {
 
     private static String layOut(String format, Throwable cause) {
         Logger logger = (Logger) LoggerFactory.getLogger("io.lakeport.Part");
-        LoggingEvent event = new LoggingEvent("", logger, Level.WARN, "a{}", cause, new Object[] {"\r\n\"name\"\033[0m"});
+        LoggingEvent event =
+                new LoggingEvent("", logger, Level.WARN, "a{}", cause, new Object[] {"\r\n\"name\"\033[0m"});
         event.setInstant(Instant.parse("2025-03-01T09:00:00Z"));
         event.setMDCPropertyMap(Map.of("query_id", "A1"));
         event.addKeyValuePair(new KeyValuePair("rows", 7L));

@@ -77,13 +77,16 @@ class MetricsTest {
 
     @Test
     void showATableThatCannotBeRead() throws Exception {
-        assertThat(scrape()).containsEntry("lakeport_sync_tables", 3.0).containsEntry("lakeport_sync_tables_failing", 0.0);
+        assertThat(scrape())
+                .containsEntry("lakeport_sync_tables", 3.0)
+                .containsEntry("lakeport_sync_tables_failing", 0.0);
 
         Path log = Files.createDirectories(server.lakehouse().resolve("Tables/broken/_delta_log"));
         Files.writeString(log.resolve("00000000000000000000.json"), "not JSON\n");
         Patience.until(() -> scrape().get("lakeport_sync_duration_seconds_count{outcome=\"failed\"}") > 0);
         Patience.until(() -> scrape().get("lakeport_sync_tables_failing") == 1);
-        assertThat(scrape().get("lakeport_sync_duration_seconds_count{outcome=\"changed\"}")).isEqualTo(3);
+        assertThat(scrape().get("lakeport_sync_duration_seconds_count{outcome=\"changed\"}"))
+                .isEqualTo(3);
     }
 
     @Test
@@ -106,7 +109,10 @@ class MetricsTest {
     }
 
     private static Map<String, Double> scrape() throws Exception {
-        return new Http(server, "sa").get("/metrics").body().lines()
+        return new Http(server, "sa")
+                .get("/metrics")
+                .body()
+                .lines()
                 .filter(line -> line.startsWith("lakeport_"))
                 .map(line -> line.split(" "))
                 .collect(Collectors.toMap(sample -> sample[0], sample -> Double.valueOf(sample[1])));
