@@ -48,6 +48,9 @@ lakehouses:
 # linkedDatabases:
 #   old_reports: { url: "jdbc:postgresql://127.0.0.1/reports", user: reader, password: "${OLD_PASSWORD}" }
 
+# A Spark Thrift server for the scans that outgrow this machine. docs/spark.md has all its settings.
+# spark: { url: "jdbc:hive2://127.0.0.1:10000", driverPath: /opt/spark/jars, minScanSize: 50GB }
+
 # Where each run of a check is reported. docs/checks.md says what is sent.
 # checks:
 #   webhook: https://alerts.example.org/lakeport

@@ -38,6 +38,8 @@ public final class Benchmarks {
         cases.put("heap", data -> new LogLoading(data).heap());
         cases.put("commit", data -> new LogLoading(data).newCommit());
         cases.put("link", LinkedTotals::besidePostgres);
+        cases.put("spark", data -> ThroughSpark.besideSparkDirectly(Retail.of(data, Retail.SMALL), 7));
+        cases.put("spark-41m", data -> ThroughSpark.besideSparkDirectly(Retail.of(data, Retail.LARGE), 3));
         cases.put("store-4m", data -> FromStore.besideLocalDisk(data, Retail.SMALL));
         cases.put("store-41m", data -> FromStore.besideLocalDisk(data, Retail.LARGE));
         cases.put("ready", Readiness::manyTablesBesideFew);

@@ -1,5 +1,8 @@
 package io.lakeport.remote;
 
+import java.time.temporal.ChronoUnit;
+import java.time.LocalDateTime;
+
 import io.lakeport.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
@@ -107,7 +110,20 @@ record Conditions(Dialect dialect, Terms terms) {
                         .filter(other -> other.type().family() == term.type().family())
                         .map(Term::sql)
                         .or(() -> constant(right).flatMap(dialect::literal))
-                        .map(other -> exact(term.sql() + " " + comparator.symbol() + " " + other)));
+                        .map(other -> exact(term.sql() + " " + comparator.symbol() + " " + other))
+                        .or(() -> constant(right).flatMap(value -> betweenMicroseconds(term, comparator, value))));
+    }
+
+    /** A Delta table holds whole microseconds, so none equals a finer moment, as {@code GETDATE()} gives. */
+    private Optional<Sent> betweenMicroseconds(Term term, Comparator comparator, Value value) {
+        if (!(dialect instanceof ComputingDialect
+                && comparator.needsOrder()
+                && value.content() instanceof LocalDateTime moment
+                && moment.getNano() % 1000 != 0)) {
+            return Optional.empty();
+        }
+        return dialect.literal(new Value(value.type(), moment.truncatedTo(ChronoUnit.MICROS)))
+                .map(earlier -> exact(term.sql() + (comparator.holds(1) ? " > " : " <= ") + earlier));
     }
 
     private Optional<Sent> among(RexNode operand, List<Value> values) {

@@ -46,7 +46,7 @@ record WholeSteps(Fragment rows, ComputingDialect dialect) {
                 rows.cluster(), rows.query().endedBy(grouping, List.of()).derived(list, alias), rows.products()));
     }
 
-    /** All columns that have terms pass through the source's window step, so none is left to compute locally. */
+    /** Every column needs a term, as no local step can stay below the window. */
     Optional<Fragment> window(Windowed windowed, Terms terms, String alias) {
         List<Term> list = IntStream.range(0, rows.columns().size())
                 .mapToObj(rows::safe)

@@ -33,22 +33,25 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     /** Spark matches by backtracking, whose time grows with the power of this. */
     private static final int MOST_WILDCARDS = 4;
 
-    /** The templates that read and mean the same in both engines. The last is a ranking function. */
-    private static final Pattern ALIKE = Pattern.compile(String.join(
-                    "|",
-                    "CASE(?: WHEN @ THEN @)++ ELSE @ END",
-                    "coalesce\\((?:@, )*+@\\)",
-                    "@ IS DISTINCT FROM @",
-                    "(?:year|quarter|month|dayofyear|day|hour|minute|second)\\(@\\)",
-                    "(?:row_number|rank|dense_rank)\\(\\) OVER \\((?:PARTITION BY (?:@,? )++)?ORDER BY (?:@(?: DESC)?,? )++\\)")
-            .replace("@", "\\{\\d+}"));
+    private static final Pattern CHOICE = templates("CASE(?: WHEN @ THEN @)++ ELSE @ END", "coalesce\\((?:@, )*+@\\)");
+
+    /** Further templates that read and mean the same in both engines. */
+    private static final Pattern ALIKE = templates(
+            "@ IS DISTINCT FROM @",
+            "(?:year|quarter|month|dayofyear|day|hour|minute|second)\\(@\\)",
+            "(?:row_number|rank|dense_rank)\\(\\) OVER \\((?:PARTITION BY (?:@,? )++)?ORDER BY (?:@(?: DESC)?,? )++\\)");
 
     private static final Map<String, String> OF_TEXT = Map.of(
             TRIMMED, "rtrim({0})", "length(" + TRIMMED + ")", "length(rtrim({0}))", "{0} || {1}", "concat({0}, {1})");
 
-    /** Functions whose template says so itself, for numbers within these bounds. */
+    /** These leave only negative and huge numbers to Java. */
     private static final Pattern SLICE =
             Pattern.compile("CASE WHEN [^()]+ THEN ((?:left|right|substring)\\([{}0-2, ]+\\)) ELSE \\{java} END");
+
+    /** @param patterns with {@code @} for any operand */
+    private static Pattern templates(String... patterns) {
+        return Pattern.compile(String.join("|", patterns).replace("@", "\\{\\d+}"));
+    }
 
     static Term over(List<Term> operands, String sql, TsqlType type, boolean mayFail) {
         String label = operands.isEmpty() ? "an expression" : operands.get(0).label();
@@ -138,7 +141,7 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     private Optional<Term> byTemplate(Operation operation, String template) {
         boolean isOnText = !operands.isEmpty() && operands.get(0).type().isString();
         Matcher slice = SLICE.matcher(template);
-        if (ALIKE.matcher(template).matches()) {
+        if (ALIKE.matcher(template).matches() || (CHOICE.matcher(template).matches() && convertsNothing())) {
             return cast(template);
         } else if (isOnText && OF_TEXT.containsKey(template)) {
             return type.isString() ? filled(OF_TEXT.get(template)) : cast(OF_TEXT.get(template));
@@ -160,6 +163,12 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
                         pattern.chars().filter(character -> character == '%').count() <= MOST_WILDCARDS)
                 .flatMap(pattern -> SparkValues.text(pattern.replace("\\", "\\\\")))
                 .flatMap(pattern -> filled("(" + text + " LIKE " + pattern + ")"));
+    }
+
+    private boolean convertsNothing() {
+        return operands.stream()
+                .map(Term::type)
+                .allMatch(other -> other.is(TypeKind.BIT) || SparkValues.type(other).equals(SparkValues.type(type)));
     }
 
     private boolean isSmallCount(int operand) {

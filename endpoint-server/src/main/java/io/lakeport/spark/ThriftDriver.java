@@ -37,6 +37,7 @@ final class ThriftDriver implements SourceDriver {
             "spark.sql.files.ignoreCorruptFiles=false",
             "spark.sql.parquet.datetimeRebaseModeInRead=CORRECTED",
             "spark.sql.parquet.int96RebaseModeInRead=CORRECTED",
+            "spark.databricks.delta.stalenessLimit=0ms",
             "spark.databricks.delta.optimizeMetadataQuery.enabled=false");
 
     /** A cancel has to wait for the end of the driver's poll. */

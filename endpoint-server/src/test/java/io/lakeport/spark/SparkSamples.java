@@ -82,6 +82,7 @@ final class SparkSamples {
         server.table("odd${x}`").append("SELECT 1 AS n");
         server.table("nested")
                 .append("SELECT 1 AS id, {'at': TIMESTAMPTZ '2024-01-01 00:00:00.000001Z', 'no': NULL::INT} AS parts");
+        server.table("parted").partitionedBy("p").append("FROM (VALUES ('x ', 'a'), ('y', 'b'), (NULL, 'c')) t(p, s)");
         server.table("versions").append("SELECT 1 AS n");
         server.table("versions").append("SELECT 2 AS n");
         return server;

@@ -51,7 +51,7 @@ public final class Daemon implements AutoCloseable {
                 return probe.call();
             } catch (Exception notYet) {
                 if (!process.isAlive() || Instant.now().isAfter(deadline)) {
-                    process.destroyForcibly();
+                    process.destroy();
                     throw new IOException("A server did not start: " + Files.readString(folder.resolve("log")), notYet);
                 }
                 Thread.sleep(20);

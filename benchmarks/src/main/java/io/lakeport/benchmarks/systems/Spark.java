@@ -18,40 +18,31 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 
-/** Spark's Thrift server on all cores of this machine, from a SPARK_HOME whose jars include Delta's. */
-public record Spark(Daemon daemon, Connection connection) implements Peer {
+/** Spark's Thrift server, which {@code .ci/spark} starts from a SPARK_HOME whose jars include Delta's. */
+public record Spark(Daemon daemon, Connection connection, String url, Path jars) implements Peer {
+    /** One process, on all cores of this machine. */
     public static Spark on(Workload workload)
+            throws IOException, InterruptedException, SQLException, ReflectiveOperationException {
+        return start(workload, "local", "--driver-memory=6g");
+    }
+
+    /** A master and two workers of one core each. */
+    public static Spark clusterOn(Workload workload)
+            throws IOException, InterruptedException, SQLException, ReflectiveOperationException {
+        return start(workload, String.valueOf(Daemon.freePort()), "--driver-memory=2g", "--executor-memory=2g");
+    }
+
+    private static Spark start(Workload workload, String master, String... options)
             throws IOException, InterruptedException, SQLException, ReflectiveOperationException {
         Path jars = Path.of(Daemon.variable("SPARK_HOME"), "jars");
         Daemon daemon = new Daemon();
         int port = Daemon.freePort();
-        List<String> command = new ArrayList<>(List.of("java", "-Xmx6g"));
-        Stream.of(
-                        "java.lang",
-                        "java.lang.invoke",
-                        "java.net",
-                        "java.nio",
-                        "java.util",
-                        "sun.nio.ch",
-                        "sun.util.calendar")
-                .forEach(opened -> command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED"));
-        command.addAll(List.of(
-                "-Dspark.master=local[*]",
-                "-Dspark.ui.enabled=false",
-                "-Dspark.sql.shuffle.partitions=" + 2 * Runtime.getRuntime().availableProcessors(),
-                "-Dspark.databricks.delta.snapshotPartitions=1",
-                "-Dspark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
-                "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
-                "-cp",
-                jars + "/*",
-                "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2",
-                "--hiveconf",
-                "hive.server2.thrift.bind.host=127.0.0.1",
-                "--hiveconf",
-                "hive.server2.thrift.port=" + port));
+        String url = "jdbc:hive2://127.0.0.1:" + port;
+        List<String> command =
+                new ArrayList<>(List.of(Path.of(".ci/spark").toAbsolutePath().toString(), String.valueOf(port), master));
+        command.addAll(List.of(options));
         Driver driver = driver(jars);
-        Spark spark = new Spark(
-                daemon, daemon.start(command, Map.of("SPARK_LOCAL_IP", "127.0.0.1"), () -> connect(driver, port)));
+        Spark spark = new Spark(daemon, daemon.start(command, Map.of(), () -> connect(driver, port, url)), url, jars);
         spark.execute("CREATE DATABASE " + workload.schema());
         spark.execute("USE " + workload.schema());
         for (String table : workload.tables()) {
@@ -61,10 +52,10 @@ public record Spark(Daemon daemon, Connection connection) implements Peer {
         return spark;
     }
 
-    private static Connection connect(Driver driver, int port) throws IOException, SQLException {
+    private static Connection connect(Driver driver, int port, String url) throws IOException, SQLException {
         // The driver logs each refusal at length.
         new Socket(InetAddress.getLoopbackAddress(), port).close();
-        return driver.connect("jdbc:hive2://127.0.0.1:" + port, new Properties());
+        return driver.connect(url, new Properties());
     }
 
     private static Driver driver(Path jars) throws IOException, ReflectiveOperationException {
