@@ -1,5 +1,7 @@
 package io.lakeport.spark;
 
+import java.io.InputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -71,32 +73,36 @@ final class SparkCluster implements AutoCloseable {
         }
     }
 
-    int port() {
-        return port;
-    }
-
     /** The section {@code spark}, with every scan large enough. */
-    String section(int at) {
-        return "url: 'jdbc:hive2://127.0.0.1:" + at + "', driverPath: '" + home
+    String section() {
+        return "url: 'jdbc:hive2://127.0.0.1:" + port + "', driverPath: '" + home
                 + "/jars', minScanSize: 0, connectTimeout: 120";
     }
 
-    /** Spark's own records of one kind, such as {@code JobStart}. */
-    List<JsonNode> events(String kind) throws IOException {
+    /** Where Spark's event log ends now. */
+    long now() throws IOException {
+        return Files.size(eventLog());
+    }
+
+    /** Spark's own records of one kind, such as {@code JobStart}, from a place in its event log on. */
+    List<JsonNode> events(String kind, long since) throws IOException {
         List<JsonNode> found = new ArrayList<>();
-        try (Stream<Path> files = Files.list(events)) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".inprogress"))
-                    .toList()) {
-                String text = new String(Files.readAllBytes(file), UTF_8);
-                for (String line :
-                        text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
-                    if (line.startsWith("{\"Event\":\"SparkListener" + kind + "\"")) {
-                        found.add(JSON.readTree(line));
-                    }
+        try (InputStream log = Files.newInputStream(eventLog())) {
+            log.skipNBytes(since);
+            String text = new String(log.readAllBytes(), UTF_8);
+            for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
+                if (line.startsWith("{\"Event\":\"SparkListener" + kind + "\"")) {
+                    found.add(JSON.readTree(line));
                 }
             }
         }
         return found;
+    }
+
+    private Path eventLog() throws IOException {
+        try (Stream<Path> files = Files.list(events)) {
+            return files.filter(path -> path.toString().endsWith(".inprogress")).findAny().orElseThrow();
+        }
     }
 
     private boolean isListening() {

@@ -1,5 +1,7 @@
 package io.lakeport.spark;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
 import static io.lakeport.spark.SparkSamples.LOCALLY;
 import static io.lakeport.spark.SparkSamples.ON_SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,7 +46,7 @@ class SparkTest {
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         cluster = new SparkCluster(folder);
-        server = SparkSamples.serve(cluster.section(cluster.port()));
+        server = SparkSamples.serve(cluster.section());
         TpchTest.load(server, folder);
         sa = Sql.asAdministrator(server);
     }
@@ -86,11 +88,11 @@ class SparkTest {
     @ParameterizedTest
     @ValueSource(strings = {"security/matrix.test", "security/filters-and-masks.test"})
     void keepsEveryRight(String script) throws Exception {
-        int jobs = cluster.events("JobEnd").size();
+        long start = cluster.now();
         try (CapturedLog log = new CapturedLog()) {
             ScriptsTest.run(
                     script,
-                    SparkSamples.settings(cluster.section(cluster.port()))
+                    SparkSamples.settings(cluster.section())
                             .andThen((builder, folder) ->
                                     builder.cache(new CacheSettings(0, 0, null, Duration.ofMinutes(1)))));
 
@@ -98,7 +100,7 @@ class SparkTest {
                     .as("no query fell back on a local run")
                     .noneMatch(line -> line.contains("failed at Spark") || line.contains("connect to Spark"));
         }
-        assertThat(cluster.events("JobEnd")).hasSizeGreaterThan(jobs + 10);
+        assertThat(cluster.events("JobEnd", start)).hasSizeGreaterThan(10);
     }
 
     @Test
@@ -106,11 +108,11 @@ class SparkTest {
         server.table("spread")
                 .appendEach(Collections.nCopies(4, "SELECT hash(range) % 1000000 // 1.0 AS n FROM range(250000)"));
         Patience.until(() -> {
-            int before = cluster.events("TaskEnd").size();
+            long start = cluster.now();
             sa.run("SELECT SUM(n) FROM spread" + ON_SPARK);
             // Each worker has one core, and so one executor.
-            return cluster.events("TaskEnd").stream()
-                            .skip(before)
+            return cluster.events("TaskEnd", start).stream()
+                            
                             .filter(task -> task.at("/Task Metrics/Input Metrics/Records Read")
                                             .asLong()
                                     >= 250_000)
@@ -193,25 +195,30 @@ class SparkTest {
 
     @Test
     void cancelReachesSpark() throws Exception {
-        server.table("many").append("SELECT range AS n FROM range(1000000)");
+        server.table("many").append("SELECT range AS n FROM range(250000)");
+        long start = cluster.now();
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement()) {
             CompletableFuture<SQLException> ended = CompletableFuture.supplyAsync(() -> catchThrowableOfType(
                     SQLException.class,
                     () -> statement.execute("SELECT COUNT_BIG(*) FROM many a JOIN many b ON a.n <> b.n" + ON_SPARK)));
-            Patience.until(() -> cluster.events("JobStart").stream()
-                    .filter(job ->
-                            job.toString().contains("/many`") && job.toString().contains("Exchange"))
-                    .anyMatch(job ->
-                            job.at("/Properties/spark.job.description").asText().contains(" <> ")));
+            Patience.until(() -> ended.isDone() || cluster.events("JobStart", start).stream().anyMatch(SparkTest::isTheEndlessJoin));
             statement.cancel();
 
-            assertThat(ended.get().getSQLState()).isEqualTo("HY008");
-            Patience.until(() -> cluster.events("JobEnd").stream()
+            assertThat(ended.get().getSQLState()).as(ended.get().getMessage()).isEqualTo("HY008");
+            Patience.until(() -> cluster.events("JobEnd", start).stream()
                     .anyMatch(job ->
                             job.at("/Job Result/Exception/Message").asText().contains("cancelled")));
         }
         assertThat(sa.rows("SELECT SUM(n) FROM versions" + ON_SPARK)).containsExactly("3");
+    }
+
+    /** The jobs before it read the log, and broadcast one side. */
+    private static boolean isTheEndlessJoin(JsonNode job) {
+        String stages = job.path("Stage Infos").toString();
+        return job.at("/Properties/spark.job.description").asText().matches("SELECT .*/many`.*")
+                && stages.contains("\"Exchange")
+                && !job.at("/Properties/spark.job.tags").asText().contains("broadcast");
     }
 
     private static void replace(String table, int n) {
