@@ -1,11 +1,10 @@
 package io.lakeport.benchmarks;
 
-import java.sql.Connection;
-import io.lakeport.benchmarks.systems.RunningServer;
 import io.lakeport.benchmarks.data.Workload;
-
 import io.lakeport.benchmarks.race.Rows;
+import io.lakeport.benchmarks.systems.RunningServer;
 import io.lakeport.benchmarks.systems.Spark;
+import java.sql.Connection;
 
 /** The retail queries sent to a Spark cluster through Lakeport, and asked of that cluster directly. */
 final class ThroughSpark {
@@ -17,11 +16,15 @@ final class ThroughSpark {
         try (Spark spark = Spark.clusterOn(workload);
                 RunningServer server = new RunningServer(
                         workload.lakehouse(),
-                        "spark: { url: '" + spark.url() + "', driverPath: '" + spark.jars() + "', connectTimeout: 60 }");
+                        "spark: { url: '" + spark.url() + "', driverPath: '" + spark.jars()
+                                + "', connectTimeout: 60 }");
                 Connection sa = server.connect("sa")) {
             FirstScan.warmUp(sa, workload);
-            workload.race(2, rounds, (race, question) -> race.add("Lakeport through Spark", () -> Rows.of(sa, question.tsql() + HINT))
-                    .add(spark.name(), () -> spark.ask(question)));
+            workload.race(
+                    2,
+                    rounds,
+                    (race, question) -> race.add("Lakeport through Spark", () -> Rows.of(sa, question.tsql() + HINT))
+                            .add(spark.name(), () -> spark.ask(question)));
         }
     }
 }

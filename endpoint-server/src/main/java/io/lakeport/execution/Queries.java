@@ -99,8 +99,7 @@ public final class Queries {
 
     /** Changes a scratch table by a plan's rows, and returns their number. */
     public long write(ScratchStore.Write write, @Nullable RelNode check, Reuse reuse, Job job) {
-        ToLongFunction<RelNode> change =
-                rows -> engine.scratch().write(write.withRows(rows), check, job);
+        ToLongFunction<RelNode> change = rows -> engine.scratch().write(write.withRows(rows), check, job);
         return runOnSpark(write.rows(), reuse, job, change, () -> true)
                 .orElseGet(() -> change.applyAsLong(write.rows()));
     }

@@ -1,8 +1,5 @@
 package io.lakeport.remote;
 
-import java.time.temporal.ChronoUnit;
-import java.time.LocalDateTime;
-
 import io.lakeport.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
@@ -14,6 +11,8 @@ import io.lakeport.plan.node.RowSource;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -119,7 +118,7 @@ record Conditions(Dialect dialect, Terms terms) {
         if (!(dialect instanceof ComputingDialect
                 && comparator.needsOrder()
                 && value.content() instanceof LocalDateTime moment
-                && moment.getNano() % 1000 != 0)) {
+                && !moment.equals(moment.truncatedTo(ChronoUnit.MICROS)))) {
             return Optional.empty();
         }
         return dialect.literal(new Value(value.type(), moment.truncatedTo(ChronoUnit.MICROS)))

@@ -1,7 +1,6 @@
 package io.lakeport.server;
 
 import io.lakeport.config.Configuration;
-import io.lakeport.tls.CertificateRenewal;
 import io.lakeport.console.ConsoleFiles;
 import io.lakeport.http.HealthRoutes;
 import io.lakeport.http.HttpServer;
@@ -14,7 +13,7 @@ import io.lakeport.metrics.Metrics;
 import io.lakeport.network.Listener;
 import io.lakeport.session.SqlEndpoint;
 import io.lakeport.tds.TdsServer;
-import io.lakeport.tls.ServerCertificate;
+import io.lakeport.tls.CertificateRenewal;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -65,8 +64,8 @@ public final class Server implements AutoCloseable {
         port = sqlListener.address().getPort();
         httpPort = httpListener.address().getPort();
         CertificateRenewal certificate = new CertificateRenewal(configuration);
-stops.push(certificate::close);
-SSLContext tls = certificate.sslContext();
+        stops.push(certificate::close);
+        SSLContext tls = certificate.sslContext();
 
         Routes routes = new Routes();
         HealthRoutes.addTo(routes, this::isReady);

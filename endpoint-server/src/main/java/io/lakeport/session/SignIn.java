@@ -42,7 +42,7 @@ final class SignIn {
         String name = "";
         try {
             services.store().refreshed();
-Caller caller;
+            Caller caller;
             if (login.credentials() instanceof Login.Password given) {
                 // A name that is not known may be a password in the wrong box, and stays out of the log.
                 name = authenticator

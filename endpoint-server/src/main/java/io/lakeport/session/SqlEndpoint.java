@@ -1,7 +1,5 @@
 package io.lakeport.session;
 
-import io.lakeport.state.store.StateWatcher;
-
 import io.lakeport.activity.Activity;
 import io.lakeport.cache.Cache;
 import io.lakeport.cache.Purging;
@@ -28,6 +26,7 @@ import io.lakeport.state.store.AuditLog;
 import io.lakeport.state.store.RunLog;
 import io.lakeport.state.store.StateDatabase;
 import io.lakeport.state.store.StateStore;
+import io.lakeport.state.store.StateWatcher;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.Lakehouses;
 import java.io.IOException;
@@ -78,13 +77,13 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
             Metrics metrics,
             Deque<AutoCloseable> parts)
             throws SQLException {
-        
+
         Optional<TokenVerifier> tokens =
                 Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
         StateDatabase database = keep(StateDatabase.open(configuration), parts);
         StateStore store = new StateStore(database);
         AuditLog audit = keep(new AuditLog(database, configuration.retention().audit()), parts);
-keep(new StateWatcher(store), parts);
+        keep(new StateWatcher(store), parts);
 
         Map<String, String> locations = new LinkedHashMap<>();
         configuration.lakehouses().forEach((name, lakehouse) -> locations.put(name, lakehouse.location()));
@@ -117,7 +116,13 @@ keep(new StateWatcher(store), parts);
                 new Activity(configuration.retention().queries()),
                 store,
                 audit,
-                keep(new Checks(catalog, store, new RunLog(database, configuration.retention().checkRuns()), configuration.checks()), parts),
+                keep(
+                        new Checks(
+                                catalog,
+                                store,
+                                new RunLog(database, configuration.retention().checkRuns()),
+                                configuration.checks()),
+                        parts),
                 new Passwords());
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);

@@ -22,7 +22,7 @@ import org.apache.calcite.rel.RelNode;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The Spark cluster that big scans are sent to. It is connected to only when a query needs it. */
+/** The Spark cluster that big scans are sent to. The server starts and runs without it. */
 public final class Spark implements AutoCloseable {
     static final String NAME = "Spark";
 
@@ -45,6 +45,8 @@ public final class Spark implements AutoCloseable {
         this.lakehouses = lakehouses;
         pool = new SourcePool(NAME, settings.link(), new ThriftDriver());
         minScanSize = settings.minScanSize();
+        // Loading the driver takes seconds, which no query should wait for.
+        prober.execute(this::answers);
         prober.scheduleWithFixedDelay(
                 this::probe, BETWEEN_PROBES.toMillis(), BETWEEN_PROBES.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -84,14 +86,17 @@ public final class Spark implements AutoCloseable {
     }
 
     private void probe() {
-        if (isDown.get()) {
-            try (RowFeed rows = run("SELECT 1", List.of(), new Cancellation())) {
-                rows.next();
-                isDown.set(false);
-                LOG.info("Spark answers again.");
-            } catch (RuntimeException stillDown) {
-                LOG.debug("Spark is still down");
-            }
+        if (isDown.get() && answers()) {
+            isDown.set(false);
+            LOG.info("Spark answers again.");
+        }
+    }
+
+    private boolean answers() {
+        try (RowFeed rows = run("SELECT 1", List.of(), new Cancellation())) {
+            return rows.next().size() > 0;
+        } catch (RuntimeException down) {
+            return false;
         }
     }
 

@@ -168,7 +168,8 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     private boolean convertsNothing() {
         return operands.stream()
                 .map(Term::type)
-                .allMatch(other -> other.is(TypeKind.BIT) || SparkValues.type(other).equals(SparkValues.type(type)));
+                .allMatch(other ->
+                        other.is(TypeKind.BIT) || SparkValues.type(other).equals(SparkValues.type(type)));
     }
 
     private boolean isSmallCount(int operand) {

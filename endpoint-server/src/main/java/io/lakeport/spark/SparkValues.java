@@ -1,5 +1,7 @@
 package io.lakeport.spark;
 
+import java.time.temporal.ChronoUnit;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakeport.types.TsqlType;
@@ -44,7 +46,7 @@ final class SparkValues {
             return cast("NULL", type);
         } else if (content instanceof String text) {
             return type.isString() ? text(text) : Optional.empty();
-        } else if (content instanceof LocalDateTime moment && moment.getNano() % 1000 != 0) {
+        } else if (content instanceof LocalDateTime moment && !moment.equals(moment.truncatedTo(ChronoUnit.MICROS))) {
             return Optional.empty();
         } else if (content instanceof Long || content instanceof Boolean) {
             return cast(content.toString(), type);

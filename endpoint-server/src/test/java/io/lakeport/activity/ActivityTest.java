@@ -1,9 +1,8 @@
 package io.lakeport.activity;
 
-import io.lakeport.config.Retention;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeport.config.Retention;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Caller;
 import org.junit.jupiter.api.Test;

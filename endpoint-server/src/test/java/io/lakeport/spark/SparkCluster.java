@@ -1,13 +1,12 @@
 package io.lakeport.spark;
 
-import java.io.InputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -90,7 +89,8 @@ final class SparkCluster implements AutoCloseable {
         try (InputStream log = Files.newInputStream(eventLog())) {
             log.skipNBytes(since);
             String text = new String(log.readAllBytes(), UTF_8);
-            for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
+            for (String line :
+                    text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
                 if (line.startsWith("{\"Event\":\"SparkListener" + kind + "\"")) {
                     found.add(JSON.readTree(line));
                 }
@@ -101,7 +101,9 @@ final class SparkCluster implements AutoCloseable {
 
     private Path eventLog() throws IOException {
         try (Stream<Path> files = Files.list(events)) {
-            return files.filter(path -> path.toString().endsWith(".inprogress")).findAny().orElseThrow();
+            return files.filter(path -> path.toString().endsWith(".inprogress"))
+                    .findAny()
+                    .orElseThrow();
         }
     }
 

@@ -1,12 +1,11 @@
 package io.lakeport.spark;
 
-import com.fasterxml.jackson.databind.JsonNode;
-
 import static io.lakeport.spark.SparkSamples.LOCALLY;
 import static io.lakeport.spark.SparkSamples.ON_SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lakeport.config.CacheSettings;
 import io.lakeport.conformance.TpchTest;
 import io.lakeport.spark.SparkSamples.Sample;
@@ -112,7 +111,6 @@ class SparkTest {
             sa.run("SELECT SUM(n) FROM spread" + ON_SPARK);
             // Each worker has one core, and so one executor.
             return cluster.events("TaskEnd", start).stream()
-                            
                             .filter(task -> task.at("/Task Metrics/Input Metrics/Records Read")
                                             .asLong()
                                     >= 250_000)
@@ -202,7 +200,8 @@ class SparkTest {
             CompletableFuture<SQLException> ended = CompletableFuture.supplyAsync(() -> catchThrowableOfType(
                     SQLException.class,
                     () -> statement.execute("SELECT COUNT_BIG(*) FROM many a JOIN many b ON a.n <> b.n" + ON_SPARK)));
-            Patience.until(() -> ended.isDone() || cluster.events("JobStart", start).stream().anyMatch(SparkTest::isTheEndlessJoin));
+            Patience.until(() ->
+                    ended.isDone() || cluster.events("JobStart", start).stream().anyMatch(SparkTest::isTheEndlessJoin));
             statement.cancel();
 
             assertThat(ended.get().getSQLState()).as(ended.get().getMessage()).isEqualTo("HY008");

@@ -101,7 +101,8 @@ public final class LocalStorage implements Storage {
 
     @Override
     public LocalFiles fetch(List<LoggedFile> files, Set<String> columns, Demand demand) {
-        return new LocalFiles(files.stream().map(file -> file.location().toString()).toList(), () -> {});
+        return new LocalFiles(
+                files.stream().map(file -> file.location().toString()).toList(), () -> {});
     }
 
     private static Path path(Location location) throws IOException {

@@ -1,11 +1,10 @@
 package io.lakeport.storage;
 
-import java.util.Objects;
-import java.util.Optional;
-
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,7 +23,8 @@ public record Location(String store, String path) {
     }
 
     public static Location of(Path path) {
-        return new Location("", normal(PathSyntax.HERE.read(path.toAbsolutePath().toString())));
+        return new Location(
+                "", normal(PathSyntax.HERE.read(path.toAbsolutePath().toString())));
     }
 
     /** The text without the shared access signature in which a URL may end. */

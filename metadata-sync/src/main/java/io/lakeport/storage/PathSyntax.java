@@ -2,9 +2,9 @@ package io.lakeport.storage;
 
 import java.io.File;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -41,7 +41,8 @@ enum PathSyntax {
         }
         Matcher drive = DRIVE.matcher(path);
         // Without its slash, a drive stands for its working folder.
-        return (drive.matches() ? drive.group(1) + ":" + Objects.toString(drive.group(2), "/") : path).replace('/', '\\');
+        return (drive.matches() ? drive.group(1) + ":" + Objects.toString(drive.group(2), "/") : path)
+                .replace('/', '\\');
     }
 
     /** The path of a {@code file:} URL, which on Windows may name the server of a share. */

@@ -1,12 +1,12 @@
 package io.lakeport.storage;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.lakeport.storage.PathSyntax.POSIX;
 import static io.lakeport.storage.PathSyntax.WINDOWS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The forms are those of Microsoft's "File path formats on Windows systems" and of RFC 8089, appendix E. */
 class PathSyntaxTest {

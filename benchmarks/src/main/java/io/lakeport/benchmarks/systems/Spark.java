@@ -38,8 +38,8 @@ public record Spark(Daemon daemon, Connection connection, String url, Path jars)
         Daemon daemon = new Daemon();
         int port = Daemon.freePort();
         String url = "jdbc:hive2://127.0.0.1:" + port;
-        List<String> command =
-                new ArrayList<>(List.of(Path.of(".ci/spark").toAbsolutePath().toString(), String.valueOf(port), master));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(".ci/spark").toAbsolutePath().toString(), String.valueOf(port), master));
         command.addAll(List.of(options));
         Driver driver = driver(jars);
         Spark spark = new Spark(daemon, daemon.start(command, Map.of(), () -> connect(driver, port, url)), url, jars);
