@@ -31,7 +31,7 @@ final class DuckDatabase implements AutoCloseable {
     private final Limits.Space space;
     private final Functions functions;
     private final List<Runnable> rebuildListeners = new CopyOnWriteArrayList<>();
-    private volatile CompletableFuture<DuckDBConnection> current;
+    private volatile CompletableFuture<Connections> current;
 
     interface Functions {
         void register(DuckDBConnection connection) throws SQLException;
@@ -45,13 +45,13 @@ final class DuckDatabase implements AutoCloseable {
         current = CompletableFuture.completedFuture(open());
     }
 
-    /** A new connection. During a rebuild it waits. */
-    DuckDBConnection connect(Cancellation cancellation) throws SQLException {
-        CompletableFuture<DuckDBConnection> database = current;
+    /** During a rebuild it waits. */
+    Connections connections(Cancellation cancellation) {
+        CompletableFuture<Connections> database = current;
         while (!database.isDone()) {
             cancellation.sleep(Duration.ofMillis(20));
         }
-        return database.join().duplicate();
+        return database.join();
     }
 
     boolean isReady() {
@@ -65,17 +65,17 @@ final class DuckDatabase implements AutoCloseable {
 
     /** Starts a rebuild if one is needed. A message is no proof of that, as it can quote what a user wrote. */
     synchronized void rebuildIfInvalid() {
-        DuckDBConnection old = current.getNow(null);
+        Connections old = current.getNow(null);
         if (old == null) {
             return;
         }
-        try (Connection probe = old.duplicate();
+        try (Connection probe = old.take();
                 Statement statement = probe.createStatement()) {
             statement.execute("SELECT 1");
         } catch (SQLException e) {
             if (EngineErrors.tellsOfInvalidation(e)) {
                 LOG.error("DuckDB had a fatal error, and is made anew. Scratch tables are lost.", e);
-                CompletableFuture<DuckDBConnection> next = new CompletableFuture<>();
+                CompletableFuture<Connections> next = new CompletableFuture<>();
                 current = next;
                 WorkerThreads.factory("rebuild")
                         .newThread(() -> rebuild(old, next))
@@ -84,13 +84,13 @@ final class DuckDatabase implements AutoCloseable {
         }
     }
 
-    private void rebuild(DuckDBConnection old, CompletableFuture<DuckDBConnection> next) {
+    private void rebuild(Connections old, CompletableFuture<Connections> next) {
         while (!next.isDone()) {
             try {
                 // It lives on until the last statement that uses it has ended.
                 old.close();
                 rebuildListeners.forEach(Runnable::run);
-                DuckDBConnection made = open();
+                Connections made = open();
                 if (!next.complete(made)) {
                     made.close();
                 }
@@ -101,7 +101,7 @@ final class DuckDatabase implements AutoCloseable {
         }
     }
 
-    private DuckDBConnection open() throws SQLException {
+    private Connections open() throws SQLException {
         Properties properties = new Properties();
         properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         properties.setProperty("autoinstall_known_extensions", "false");
@@ -113,7 +113,7 @@ final class DuckDatabase implements AutoCloseable {
             for (String setting : settings()) {
                 statement.execute("SET GLOBAL " + setting);
             }
-            return database;
+            return new Connections(database);
         } catch (SQLException | RuntimeException e) {
             database.close();
             throw e;
@@ -132,6 +132,8 @@ final class DuckDatabase implements AutoCloseable {
                 "delim_join_as_cte = false",
                 // It ends in an internal error for TOP over a filter on file_index, as one on a partition value is.
                 "disabled_optimizers = 'late_materialization'",
+                // It keeps nothing of local files, and still costs something for each.
+                "enable_external_file_cache = false",
                 "temp_directory = "
                         + Literals.quote(
                                 workFolder.resolve("spill-" + UUID.randomUUID()).toString()),

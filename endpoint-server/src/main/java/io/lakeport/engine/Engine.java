@@ -123,10 +123,12 @@ public final class Engine implements AutoCloseable {
             LOG.trace("{}", sql);
             try (Admission.Turn turn = admit(job, resources);
                     StatementConnection connection = start(sql, resources, cancellation)) {
-                return stream(connection.result(), PlanTypes.columns(plan.getRowType()), cancellation, chunk -> {
+                long rows = stream(connection.result(), PlanTypes.columns(plan.getRowType()), cancellation, chunk -> {
                     turn.giveWay();
                     sink.accept(chunk);
                 });
+                connection.noteEnd();
+                return rows;
             } catch (SQLException e) {
                 throw failure(e, resources, cancellation);
             }
@@ -237,7 +239,7 @@ public final class Engine implements AutoCloseable {
     }
 
     StatementConnection connect(Cancellation cancellation) throws SQLException {
-        return new StatementConnection(database.connect(cancellation), cancellation, workers);
+        return new StatementConnection(database.connections(cancellation), cancellation, workers);
     }
 
     /** DuckDB cannot be interrupted while it plans. So it plans long SQL aside, where a cancel need not wait for it. */

@@ -20,21 +20,30 @@ import org.jspecify.annotations.Nullable;
 final class StatementConnection implements AutoCloseable {
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
+    private final Connections source;
     private final DuckDBConnection connection;
+    private final Cancellation cancellation;
     private final Cancellation.Registration registration;
     private @Nullable DuckDBChunkedResult result;
+    private @Nullable DuckDBPreparedStatement query;
+    private boolean hasTemporaryObjects;
+    private boolean isReusable;
     private boolean closed;
 
     /** @param interrupter a thread that may block, which the one that cancels may not */
-    StatementConnection(DuckDBConnection connection, Cancellation cancellation, Executor interrupter) {
-        this.connection = connection;
+    StatementConnection(Connections source, Cancellation cancellation, Executor interrupter) throws SQLException {
+        this.source = source;
+        this.cancellation = cancellation;
+        connection = source.take();
         registration = cancellation.onCancel(() -> interrupter.execute(this::interruptUntilClosed));
     }
 
     /** Starts the query, or else closes the connection. */
     StatementConnection start(String sql, StatementResources resources) throws SQLException {
         try {
-            result = prepare(resources, sql).query();
+            hasTemporaryObjects = !resources.setUp().isEmpty();
+            query = prepare(resources, sql);
+            result = query.query();
             return this;
         } finally {
             if (result == null) {
@@ -77,6 +86,11 @@ final class StatementConnection implements AutoCloseable {
         return requireNonNull(result);
     }
 
+    /** The query's last row was read without an error. */
+    void noteEnd() {
+        isReusable = !hasTemporaryObjects;
+    }
+
     /** DuckDB forgets an interrupt that comes before its query starts. */
     private void interruptUntilClosed() {
         while (interrupt()) {
@@ -97,10 +111,20 @@ final class StatementConnection implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
-        // The connection closes its statements.
-        try (connection) {
+        boolean isKept = false;
+        try {
             if (result != null) {
                 result.close();
+            }
+            if (query != null && isReusable && !cancellation.isCancelled()) {
+                query.close();
+                isKept = true;
+            }
+        } finally {
+            if (isKept) {
+                source.giveBack(connection);
+            } else {
+                connection.close();
             }
         }
     }

@@ -105,7 +105,7 @@ class ExhaustionTest {
     }
 
     private static void invalidate(DuckDatabase database) throws SQLException {
-        try (Connection connection = database.connect(new Cancellation());
+        try (Connection connection = database.connections(new Cancellation()).take();
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE doomed (n INTEGER)");
             statement.execute("SET debug_force_commit_failure = true");
