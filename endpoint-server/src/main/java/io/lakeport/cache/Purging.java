@@ -1,5 +1,7 @@
 package io.lakeport.cache;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.sync.Lakehouses;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -12,11 +14,7 @@ import org.slf4j.LoggerFactory;
 public final class Purging implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Purging.class);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "cache-purge");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("cache-purge"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
     public Purging(Cache cache, Lakehouses lakehouses, Duration interval) {

@@ -1,5 +1,7 @@
 package io.lakeport.cache;
 
+import io.lakeport.storage.FolderTree;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -63,11 +65,7 @@ public final class WorkFolder implements AutoCloseable {
     private static void deleteIfAbandoned(Path folder) {
         try {
             if (!OWN.contains(folder) && isUnlocked(folder)) {
-                try (Stream<Path> paths = Files.walk(folder)) {
-                    for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                        Files.delete(path);
-                    }
-                }
+                FolderTree.delete(folder);
             }
         } catch (IOException | UncheckedIOException e) {
             LOG.warn("The folder {} could not be deleted: {}", folder, e.toString());

@@ -1,5 +1,7 @@
 package io.lakeport.checks;
 
+import io.lakeport.network.WorkerThreads;
+
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.config.CheckSettings;
@@ -61,9 +63,9 @@ public final class Checks implements AutoCloseable {
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
     /** A thread for each chore, so that slow storage or a slow webhook holds up nothing else. */
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3, Checks::thread);
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3, WorkerThreads.factory("check-timer"));
 
-    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, Checks::thread);
+    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, WorkerThreads.factory("check"));
     private volatile @Nullable Sessions sessions;
     private State swept = State.EMPTY;
     private long sweptAt;
@@ -249,9 +251,5 @@ public final class Checks implements AutoCloseable {
         }
     }
 
-    private static Thread thread(Runnable task) {
-        Thread thread = new Thread(null, task, "checks", Session.STACK_BYTES);
-        thread.setDaemon(true);
-        return thread;
-    }
+    
 }

@@ -1,5 +1,7 @@
 package io.lakeport.cli;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.sql.Connection;
@@ -74,8 +76,6 @@ final class Client implements AutoCloseable {
     }
 
     private static void inBackground(Runnable task) {
-        Thread thread = new Thread(task, "client");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("client").newThread(task).start();
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeport.cli;
 
+import io.lakeport.storage.FolderTree;
+
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Link;
 import io.lakeport.config.StartException;
@@ -114,11 +116,7 @@ final class DemoCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new StartException("Cannot write in " + folder + ". Choose another folder with --folder.", e);
         }
-        try (Stream<Path> leftovers = Files.walk(draft)) {
-            for (Path leftover : leftovers.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(leftover);
-            }
-        }
+        FolderTree.delete(draft);
         showProgress(0);
         RetailLakehouse.write(draft, rows, this::showProgress);
         terminal.note("");

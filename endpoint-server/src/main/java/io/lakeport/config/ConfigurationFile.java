@@ -1,5 +1,8 @@
 package io.lakeport.config;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import io.lakeport.config.Configuration.Lakehouse;
 import io.lakeport.types.Collation;
 import java.io.StringReader;
@@ -15,6 +18,8 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the YAML configuration file. */
 public final class ConfigurationFile {
+    private static final Pattern NO_BREAK_SPACE_IN_LAYOUT = Pattern.compile("(?m)^ *+(?:-|[\\w.-]++: *+)?\\u00A0");
+
     private ConfigurationFile() {}
 
     /**
@@ -73,8 +78,14 @@ public final class ConfigurationFile {
     }
 
     private static @Nullable Node parse(Path file) {
+        String text = TextFile.read(file);
+        Matcher unseen = NO_BREAK_SPACE_IN_LAYOUT.matcher(text);
+        if (unseen.find()) {
+            throw new StartException(file + ", line " + text.substring(0, unseen.end()).lines().count()
+                    + ": a no-break space, as web pages have them, stands where YAML needs a plain one.");
+        }
         try {
-            return new Yaml().compose(new StringReader(TextFile.read(file)));
+            return new Yaml().compose(new StringReader(text));
         } catch (MarkedYAMLException e) {
             // Not the exception's whole message: that quotes the line, which may hold a password.
             int line = e.getProblemMark().getLine() + 1;

@@ -49,9 +49,7 @@ public final class Queries {
         this.cache = cache;
     }
 
-    public Cache.Usage cacheUsage() {
-        return cache.usage();
-    }
+    
 
     /** Only the rewriting is spared. Each statement is bound anew, as that is where rights are checked. */
     public RelNode optimized(RelNode bound, Reuse reuse, Effort effort) {

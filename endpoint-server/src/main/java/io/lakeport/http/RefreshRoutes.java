@@ -1,5 +1,7 @@
 package io.lakeport.http;
 
+import io.lakeport.network.WorkerThreads;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -25,11 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Fabric's {@code refreshMetadata}. It signs in and calls {@code sp_refresh_metadata}, so the rights are those of SQL. */
 public record RefreshRoutes(Endpoint endpoint) {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
-    private static final Executor SESSION_THREADS = task -> {
-        Thread thread = new Thread(null, task, "refresh", Session.STACK_BYTES);
-        thread.setDaemon(true);
-        thread.start();
-    };
+    private static final Executor SESSION_THREADS = WorkerThreads.named("refresh");
 
     public void addTo(Routes routes) {
         routes.add("POST", "/v1/lakehouses/{name}/refreshMetadata", this::answer);

@@ -1,5 +1,7 @@
 package io.lakeport.linked;
 
+import io.lakeport.storage.Daemons;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.Link;
@@ -48,11 +50,7 @@ public final class SourcePool implements AutoCloseable {
         config.setConnectionTimeout(link.connectTimeout().toMillis());
         config.setValidationTimeout(Math.max(1, link.connectTimeout().toSeconds() / 2) * 1000);
         pool = new HikariDataSource(config);
-        threads = Executors.newCachedThreadPool(task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        threads = Executors.newCachedThreadPool(Daemons.named(name));
     }
 
     /** The rows of a query, which is sent when the first are asked for. */

@@ -1,5 +1,7 @@
 package io.lakeport.network;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.session.api.Session;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,11 +17,6 @@ public final class WorkerThreads {
     }
 
     public static ThreadFactory factory(String name) {
-        AtomicInteger count = new AtomicInteger();
-        return task -> {
-            Thread thread = new Thread(null, task, name + "-" + count.incrementAndGet(), Session.STACK_BYTES);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return Daemons.withStack(name, Session.STACK_BYTES);
     }
 }

@@ -28,23 +28,7 @@ public final class DeltaScanSql {
         this.functions = functions;
     }
 
-    /** The rows of some of a snapshot's files. Columns and length are those of {@link DeltaColumns#of}. */
-    public String select(
-            Snapshot snapshot,
-            List<DataFile> files,
-            List<Integer> columns,
-            OptionalInt stringLength,
-            ScanContext context) {
-        return select(
-                snapshot,
-                files,
-                List.of(),
-                columns.stream().map(snapshot.schema()::get).toList(),
-                stringLength,
-                context);
-    }
-
-    /** The rows of some files, and of copies that stand for others. */
+    /** The rows of some of a snapshot's files, and of copies that stand for others. */
     public String select(
             Snapshot snapshot,
             List<DataFile> files,

@@ -1,5 +1,7 @@
 package io.lakeport.security;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.catalog.Catalog;
 import io.lakeport.state.TableIdentity;
 import io.lakeport.state.store.StateStore;
@@ -14,11 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class IdentityRecorder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(IdentityRecorder.class);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "protected-tables");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("protected-tables"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
     public IdentityRecorder(Catalog catalog, StateStore store) {

@@ -1,5 +1,7 @@
 package io.lakeport.server;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import java.nio.file.Files;
@@ -47,11 +49,7 @@ final class LocalFolders {
     }
 
     private static CompletableFuture<Optional<String>> patiently(Supplier<Optional<String>> look) {
-        return CompletableFuture.supplyAsync(look, task -> {
-                    Thread thread = new Thread(task, "folder-check");
-                    thread.setDaemon(true);
-                    thread.start();
-                })
+        return CompletableFuture.supplyAsync(look, task -> Daemons.named("folder-check").newThread(task).start())
                 .completeOnTimeout(Optional.empty(), PATIENCE_SECONDS, TimeUnit.SECONDS);
     }
 }

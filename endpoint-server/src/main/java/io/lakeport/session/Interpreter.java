@@ -1,5 +1,7 @@
 package io.lakeport.session;
 
+import io.lakeport.network.WorkerThreads;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.lakeport.bind.Environment;
@@ -36,11 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class Interpreter implements RowFunction {
     private static final int REMEMBERED = 10_000;
 
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(null, task, "function", Session.STACK_BYTES);
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS = WorkerThreads.named("function");
 
     private final Frame caller;
     private final Evaluation statement;

@@ -1,5 +1,7 @@
 package io.lakeport.session;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.Limits;
 import io.lakeport.error.LimitError;
 import io.lakeport.network.WorkerThreads;
@@ -26,7 +28,7 @@ final class Watchdog implements AutoCloseable {
 
     private final Limits.Requests limits;
     private final ScheduledExecutorService clock =
-            Executors.newSingleThreadScheduledExecutor(WorkerThreads.factory("watchdog"));
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("watchdog"));
 
     /** @param start by {@link System#nanoTime} */
     record Running(String login, long start, Response response, Cancellation cancellation) {}

@@ -1,5 +1,7 @@
 package io.lakeport.spark;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.engine.Engine;
@@ -34,11 +36,7 @@ public final class Spark implements AutoCloseable {
     private final Lakehouses lakehouses;
     private final SparkTables tables = new SparkTables();
     private final AtomicBoolean isDown = new AtomicBoolean();
-    private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "spark-probe");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor(Daemons.named("spark-probe"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
     public Spark(SparkSettings settings, Lakehouses lakehouses) {

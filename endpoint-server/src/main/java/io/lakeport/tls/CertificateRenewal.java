@@ -1,5 +1,7 @@
 package io.lakeport.tls;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.Configuration;
 import java.util.Objects;
 import java.util.concurrent.Executors;
@@ -18,11 +20,7 @@ public final class CertificateRenewal implements AutoCloseable {
 
     private final Configuration configuration;
     private final ServerKeys keys;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "certificate");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("certificate"));
     private @Nullable String lastFault;
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.

@@ -62,6 +62,9 @@ class ConfigurationFileTest {
             port: 70000                          | 'port' must be a number from 0 to 65535
             port: 1;port: 2                      | line 2: 'port' is given twice
             host: ${MISSING}                     | environment variable MISSING
+            port: 1;host:\u00A0a                 | line 2: a no-break space
+            limits: { queryTime: 0 }             | 'limits.queryTime' must be more than 0
+            limits: { memory: 1MB }              | 'limits.memory' must be at least 64MB
             timeZone: Mars/Olympus               | 'timeZone' must be a zone
             port: [1;host: a                     | line 2: not valid YAML
             checks: { webhook: 'file:/x' }       | 'checks.webhook' must be an http or https URL

@@ -149,7 +149,7 @@ final class ScannedTable implements AutoCloseable {
         List<Integer> columns =
                 IntStream.range(0, snapshot.schema().size()).boxed().toList();
         return run(context ->
-                around.replace("%s", scans.select(snapshot, snapshot.files(), columns, stringLength, context)));
+                around.replace("%s", scans.select(snapshot, snapshot.files(), List.of(), columns.stream().map(snapshot.schema()::get).toList(), stringLength, context)));
     }
 
     /** Each row as DuckDB prints its values, with bars between them. */

@@ -115,7 +115,7 @@ public final class Postgres implements AutoCloseable {
         Files.setPosixFilePermissions(password, PosixFilePermissions.fromString("rw-r--r--"));
         String data = "--pgdata=" + folder.resolve("data");
         Path control = programs.get().resolve("pg_ctl");
-        int port = freePort();
+        int port = Ports.free();
         call(
                 programs.get().resolve("initdb"),
                 data,
@@ -162,9 +162,5 @@ public final class Postgres implements AutoCloseable {
                 .findFirst();
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
+    
 }

@@ -1,5 +1,7 @@
 package io.lakeport.testing;
 
+import io.lakeport.storage.FolderTree;
+
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
@@ -191,11 +193,9 @@ public final class TestServer implements AutoCloseable {
     }
 
     public static void delete(Path folder) {
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        } catch (IOException e) {
+        try {
+FolderTree.delete(folder);
+} catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -17,11 +17,7 @@ import java.util.function.Function;
 public final class Fanout {
     public static final int WIDTH = 32;
     private static final long CANCEL_CHECK_MILLIS = 20;
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "lakeport-fetch");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(Daemons.named("lakeport-fetch"));
 
     private Fanout() {}
 

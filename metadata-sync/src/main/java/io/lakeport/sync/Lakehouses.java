@@ -1,5 +1,7 @@
 package io.lakeport.sync;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
@@ -36,11 +38,7 @@ public final class Lakehouses implements AutoCloseable {
     private volatile Map<String, Lakehouse> inWorkspace = Map.of();
     private final Sweep<Location> workspaceSweep;
     private final Pace workspacePace = new Pace(System.nanoTime());
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "lakeport-watcher");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Daemons.named("lakeport-watcher"));
     private final Sweep<Lakehouse> lakehouseSweep;
 
     private Lakehouses(

@@ -1,5 +1,7 @@
 package io.lakeport.sync;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import java.time.Duration;
@@ -19,11 +21,7 @@ final class StorageThreads implements AutoCloseable {
     private final Duration timeout;
     private final Duration maxStaleness;
     private final LogChecks logChecks = new LogChecks();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "lakeport-storage");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("lakeport-storage"));
 
     StorageThreads(SyncSettings settings) {
         timeout = settings.timeout();

@@ -1,5 +1,7 @@
 package io.lakeport.sync;
 
+import io.lakeport.storage.FolderTree;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
@@ -112,11 +114,7 @@ final class TestLog {
     }
 
     void drop() throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        FolderTree.delete(folder);
     }
 
     static List<String> paths(Snapshot snapshot) {

@@ -1,5 +1,7 @@
 package io.lakeport.benchmarks.data;
 
+import io.lakeport.storage.FolderTree;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,11 +50,7 @@ public record DataFolder(Path root) {
 
     public static void delete(Path folder) throws IOException {
         if (Files.exists(folder)) {
-            try (Stream<Path> paths = Files.walk(folder)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(path);
-                }
-            }
+            FolderTree.delete(folder);
         }
     }
 }

@@ -63,9 +63,7 @@ public final class FilterPushDown {
 
     private FilterPushDown() {}
 
-    public static RelNode apply(RelNode plan) {
-        return isWorthwhile(plan) ? rewrite(plan) : plan;
-    }
+    
 
     /** Applies the rules whether or not the plan reads a Delta table. */
     public static RelNode rewrite(RelNode plan) {

@@ -1,5 +1,7 @@
 package io.lakeport.state.store;
 
+import io.lakeport.storage.Daemons;
+
 import io.lakeport.config.Retention;
 import io.lakeport.error.StateError;
 import java.sql.Connection;
@@ -32,11 +34,7 @@ public final class AuditLog implements AutoCloseable {
     /** Taken from the queue, and held until the state takes them. */
     private final List<AuditEvent> unwritten = new ArrayList<>();
 
-    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "audit");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(Daemons.named("audit"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both report their own failures.
     public AuditLog(StateDatabase database, Retention.Kept kept) {

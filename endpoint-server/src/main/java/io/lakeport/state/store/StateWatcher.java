@@ -1,5 +1,7 @@
 package io.lakeport.state.store;
 
+import io.lakeport.storage.Daemons;
+
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -11,11 +13,7 @@ public final class StateWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateWatcher.class);
     private static final int PAUSE_MILLIS = 500;
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "state");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("state"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
     public StateWatcher(StateStore store) {
