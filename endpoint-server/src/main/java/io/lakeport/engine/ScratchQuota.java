@@ -1,6 +1,7 @@
 package io.lakeport.engine;
 
 import io.lakeport.error.LimitError;
+import io.lakeport.error.SqlException;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -28,11 +29,15 @@ final class ScratchQuota {
     /** Notes the table's new size, unless that would be too much. */
     synchronized void charge(String table, String login, long bytes) {
         if (bytes - sizeOf(table) > left(login)) {
-            throw LimitError.SCRATCH.beyond(share);
+            throw exceeded();
         }
         release(table);
         byTable.put(table, new Charge(login, bytes));
         byLogin.merge(login, bytes, Long::sum);
+    }
+
+    SqlException exceeded() {
+        return LimitError.SCRATCH.beyond(share);
     }
 
     synchronized void chargeCopy(String original, String copy) {

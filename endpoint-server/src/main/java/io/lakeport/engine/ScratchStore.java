@@ -161,7 +161,9 @@ public final class ScratchStore {
         try (StatementResources changing = new StatementResources();
                 StatementResources checking = new StatementResources()) {
             String query = engine.emitter(changing, cancellation).query(write.rows());
-            String sql = write.sql().apply(write.onlyAdds() ? oneRowPastQuota(query, write.table(), job) : query);
+            // So that far too many rows are refused before they fill the disk.
+            long tooMany = quota.left(job.login()) / rowBytes(typesOf(write.table())) + 1;
+            String sql = write.sql().apply(write.onlyAdds() ? "FROM (" + query + ") LIMIT " + tooMany : query);
             StatementResources running = changing;
             Admission.Turn turn = engine.admit(job, changing);
             try (turn;
@@ -171,6 +173,10 @@ public final class ScratchStore {
                 long count;
                 try (var statement = connection.prepare(changing, sql)) {
                     count = statement.executeLargeUpdate();
+                }
+                // Rows may be missing, whatever room the login's other sessions have freed since.
+                if (write.onlyAdds() && count == tooMany) {
+                    throw quota.exceeded();
                 }
                 quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
                 if (check != null) {
@@ -189,11 +195,6 @@ public final class ScratchStore {
                 throw engine.failure(e, running, cancellation);
             }
         }
-    }
-
-    /** So that far too many rows are refused before they fill the disk. */
-    private String oneRowPastQuota(String query, String table, Job job) {
-        return "FROM (" + query + ") LIMIT " + (quota.left(job.login()) / rowBytes(typesOf(table)) + 1);
     }
 
     private long sizeAfter(Write write, long changed, StatementConnection connection) throws SQLException {
