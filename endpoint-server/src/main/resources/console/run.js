@@ -29,6 +29,8 @@ export async function runForGrid(request, signal) {
         open = null;
       } else if (event.type === "done") {
         messages.push({ text: `${count(event.rowCount, "row")} affected` });
+      } else if (event.type === "cut") {
+        open = null;
       } else if (event.type === "error") {
         open = null;
         fail("Failed", describe(event));
@@ -61,6 +63,7 @@ export async function runForCsv(request, index, header, signal) {
     if (event.type === "columns") current++;
     if (current !== index || isWhole) continue;
     if (event.type === "error") throw new Error(describe(event));
+    if (event.type === "cut") break;
     if (event.csv) parts.push(event.csv);
     isWhole = event.type === "done";
   }

@@ -92,10 +92,16 @@ final class QueryEvents extends SilentResponse {
         }
     }
 
+    @Override
+    public void resultCut() {
+        forgetResult();
+        send(event("cut"));
+    }
+
     /** It is sent after a cancel too, as it may tell why the server stopped the request. */
     @Override
     public void error(SqlException error) {
-        types = List.of();
+        forgetResult();
         boolean inModule = !error.procedure().isEmpty();
         write(event("error")
                 .put("number", error.number())
@@ -123,6 +129,11 @@ final class QueryEvents extends SilentResponse {
     /** Without this last line, the reply was cut off. */
     void end() {
         write(event("end"));
+    }
+
+    private void forgetResult() {
+        types = List.of();
+        unsentCsv.getBuffer().setLength(0);
     }
 
     private static ObjectNode event(String type) {

@@ -80,8 +80,7 @@ record SelectRunner(Frame frame) {
             rows = frame.session().options().isOn("FMTONLY") ? 0 : source.applyAsLong(sink);
         } catch (SqlException e) {
             if (started[0] && frame.catches()) {
-                // The client never hears of a caught error, so the result has to end without one.
-                response.statementDone(Response.Command.SELECT, OptionalLong.empty());
+                response.resultCut();
             }
             throw e;
         }

@@ -70,6 +70,17 @@ class QueryRouteTest {
     }
 
     @Test
+    void aResultThatACaughtErrorEndsIsNotCalledWhole() throws Exception {
+        // Wide rows, so that the first leave before the last is computed.
+        String script = "BEGIN TRY SELECT 1 / (200000 - value)" + ", CAST(value AS decimal(38))".repeat(8)
+                + " FROM GENERATE_SERIES(1, 200000) END TRY BEGIN CATCH SELECT ERROR_NUMBER() END CATCH";
+        assertThat(events(run(Map.of("sql", script, "rows", false))))
+                .map(event -> event.get("type").asText())
+                .filteredOn(type -> !type.equals("rows"))
+                .containsExactly("columns", "cut", "columns", "done", "end");
+    }
+
+    @Test
     void givesEachResultAsCsvThatASpreadsheetWillNotRun() throws Exception {
         String reply = run(Map.of("sql", "SELECT '=cmd' AS [@a], -1 AS b; SELECT '' AS c", "csv", true, "rows", false));
 

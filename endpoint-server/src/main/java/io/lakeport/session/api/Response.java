@@ -28,7 +28,7 @@ public interface Response {
         ROLLED_BACK
     }
 
-    /** Starts a result, which {@link #statementDone} or {@link #error} ends. */
+    /** Starts a result, which {@link #statementDone}, {@link #resultCut} or {@link #error} ends. */
     void columns(List<Column> columns);
 
     /** Starts a result from a server cursor. Its last column is the row's status, which drivers hide. */
@@ -39,6 +39,11 @@ public interface Response {
     void rows(RowChunk chunk);
 
     void statementDone(Command command, OptionalLong rowCount);
+
+    /** Ends a result after some of its rows, for an error that a {@code TRY} keeps from the client. */
+    default void resultCut() {
+        statementDone(Command.SELECT, OptionalLong.empty());
+    }
 
     /** Ends a statement that failed, perhaps after some of its rows. The request may go on. */
     void error(SqlException error);
