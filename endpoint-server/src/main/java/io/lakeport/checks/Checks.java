@@ -67,6 +67,7 @@ public final class Checks implements AutoCloseable {
 
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, WorkerThreads.factory("check"));
     private volatile @Nullable Sessions sessions;
+    private volatile boolean isStopping;
     private State swept = State.EMPTY;
     private long sweptAt;
 
@@ -145,8 +146,14 @@ public final class Checks implements AutoCloseable {
         webhook.sendDue();
     }
 
+    /** A server that is stopping would fail the runs that it claims, which another or its next start can make. */
+    public void startNoMore() {
+        isStopping = true;
+    }
+
     @Override
     public void close() {
+        startNoMore();
         timer.shutdownNow();
         workers.shutdown();
         try {
@@ -200,7 +207,7 @@ public final class Checks implements AutoCloseable {
         }
         store.refreshed()
                 .get(Check.class, queued.id())
-                .filter(check -> !workers.isShutdown())
+                .filter(check -> !isStopping)
                 .map(check -> new Schedule(check, latest))
                 .ifPresent(schedule -> due(schedule).ifPresent(why -> run(schedule, why, new Cancellation())));
     }

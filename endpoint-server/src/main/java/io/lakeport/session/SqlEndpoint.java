@@ -146,6 +146,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
 
     /** Refuses new sessions and requests, and returns when those that are running have ended or been stopped. */
     public void drain() {
+        checks().startNoMore();
         signIn.sessions().drain();
     }
 

@@ -107,6 +107,17 @@ class ChecksTest {
     }
 
     @Test
+    void aServerThatDrainsLeavesADueRunToTheNext() throws Exception {
+        sa.run("EXEC sys.sp_add_check 'c', 'SELECT 1 WHERE 1 = 0', '0 * * * *'");
+        server.server().endpoint().drain();
+        pass(Duration.ofHours(1));
+
+        restart(() -> {});
+        pass(Duration.ZERO);
+        assertThat(runs("status")).containsExactly("passed");
+    }
+
+    @Test
     void aChangeIsFollowedThroughViewsFunctionsNewDefinitionsAndRestarts() throws Exception {
         server.table("a").append("SELECT 1 AS n");
         server.table("b").append("SELECT 5 AS n");
