@@ -31,6 +31,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -144,7 +145,8 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
                 login.host(),
                 address.getHostAddress(),
                 isEncrypted());
-        shared.lobby().signIn(channel, () -> {
+        String name = credentials instanceof Login.Password given ? given.user().toLowerCase(Locale.ROOT) : "";
+        shared.lobby().signIn(channel, request.address() + " " + name, () -> {
             Session session;
             try {
                 session = shared.endpoint().open(request);
