@@ -1,13 +1,16 @@
 package io.lakeport.http;
 
 import io.lakeport.error.SqlException;
+import io.lakeport.result.Cancellation;
 import io.lakeport.result.Column;
 import io.lakeport.result.RowChunk;
+import io.lakeport.session.api.Response;
 import io.lakeport.session.api.SilentResponse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the rows of a request, each by its columns' names, and its first error. */
@@ -16,12 +19,18 @@ final class CollectedRows extends SilentResponse {
     private List<Column> columns = List.of();
     private @Nullable SqlException error;
 
-    /** @throws SqlException if the request failed */
-    List<Map<String, @Nullable Object>> get() {
-        if (error != null) {
-            throw error;
+    private CollectedRows() {}
+
+    /** @throws SqlException if the request failed or was killed */
+    static List<Map<String, @Nullable Object>> of(BiConsumer<Response, Cancellation> request) {
+        CollectedRows collected = new CollectedRows();
+        Cancellation cancellation = new Cancellation();
+        request.accept(collected, cancellation);
+        if (collected.error != null) {
+            throw collected.error;
         }
-        return rows;
+        cancellation.throwIfCancelled();
+        return collected.rows;
     }
 
     @Override

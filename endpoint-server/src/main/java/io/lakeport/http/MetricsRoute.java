@@ -1,6 +1,6 @@
 package io.lakeport.http;
 
-import io.lakeport.result.Cancellation;
+import io.lakeport.error.SqlException;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Session;
 import java.nio.charset.StandardCharsets;
@@ -16,15 +16,17 @@ public record MetricsRoute(Endpoint endpoint, Supplier<String> prometheusText) {
     }
 
     private HttpReply answer(Session session) {
-        CollectedRows rows = new CollectedRows();
         try (session) {
-            session.runBatch(IF_PERMITTED, rows, new Cancellation());
+            if (CollectedRows.of((rows, cancellation) -> session.runBatch(IF_PERMITTED, rows, cancellation))
+                    .isEmpty()) {
+                return HttpReply.text(403, "The metrics need the permission VIEW SERVER STATE.");
+            }
+        } catch (SqlException refusal) {
+            return HttpReply.text(503, refusal.getMessage());
         }
-        return rows.get().isEmpty()
-                ? HttpReply.text(403, "The metrics need the permission VIEW SERVER STATE.")
-                : HttpReply.of(
-                        200,
-                        "text/plain; version=0.0.4; charset=utf-8",
-                        prometheusText.get().getBytes(StandardCharsets.UTF_8));
+        return HttpReply.of(
+                200,
+                "text/plain; version=0.0.4; charset=utf-8",
+                prometheusText.get().getBytes(StandardCharsets.UTF_8));
     }
 }

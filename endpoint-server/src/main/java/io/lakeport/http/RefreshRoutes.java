@@ -1,14 +1,14 @@
 package io.lakeport.http;
 
-import io.lakeport.network.WorkerThreads;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.error.AccessError;
+import io.lakeport.error.LimitError;
 import io.lakeport.error.SqlException;
-import io.lakeport.result.Cancellation;
+import io.lakeport.error.StateError;
+import io.lakeport.network.WorkerThreads;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fabric's {@code refreshMetadata}. It signs in and calls {@code sp_refresh_metadata}, so the rights are those of SQL. */
@@ -88,15 +89,20 @@ public record RefreshRoutes(Endpoint endpoint) {
         try {
             call(session, List.of(new Argument("", name, false, false)), outcomes);
         } catch (SqlException error) {
+            // These are no fault of the table's.
+            if (error.is(StateError.UNAVAILABLE)
+                    || Stream.of(LimitError.values()).anyMatch(error::is)) {
+                throw error;
+            }
             outcomes.add(outcome(table.toString(), start, error.getMessage()));
         }
     }
 
     private static void call(Session session, List<Argument> arguments, ArrayNode outcomes) {
         Instant start = Instant.now();
-        CollectedRows rows = new CollectedRows();
-        session.call("sys.sp_refresh_metadata", arguments, rows, new Cancellation());
-        for (Map<String, @Nullable Object> row : rows.get()) {
+        List<Map<String, @Nullable Object>> rows = CollectedRows.of(
+                (response, cancellation) -> session.call("sys.sp_refresh_metadata", arguments, response, cancellation));
+        for (Map<String, @Nullable Object> row : rows) {
             outcomes.add(
                     outcome(row.get("schema_name") + "." + row.get("table_name"), start, (String) row.get("error")));
         }

@@ -60,14 +60,15 @@ final class SignIn {
             Access access = new Access(services.catalog(), services.store().current(), caller);
             name = access.loginName();
             Database database = database(login.database(), access);
-            audit(Action.LOGIN, name, login, database.name(), login.application());
             Visit.Client client =
                     new Visit.Client(login.address(), login.host(), login.application(), login.encrypted());
-            return sessions.open(id -> new SessionState(
+            Session session = sessions.open(id -> new SessionState(
                     services,
                     new Visit(id, caller, access.loginName(), client, database.name()),
                     new Identity(caller, access.loginName(), login.address()),
                     database));
+            audit(Action.LOGIN, name, login, database.name(), login.application());
+            return session;
         } catch (SqlException refusal) {
             // The message of a password's refusal repeats the name as it was typed.
             String reason = login.credentials() instanceof Login.Password ? "" : ": " + refusal.getMessage();

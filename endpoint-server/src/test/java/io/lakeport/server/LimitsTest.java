@@ -66,6 +66,31 @@ class LimitsTest {
     }
 
     @Test
+    void httpRoutesAnswer503AtALimitAndTheAuditLogHasNoLoginThatWasRefused() throws Exception {
+        try (TestServer server = TestServer.limited("connectionsPerLogin: 2, queriesPerLogin: 1");
+                Sql admin = Sql.asAdministrator(server)) {
+            admin.addLogin("ann");
+            start(Sql.as("ann", server), "WAITFOR DELAY '01:00:00'");
+            awaitRunning(admin, 1);
+            Http ann = new Http(server, "ann");
+            String lakehouse = "/v1/lakehouses/" + TestServer.DATABASE;
+            String oneTable = "{\"tables\": [{\"schema\": \"dbo\", \"tableNames\": [\"t\"]}]}";
+            assertThat(List.of(ann.get("/metrics"), ann.post(lakehouse + "/refreshMetadata", oneTable)))
+                    .allMatch(reply -> reply.statusCode() == 503 && reply.body().contains("queriesPerLogin"));
+
+            Sql second = Sql.as("ann", server);
+            try (second) {
+                assertThat(List.of(
+                                ann.get(lakehouse + "/connection.pbids"), ann.post(lakehouse + "/refreshMetadata", "")))
+                        .allMatch(reply -> reply.statusCode() == 503 && reply.body().contains("connectionsPerLogin"));
+            }
+            assertThat(admin.rows(
+                            "SELECT action, COUNT(*) FROM sys.audit_log WHERE login_name = 'ann' GROUP BY action"))
+                    .containsExactlyInAnyOrder("LOGIN | 4", "LOGIN_FAILED | 2");
+        }
+    }
+
+    @Test
     void aLongRequestIsStoppedPastItsTryAndALargeOneRefused() throws Exception {
         try (TestServer server = TestServer.limited("queryTime: 2s, requestSize: 1MB");
                 Sql sql = Sql.asAdministrator(server)) {
