@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes an event as a line for people, or as a line of JSON. {@code logback.xml} sets it up. */
 public final class LogLayout extends LayoutBase<ILoggingEvent> {
@@ -48,7 +50,10 @@ public final class LogLayout extends LayoutBase<ILoggingEvent> {
                 logger.substring(logger.lastIndexOf('.') + 1),
                 event.getFormattedMessage()));
         fields.forEach((key, value) -> line.append(' ').append(key).append('=').append(value));
-        return CONTROLS.matcher(line).replaceAll(" ") + System.lineSeparator() + trace;
+        // An exception's message can quote a name too.
+        return Stream.concat(Stream.of(line.toString()), trace.lines().map(part -> "  " + part))
+                .map(part -> CONTROLS.matcher(part).replaceAll(" ") + System.lineSeparator())
+                .collect(Collectors.joining());
     }
 
     private static String json(ILoggingEvent event, Map<String, Object> fields, String trace) {

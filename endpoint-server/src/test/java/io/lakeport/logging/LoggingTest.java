@@ -41,6 +41,13 @@ class LoggingTest {
     }
 
     @Test
+    void norCanAnExceptionsMessageForgeOne() {
+        assertThat(layOut("text", new IllegalStateException("why\n2025 INFO \033[0m")).lines().skip(1))
+                .isNotEmpty()
+                .allMatch(line -> line.startsWith(" ") && !line.contains("\033"));
+    }
+
+    @Test
     void jsonKeepsAnEventOnOneLineWithItsFields() throws Exception {
         String line = layOut("JSON", new IllegalStateException("why"));
         JsonNode event = new ObjectMapper().readTree(line);
