@@ -1,5 +1,8 @@
 package io.lakeport.linked;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import io.lakeport.config.Link;
 import io.lakeport.error.ServerError;
 import io.lakeport.linked.source.SourceKind;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A JDBC source, as a read-only database. Nothing of its catalog is kept: each question goes to the source. */
 public final class LinkedDatabase implements RemoteSource, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LinkedDatabase.class);
     private static final Duration CATALOG_TIMEOUT = Duration.ofSeconds(30);
 
     private final String name;
@@ -129,7 +133,9 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
 
     @Override
     public RowFeed run(RemoteQuery query, List<Integer> wanted, Cancellation cancellation) {
-        return pool.run(query.sql(wanted), query.columns(wanted), cancellation);
+        String sql = query.sql(wanted);
+        LOG.trace("{}: {}", name, sql);
+        return pool.run(sql, query.columns(wanted), cancellation);
     }
 
     private List<SourceTable> describe(String table) {

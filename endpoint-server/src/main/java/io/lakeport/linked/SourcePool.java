@@ -55,7 +55,6 @@ public final class SourcePool implements AutoCloseable {
 
     /** The rows of a query, which is sent when the first are asked for. */
     public RowFeed run(String sql, List<Term> columns, Cancellation cancellation) {
-        LOG.trace("To {}: {}", name, sql);
         return new SourceFeed(this, kind, sql, columns, timeout, cancellation);
     }
 

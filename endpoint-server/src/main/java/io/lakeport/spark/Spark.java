@@ -67,6 +67,7 @@ public final class Spark implements AutoCloseable {
     }
 
     RowFeed run(String sql, List<Term> columns, Cancellation cancellation) {
+        LOG.trace("{}", sql);
         return pool.run(sql, columns, cancellation);
     }
 
