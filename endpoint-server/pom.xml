@@ -315,8 +315,9 @@
     <profile>
       <id>fuzz</id>
       <properties>
+        <fuzz.target>conformance.QueryFuzzer</fuzz.target>
         <fuzz.seconds>300</fuzz.seconds>
-        <fuzz.packages>io.lakeport.syntax.**${path.separator}io.lakeport.bind.**${path.separator}io.lakeport.operators.**${path.separator}io.lakeport.plan.**</fuzz.packages>
+        <fuzz.packages>io.lakeport.syntax.**${path.separator}io.lakeport.bind.**${path.separator}io.lakeport.operators.**${path.separator}io.lakeport.plan.**${path.separator}io.lakeport.tds.**${path.separator}io.lakeport.delta.**${path.separator}org.roaringbitmap.**</fuzz.packages>
       </properties>
       <build>
         <plugins>
@@ -332,19 +333,19 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+                  <workingDirectory>${project.build.directory}/fuzz/${fuzz.target}</workingDirectory>
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>
-                    <argument>--target_class=io.lakeport.conformance.QueryFuzzer</argument>
+                    <argument>--target_class=io.lakeport.${fuzz.target}</argument>
                     <argument>--instrumentation_includes=${fuzz.packages}</argument>
                     <argument>--custom_hook_includes=${fuzz.packages}</argument>
                     <!-- The target sends generated SQL to its own server on purpose. -->
                     <argument>--disabled_hooks=com.code_intelligence.jazzer.sanitizers.SqlInjection${path.separator}com.code_intelligence.jazzer.sanitizers.ServerSideRequestForgery</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
-                    <argument>-max_len=600</argument>
+                    <argument>-max_len=1500</argument>
                     <argument>-timeout=60</argument>
                     <argument>-rss_limit_mb=0</argument>
                     <!-- The corpus, which a later run takes up again. -->

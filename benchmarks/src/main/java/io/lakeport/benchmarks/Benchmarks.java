@@ -3,13 +3,14 @@ package io.lakeport.benchmarks;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.Tpch;
+import io.lakeport.benchmarks.soak.Soak;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Runs the named cases, or all. Its first argument is the folder in which their data is kept. */
+/** Runs the named cases, or all but the soak. Its first argument is the folder in which their data is kept. */
 public final class Benchmarks {
     private Benchmarks() {}
 
@@ -45,12 +46,14 @@ public final class Benchmarks {
         cases.put("ready", Readiness::manyTablesBesideFew);
         cases.put("browse", Browsing::manyTablesBesideFewer);
 
+        List<String> usual = List.copyOf(cases.keySet());
+        cases.put("soak", Soak::run);
         List<String> named = List.of(arguments).subList(1, arguments.length);
         if (!cases.keySet().containsAll(named)) {
             System.err.println("The cases are: " + String.join(", ", cases.keySet()));
             System.exit(2);
         }
-        for (String name : named.isEmpty() ? cases.keySet() : named) {
+        for (String name : named.isEmpty() ? usual : named) {
             System.out.print("\n" + name + ": ");
             Objects.requireNonNull(cases.get(name)).run(new DataFolder(Path.of(arguments[0])));
         }

@@ -12,6 +12,7 @@ import io.lakeport.http.Routes;
 import io.lakeport.metrics.Metrics;
 import io.lakeport.network.Listener;
 import io.lakeport.session.SqlEndpoint;
+import io.lakeport.sync.SyncSettings;
 import io.lakeport.tds.TdsServer;
 import io.lakeport.tls.CertificateRenewal;
 import java.net.InetAddress;
@@ -20,6 +21,7 @@ import java.util.Deque;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +45,15 @@ public final class Server implements AutoCloseable {
 
     /** @throws io.lakeport.config.StartException if it cannot start; nothing is left running */
     public static Server start(Configuration configuration, Consumer<String> showGeneratedPassword) {
+        return start(configuration, showGeneratedPassword, UnaryOperator.identity());
+    }
+
+    /** @param sync can put itself between the server and its storage, as tests of faults do */
+    public static Server start(
+            Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync) {
         Server server = new Server();
         try {
-            server.assemble(configuration, showGeneratedPassword);
+            server.assemble(configuration, showGeneratedPassword, sync);
             return server;
         } catch (RuntimeException e) {
             server.close();
@@ -54,7 +62,8 @@ public final class Server implements AutoCloseable {
     }
 
     /** The quick checks come first, so that a mistake costs no wait and no password that is shown only once. */
-    private void assemble(Configuration configuration, Consumer<String> showGeneratedPassword) {
+    private void assemble(
+            Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync) {
         LocalFolders.check(configuration);
         int cores = Runtime.getRuntime().availableProcessors();
         Listener sqlListener = new Listener(configuration.host(), configuration.port(), "--port", cores);
@@ -73,7 +82,7 @@ public final class Server implements AutoCloseable {
 
         Metrics metrics = new Metrics();
         stops.push(metrics::close);
-        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, metrics);
+        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, sync, metrics);
         stops.push(endpoint::close);
         sql = endpoint;
         new RefreshRoutes(endpoint).addTo(routes);

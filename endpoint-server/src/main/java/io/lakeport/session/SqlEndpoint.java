@@ -29,6 +29,7 @@ import io.lakeport.state.store.StateStore;
 import io.lakeport.state.store.StateWatcher;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.Lakehouses;
+import io.lakeport.sync.SyncSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,10 +60,10 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
 
     /** @param showGeneratedPassword is given the password of {@code sa}, at the one start that makes it up */
     public static SqlEndpoint start(
-            Configuration configuration, Consumer<String> showGeneratedPassword, Metrics metrics) {
+            Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics) {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
-            return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, metrics, parts));
+            return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, sync, metrics, parts));
         } catch (LakehouseException | SQLException e) {
             close(parts);
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -74,6 +76,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
     private static SignIn assemble(
             Configuration configuration,
             Consumer<String> showGeneratedPassword,
+            UnaryOperator<SyncSettings> sync,
             Metrics metrics,
             Deque<AutoCloseable> parts)
             throws SQLException {
@@ -90,7 +93,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         LakehouseStorage storage = keep(LakehouseStorage.of(configuration), parts);
         Lakehouses lakehouses = keep(
                 Lakehouses.open(
-                        locations, configuration.workspace(), configuration.allowedLocations(), storage.settings()),
+                        locations, configuration.workspace(), configuration.allowedLocations(), sync.apply(storage.settings())),
                 parts);
         List<LinkedDatabase> links = configuration.links().entrySet().stream()
                 .map(link -> keep(new LinkedDatabase(link.getKey(), link.getValue()), parts))

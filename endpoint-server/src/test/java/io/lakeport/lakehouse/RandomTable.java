@@ -5,9 +5,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.demo.DeltaWriter;
+import io.lakeport.testing.VectorFile;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
-import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Makes a random history: appends, overwrites, deleted rows, restored files, and new, renamed and widened columns. */
@@ -156,21 +154,7 @@ final class RandomTable {
     private void deleteRows(ObjectNode file) throws IOException {
         int stored = JSON.readTree(file.get("stats").asText()).get("numRecords").asInt();
         RoaringBitmap rows = RoaringBitmap.bitmapOf(random.ints(2, 0, stored).toArray());
-        ByteBuffer vector =
-                ByteBuffer.allocate(16 + rows.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
-        rows.serialize(vector.putInt(1_681_511_377).putLong(1).putInt(0));
-        CRC32 checksum = new CRC32();
-        checksum.update(vector.array());
-        ByteBuffer framed =
-                ByteBuffer.allocate(9 + vector.capacity()).put((byte) 1).putInt(vector.capacity());
-        framed.put(vector.array()).putInt((int) checksum.getValue());
-        Path path = Files.write(folder.resolve("vector-" + ++names), framed.array());
-        file.putObject("deletionVector")
-                .put("storageType", "p")
-                .put("pathOrInlineDv", path.toUri().toString())
-                .put("offset", 1)
-                .put("sizeInBytes", vector.capacity())
-                .put("cardinality", rows.getCardinality());
+        file.set("deletionVector", VectorFile.write(folder.resolve("vector-" + ++names), rows));
         add(file);
     }
 

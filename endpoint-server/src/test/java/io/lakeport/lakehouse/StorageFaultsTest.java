@@ -1,155 +1,176 @@
 package io.lakeport.lakehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.lakeport.testing.Program;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.delta.kernel.Table;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.lakeport.config.Configuration;
+import io.lakeport.demo.DeltaWriter;
+import io.lakeport.demo.ParquetWriter;
+import io.lakeport.server.Server;
+import io.lakeport.storage.Storage;
+import io.lakeport.sync.SyncSettings;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
+import io.lakeport.testing.VectorFile;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
-import java.sql.Statement;
-import java.util.Arrays;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.roaringbitmap.RoaringBitmap;
 
-/** A fault in storage fails the queries that meet it, with its cause, and no others. */
-@Timeout(120)
+/** Each storage call of a typical run fails in turn, on tables that the server has not seen before. */
+@Tag("long")
 class StorageFaultsTest {
-    @AutoClose
-    private static final TestServer SERVER = TestServer.start();
+    private static final String FAULT = "the disk stumbled";
+    private static final Set<String> NO_IO = Set.of("retainFetched", "position", "isOpen", "close");
+    private static final String LAST_COMMIT = "orders/_delta_log/00000000000000000003.json";
 
-    @AutoClose
-    private final Connection connection = SERVER.connect();
+    @TempDir
+    Path home;
 
-    StorageFaultsTest() throws SQLException {}
-
-    @Test
-    void aDamagedDataFileIsNamedAndWorksOnceMended() throws Exception {
-        SERVER.table("damaged").append("SELECT 1 AS id");
-        Path file = dataFile("damaged");
-        SERVER.table("damaged").append("SELECT 2 AS id");
-        String name = file.getFileName().toString();
-        byte[] whole = Files.readAllBytes(file);
-
-        Files.write(file, Arrays.copyOf(whole, whole.length / 2));
-        assertFails(24711, "lh_raw.dbo.damaged", name);
-        byte[] badFooter = whole.clone();
-        Arrays.fill(badFooter, whole.length - 120, whole.length - 8, (byte) 0xFF);
-        Files.write(file, badFooter);
-        assertFails(24711, "lh_raw.dbo.damaged", name);
-        Files.delete(file);
-        assertFails(24596, "lh_raw.dbo.damaged", name, "does not exist");
-
-        Files.write(file, whole);
-        assertThat(ResultText.rows(connection, "SELECT SUM(id) FROM damaged")).containsExactly("3");
-    }
+    private final AtomicInteger untilFault = new AtomicInteger(-1);
+    private final Set<String> failedMethods = ConcurrentHashMap.newKeySet();
+    private final Set<String> wrong = new TreeSet<>();
+    private volatile String failedCall;
+    private int errors;
 
     @Test
-    void aRestrictedCallerIsNotToldTheFile() throws Exception {
-        SERVER.table("masked").append("SELECT 1 AS id");
-        Path file = dataFile("masked");
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE USER clerk WITHOUT LOGIN; GRANT SELECT ON masked TO clerk");
-            statement.execute("ALTER TABLE masked ALTER COLUMN id ADD MASKED WITH (FUNCTION = 'default()')");
-            statement.execute("EXECUTE AS USER = 'clerk'");
-            Files.write(file, new byte[20]);
-            assertThatExceptionOfType(SQLException.class)
-                    .isThrownBy(() -> statement.execute("SELECT id FROM masked"))
-                    .withMessage(
-                            "Table 'lh_raw.dbo.masked' cannot be read: a data file is damaged, or does not match the"
-                                    + " table's schema.");
-            Files.delete(file);
-            assertThat(ResultText.rows(
-                            connection,
-                            "BEGIN TRY SELECT id FROM masked END TRY BEGIN CATCH SELECT ERROR_MESSAGE() END CATCH"))
-                    .containsExactly("Table 'lh_raw.dbo.masked' cannot be read: a file does not exist.");
+    void aFailedCallGivesItsErrorOrTheRightAnswerAndTheNextTrySucceeds() throws Exception {
+        Path template = writeTables();
+        Path tables = Files.createDirectories(home.resolve("lh/Tables"));
+        Configuration configuration = Configuration.builder()
+                .port(0)
+                .httpPort(0)
+                .state(home.resolve("state").toString())
+                .saPassword(TestServer.PASSWORD)
+                .lakehouse("lh", tables.getParent().toString())
+                .build();
+        // Without the watcher, every call is made for a statement.
+        try (Server server = Server.start(
+                        configuration,
+                        password -> {},
+                        sync -> new SyncSettings(
+                                faulty(Storage.class, sync.storage()), Duration.ofDays(1), sync.timeout()));
+                Connection connection = DriverManager.getConnection(
+                        "jdbc:sqlserver://127.0.0.1:" + server.port() + ";trustServerCertificate=true;databaseName=lh",
+                        "sa",
+                        TestServer.PASSWORD)) {
+            int call = 0;
+            do {
+                Path schema = tables.resolve("s" + ++call);
+                copyWithoutLastCommit(template, schema);
+                failedCall = null;
+                untilFault.set(call);
+                typicalRun(connection, template, schema);
+                TestServer.delete(schema);
+            } while (failedCall != null);
+            System.out.println((call - 1) + " storage calls failed in turn, and " + errors + " gave an error.");
         }
+        assertThat(wrong).isEmpty();
+        assertThat(errors).isPositive();
+        assertThat(failedMethods).contains("list", "status", "real", "open", "read", "fetch");
     }
 
-    @Test
-    void aLogThatHangsHoldsUpOnlyItsOwnQueries() throws Exception {
-        SERVER.table("hung").append("SELECT 1 AS id");
-        Path commit = SERVER.table("hung").folder().resolve("_delta_log/00000000000000000001.json");
-        hang(commit);
-        try (Statement statement = connection.createStatement()) {
-            statement.setQueryTimeout(1);
-            assertThatExceptionOfType(SQLTimeoutException.class)
-                    .isThrownBy(() -> statement.execute("SELECT id FROM hung"));
+    private void typicalRun(Connection connection, Path template, Path schema) throws IOException, SQLException {
+        String name = schema.getFileName().toString();
+        String totals = "SELECT COUNT(*), SUM(id) FROM " + name + ".orders";
+        // 1 to 20 add up to 210, of which 11 and 12 are deleted.
+        ask(connection, totals, "18 | 187");
+        ask(connection, totals + " VERSION AS OF 1", "20 | 210");
+        Files.copy(template.resolve(LAST_COMMIT), schema.resolve(LAST_COMMIT));
+        ask(connection, totals + " AS o JOIN " + name + ".shops AS s ON s.shop = o.shop WHERE s.n = 1", "14 | 214");
+        ask(connection, totals, "28 | 442");
+    }
+
+    private void ask(Connection connection, String query, String expected) throws SQLException {
+        boolean faultIsAhead = failedCall == null;
+        List<String> rows;
+        try {
+            rows = ResultText.rows(connection, query);
+        } catch (SQLException e) {
+            errors++;
+            assertThat(faultIsAhead && failedCall != null).as(e.getMessage()).isTrue();
+            if (!e.getMessage().contains("is not available: " + FAULT)) {
+                wrong.add(failedCall + " gave error " + e.getErrorCode() + ": " + e.getMessage());
+            }
+            rows = ResultText.rows(connection, query);
         }
-
-        SERVER.table("healthy").append("SELECT 2 AS id");
-        assertThat(ResultText.rows(connection, "SELECT id FROM healthy")).containsExactly("2");
-
-        release(commit);
-        assertThat(ResultText.rows(connection, "SELECT id FROM hung")).containsExactly("1");
+        assertThat(rows).as("%s, after %s failed", query, failedCall).containsExactly(expected);
     }
 
-    @Test
-    void dataFilesThatHangHoldUpOnlyTheirOwnQueries() throws Exception {
-        SERVER.table("stuck").append("SELECT 1 AS id");
-        Path file = dataFile("stuck");
-        Files.delete(file);
-        hang(file);
-        List<Thread> stuck = Stream.generate(() -> new Thread(StorageFaultsTest::readStuckTable))
-                .limit(2L * Runtime.getRuntime().availableProcessors())
-                .toList();
-        stuck.forEach(Thread::start);
-        for (int read = 0; read < 100; read++) {
-            try (Connection other = read % 20 == 0 ? SERVER.connect() : null) {
-                assertThat(ResultText.rows(
-                                other == null ? connection : other, "SELECT MAX(sale_id) FROM stockline.sales"))
-                        .containsExactly(Integer.toString(TestServer.SALES));
+    private <T> T faulty(Class<T> type, T real) {
+        return type.cast(Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (p, method, in) -> {
+            if (!NO_IO.contains(method.getName()) && untilFault.decrementAndGet() == 0) {
+                failedMethods.add(method.getName());
+                failedCall = method.getName() + (in == null ? "" : " " + in[0]);
+                throw new IOException(FAULT);
+            }
+            try {
+                Object result = method.invoke(real, in);
+                return result instanceof SeekableByteChannel file ? faulty(SeekableByteChannel.class, file) : result;
+            } catch (InvocationTargetException failure) {
+                throw failure.getCause();
+            }
+        }));
+    }
+
+    /** Orders has a checkpoint at version 1 and no log before it, deletes rows in version 2, and grows in 3. */
+    private Path writeTables() throws IOException {
+        Path template = home.resolve("lh/template");
+        Path log = template.resolve("orders/_delta_log");
+        try (ParquetWriter parquet = new ParquetWriter()) {
+            new DeltaWriter(parquet, template.resolve("shops")).append("SELECT i AS shop, i AS n FROM range(2) r(i)");
+            DeltaWriter orders = new DeltaWriter(parquet, log.getParent());
+            String rows = "SELECT i AS id, i % 2 AS shop FROM range";
+            orders.append(rows + "(1, 11) r(i)");
+            orders.append(rows + "(11, 21) r(i)");
+            var kernel = DefaultEngine.create(new org.apache.hadoop.conf.Configuration());
+            Table.forPath(kernel, orders.folder().toString()).checkpoint(kernel, 1);
+            deleteTwoRows(log);
+            orders.append(rows + "(21, 31) r(i)");
+        }
+        Files.delete(log.resolve("00000000000000000000.json"));
+        return template;
+    }
+
+    private static void deleteTwoRows(Path log) throws IOException {
+        List<String> actions = new ArrayList<>(List.of("""
+                {"protocol":{"minReaderVersion":3,"minWriterVersion":7,\
+                "readerFeatures":["deletionVectors"],"writerFeatures":["deletionVectors"]}}"""));
+        for (String line : Files.readAllLines(log.resolve("00000000000000000001.json"))) {
+            if (new ObjectMapper().readTree(line).get("add") instanceof ObjectNode file) {
+                actions.add("{\"remove\":" + file + "}");
+                file.set("deletionVector", VectorFile.write(log.resolveSibling("dv"), RoaringBitmap.bitmapOf(0, 1)));
+                actions.add("{\"add\":" + file + "}");
             }
         }
-        assertThat(stuck).allMatch(Thread::isAlive);
-        release(file);
-        for (Thread thread : stuck) {
-            thread.join();
-        }
+        Files.write(log.resolve("00000000000000000002.json"), actions);
     }
 
-    private static void readStuckTable() {
-        assertThatExceptionOfType(SQLException.class).isThrownBy(() -> {
-            try (Connection own = SERVER.connect()) {
-                ResultText.rows(own, "SELECT id FROM stuck");
+    private static void copyWithoutLastCommit(Path template, Path schema) throws IOException {
+        try (Stream<Path> paths = Files.walk(template)) {
+            for (Path path : paths.filter(path -> !path.endsWith(LAST_COMMIT)).toList()) {
+                Files.copy(path, schema.resolve(template.relativize(path)));
             }
-        });
-    }
-
-    /** Opening a named pipe blocks, beyond the reach of an interrupt, as on a mount whose server is gone. */
-    private static void hang(Path file) throws IOException, InterruptedException {
-        assumeTrue(Program.isOnPath("mkfifo"), "This test needs mkfifo on PATH");
-        assertThat(Program.run(List.of("mkfifo", file.toString()), Map.of(), "").status())
-                .isZero();
-    }
-
-    private static void release(Path pipe) throws IOException {
-        RandomAccessFile otherEnd = new RandomAccessFile(pipe.toFile(), "rw");
-        Files.delete(pipe);
-        otherEnd.close();
-    }
-
-    private static Path dataFile(String table) throws IOException {
-        try (Stream<Path> files = Files.list(SERVER.table(table).folder())) {
-            return files.filter(Files::isRegularFile).findAny().orElseThrow();
         }
-    }
-
-    private void assertFails(int number, String... words) {
-        assertThatExceptionOfType(SQLException.class)
-                .isThrownBy(() -> ResultText.rows(connection, "SELECT SUM(id) FROM damaged"))
-                .withMessageContainingAll(words)
-                .satisfies(failure -> assertThat(failure.getErrorCode()).isEqualTo(number));
     }
 }

@@ -59,10 +59,13 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
+    public long pid() {
+        return Objects.requireNonNull(process).pid();
+    }
+
     /** The most memory that the process has held, in MiB, as Linux tells it. */
     public long peakMemory() throws IOException {
-        Path status =
-                Path.of("/proc", Long.toString(Objects.requireNonNull(process).pid()), "status");
+        Path status = Path.of("/proc", Long.toString(pid()), "status");
         return Files.readAllLines(status).stream()
                 .filter(line -> line.startsWith("VmHWM"))
                 .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) >> 10)

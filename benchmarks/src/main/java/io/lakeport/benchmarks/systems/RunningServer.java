@@ -50,6 +50,10 @@ public final class RunningServer implements AutoCloseable {
         return DriverManager.getConnection("jdbc:lakeport://127.0.0.1:" + port + "/lh", properties);
     }
 
+    public long pid() {
+        return daemon.pid();
+    }
+
     public long peakMemory() throws IOException {
         return daemon.peakMemory();
     }

@@ -4,7 +4,10 @@ import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
@@ -23,7 +26,7 @@ public record ParquetSource(Sandbox storage, Location file) implements InputFile
     @Override
     public SeekableInputStream newStream() {
         SeekableByteChannel channel = storage.open(file);
-        return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+        return new DelegatingSeekableInputStream(bytesOf(channel)) {
             @Override
             public long getPos() throws IOException {
                 return channel.position();
@@ -34,6 +37,30 @@ public record ParquetSource(Sandbox storage, Location file) implements InputFile
                 channel.position(position);
             }
         };
+    }
+
+    /** A read that fails must not pass for a damaged file, as any {@link IOException} from the library does. */
+    private InputStream bytesOf(SeekableByteChannel channel) {
+        return Channels.newInputStream(new ReadableByteChannel() {
+            @Override
+            public int read(ByteBuffer into) {
+                try {
+                    return channel.read(into);
+                } catch (IOException failure) {
+                    throw LakehouseException.reading(file, failure);
+                }
+            }
+
+            @Override
+            public boolean isOpen() {
+                return channel.isOpen();
+            }
+
+            @Override
+            public void close() throws IOException {
+                channel.close();
+            }
+        });
     }
 
     @Override
