@@ -38,8 +38,6 @@ import org.slf4j.LoggerFactory;
 
 /** Mutated and cut messages, before and after the login, to a real server: no crash, no hang and no leak. */
 class DamagedMessagesTest {
-    private static final int MESSAGES = Integer.getInteger("tds.messages", 2000);
-    private static final int SEED = Integer.getInteger("tds.seed", 1);
     private static final int CLIENTS = 4;
     private static final int INTERNAL_ERROR = 8624;
     /** The pools keep idle threads for a while; that for sign-ins has 32. */
@@ -47,6 +45,8 @@ class DamagedMessagesTest {
     /** Libraries open their files when they are first used. */
     private static final int LATE_FILES = 8;
 
+    private final int messages = Integer.getInteger("tds.messages", 2000);
+    private final int seed = Integer.getInteger("tds.seed", 1);
     private final Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
     private final Logger closings = (Logger) LoggerFactory.getLogger(CloseOnFailure.class);
     private final ResourceLeakDetector.Level leakDetection = ResourceLeakDetector.getLevel();
@@ -93,7 +93,7 @@ class DamagedMessagesTest {
             int threads = Thread.getAllStackTraces().size();
 
             List<Thread> clients = IntStream.range(0, CLIENTS)
-                    .mapToObj(client -> new Thread(() -> sendDamaged(new Random(SEED * CLIENTS + client))))
+                    .mapToObj(client -> new Thread(() -> sendDamaged(new Random(seed * CLIENTS + client))))
                     .toList();
             clients.forEach(Thread::start);
             for (Thread client : clients) {
@@ -126,7 +126,7 @@ class DamagedMessagesTest {
     private void sendDamaged(Random random) {
         Damage damage = new Damage(random);
         try {
-            for (int left = MESSAGES / CLIENTS; left > 0; ) {
+            for (int left = messages / CLIENTS; left > 0; ) {
                 if (random.nextInt(4) > 0) {
                     beforeLogin(damage);
                     left--;
@@ -191,7 +191,7 @@ class DamagedMessagesTest {
         byte[] damaged = damage.of(payload);
         while (sample.equals(SampleMessage.LOGIN)
                 && hasOtherCredentials(damaged, payload)
-                && damage.random().nextInt(200) > 0) {
+                && damage.random().nextInt(1000) > 0) {
             damaged = damage.of(payload);
         }
         return damaged;

@@ -2,16 +2,17 @@ package io.lakeport.delta;
 
 import io.lakeport.delta.action.DeletionVector;
 import io.lakeport.delta.action.LoggedPath;
+import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
 import java.io.IOException;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32;
+import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Reads the deletion vectors of one table (Delta protocol, Deletion Vector Format). */
@@ -49,16 +50,32 @@ record DeletionVectors(Sandbox storage, Location root) {
             if (rows.getLongCardinality() != vector.cardinality()) {
                 throw new IOException("its row count differs from the log's");
             }
+            requireAscending(rows, vector.cardinality());
             return rows;
-        } catch (IOException
-                | IllegalArgumentException
-                | IndexOutOfBoundsException
-                | BufferUnderflowException malformed) {
+        } catch (LakehouseException failure) {
+            throw failure;
+        } catch (IOException | RuntimeException malformed) {
             throw Kind.CORRUPT_DELETION_VECTOR.because(
                     "the deletion vector of " + dataFile + " in "
                             + file.map(Location::toString).orElse("the log") + " is damaged"
                             + (malformed instanceof IOException ? ": " + malformed.getMessage() : ""),
                     malformed);
+        }
+    }
+
+    /** The library trusts the order and the counts that it reads, and an inline vector has no checksum. */
+    private static void requireAscending(RoaringBitmap rows, long expected) throws IOException {
+        long count = 0;
+        long previous = -1;
+        for (IntIterator each = rows.getIntIterator(); each.hasNext() && count <= expected; count++) {
+            long row = Integer.toUnsignedLong(each.next());
+            if (row <= previous) {
+                throw new IOException("its rows are out of order");
+            }
+            previous = row;
+        }
+        if (count != expected) {
+            throw new IOException("its row count differs from the log's");
         }
     }
 
