@@ -60,7 +60,10 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
 
     /** @param showGeneratedPassword is given the password of {@code sa}, at the one start that makes it up */
     public static SqlEndpoint start(
-            Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics) {
+            Configuration configuration,
+            Consumer<String> showGeneratedPassword,
+            UnaryOperator<SyncSettings> sync,
+            Metrics metrics) {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
             return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, sync, metrics, parts));
@@ -93,7 +96,10 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         LakehouseStorage storage = keep(LakehouseStorage.of(configuration), parts);
         Lakehouses lakehouses = keep(
                 Lakehouses.open(
-                        locations, configuration.workspace(), configuration.allowedLocations(), sync.apply(storage.settings())),
+                        locations,
+                        configuration.workspace(),
+                        configuration.allowedLocations(),
+                        sync.apply(storage.settings())),
                 parts);
         List<LinkedDatabase> links = configuration.links().entrySet().stream()
                 .map(link -> keep(new LinkedDatabase(link.getKey(), link.getValue()), parts))

@@ -57,7 +57,12 @@ public final class VectorFuzzer {
         if (input[0] == 0 || input[0] == 1) {
             byte[] file = input[0] == 0 ? VectorFile.framed(bytes) : bytes;
             Files.write(folder.resolve("vector"), file);
-            vector = new DeletionVector("p", "vector", 1, file.length < 5 ? -9 : ByteBuffer.wrap(file).getInt(1), count);
+            vector = new DeletionVector(
+                    "p",
+                    "vector",
+                    1,
+                    file.length < 5 ? -9 : ByteBuffer.wrap(file).getInt(1),
+                    count);
         } else {
             vector = new DeletionVector("i", new String(bytes, StandardCharsets.UTF_8), 0, bytes.length / 5 * 4, count);
         }
@@ -73,7 +78,8 @@ public final class VectorFuzzer {
     }
 
     private static void seed(int mode, int count, byte[] bytes) throws IOException {
-        ByteBuffer seed = ByteBuffer.allocate(HEADER + bytes.length).put((byte) mode).putChar((char) count);
+        ByteBuffer seed =
+                ByteBuffer.allocate(HEADER + bytes.length).put((byte) mode).putChar((char) count);
         Files.write(Path.of("seed-" + mode + "-" + count), seed.put(bytes).array());
     }
 }

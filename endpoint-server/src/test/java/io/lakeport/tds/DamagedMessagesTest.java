@@ -101,7 +101,8 @@ class DamagedMessagesTest {
             }
             System.out.println("Damaged messages: " + outcomes);
 
-            Patience.until(() -> sql.rows("SELECT COUNT(*) FROM sys.dm_exec_sessions").equals(List.of("1")));
+            Patience.until(
+                    () -> sql.rows("SELECT COUNT(*) FROM sys.dm_exec_sessions").equals(List.of("1")));
             Patience.until(() -> openFiles() <= files + LATE_FILES);
             Patience.until(() -> Thread.getAllStackTraces().values().stream()
                     .flatMap(Arrays::stream)
@@ -175,7 +176,8 @@ class DamagedMessagesTest {
         Optional<List<Integer>> errors = Optional.empty();
         if (Damage.isWhole(packets)) {
             errors = client.ask(packets).map(RawClient::errors);
-            outcome = errors.map(numbers -> numbers.isEmpty() ? "answered" : "refused").orElse("closed");
+            outcome = errors.map(numbers -> numbers.isEmpty() ? "answered" : "refused")
+                    .orElse("closed");
         } else {
             client.leaveWith(packets);
         }

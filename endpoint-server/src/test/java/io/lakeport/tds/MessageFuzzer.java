@@ -25,7 +25,9 @@ public final class MessageFuzzer {
         for (SampleMessage sample : samples) {
             byte[] payload = sample.payload(1);
             ByteBuffer seed = ByteBuffer.allocate(2 + payload.length).put((byte) sample.type());
-            Files.write(Path.of("seed-" + samples.indexOf(sample)), seed.put(2, payload).array());
+            Files.write(
+                    Path.of("seed-" + samples.indexOf(sample)),
+                    seed.put(2, payload).array());
         }
     }
 

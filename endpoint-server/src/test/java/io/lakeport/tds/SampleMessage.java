@@ -70,8 +70,11 @@ record SampleMessage(int type, String hex, SampleMessage preparation) {
                 batch("SELECT 1 + 2 AS n, N'å' AS s; PRINT 'done'"),
                 batch("DECLARE @n int = 2; IF @n > 1 SET NOCOUNT ON"),
                 new SampleMessage(Packet.ATTENTION, "", null),
-                new SampleMessage(Packet.RPC, HEADERS + "0A00" + utf16("sp_prepare") + "0000" + OUTPUT + text("")
-                        + text("SELECT 1") + "FF FFFF 0A00 0000" + text("SELECT 2"), null),
+                new SampleMessage(
+                        Packet.RPC,
+                        HEADERS + "0A00" + utf16("sp_prepare") + "0000" + OUTPUT + text("") + text("SELECT 1")
+                                + "FF FFFF 0A00 0000" + text("SELECT 2"),
+                        null),
                 prepared,
                 call(12, HANDLE + number(5)).after(prepared),
                 call(15, HANDLE).after(prepared),
@@ -111,7 +114,8 @@ record SampleMessage(int type, String hex, SampleMessage preparation) {
                 Packet.LOGIN7,
                 int32(extensionAt + 10) + "04000074 00100000" + "00".repeat(12) + "00000010" + "00".repeat(8)
                         + field(userAt, 0) + field(userAt, 2) + field(passwordAt, TestServer.PASSWORD.length())
-                        + field(0, 0).repeat(2) + field(extensionAt, 4) + field(0, 0).repeat(2)
+                        + field(0, 0).repeat(2) + field(extensionAt, 4)
+                        + field(0, 0).repeat(2)
                         + field(databaseAt, TestServer.DATABASE.length()) + "00".repeat(22)
                         + utf16("sa") + password + utf16(TestServer.DATABASE)
                         + int32(extensionAt + 4) + "0A00000000 FF",

@@ -60,7 +60,8 @@ final class Analyst implements AutoCloseable {
     }
 
     private List<Long> afterCancelling(Ledger ledger, String query) throws SQLException {
-        String endless = "SELECT MAX(a.id * b.id % (c.id + 1)) FROM " + ledger.name() + " AS a, " + ledger.name() + " AS b, " + ledger.name() + " AS c";
+        String endless = "SELECT MAX(a.id * b.id % (c.id + 1)) FROM " + ledger.name() + " AS a, " + ledger.name()
+                + " AS b, " + ledger.name() + " AS c";
         try (Statement statement = connection.createStatement()) {
             // Again and again, as the first may come before the statement has begun.
             Future<?> cancels = timer.scheduleWithFixedDelay(

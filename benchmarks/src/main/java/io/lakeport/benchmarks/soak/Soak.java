@@ -114,7 +114,8 @@ public final class Soak {
         Map<Footprint, List<Long>> samples = new EnumMap<>(Footprint.class);
         long start = System.nanoTime();
         for (int sample = 1; sample <= SAMPLES; sample++) {
-            TimeUnit.NANOSECONDS.sleep(start + TimeUnit.SECONDS.toNanos(SECONDS) * sample / SAMPLES - System.nanoTime());
+            TimeUnit.NANOSECONDS.sleep(
+                    start + TimeUnit.SECONDS.toNanos(SECONDS) * sample / SAMPLES - System.nanoTime());
             StringBuilder line = new StringBuilder();
             for (Footprint footprint : Footprint.values()) {
                 long value = footprint.of(pid);
