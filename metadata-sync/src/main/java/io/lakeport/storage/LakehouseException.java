@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Why a lakehouse or a table cannot be read. The message names the table, the file and the cause. */
@@ -63,6 +64,16 @@ public final class LakehouseException extends RuntimeException {
                     : cause.getClass().getSimpleName();
         }
         return Kind.UNAVAILABLE.because(file + " is not available: " + detail, cause);
+    }
+
+    /** The failure of ours that a library has wrapped in its own, if there is one. */
+    public static Optional<LakehouseException> within(Throwable thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof LakehouseException failure) {
+                return Optional.of(failure);
+            }
+        }
+        return Optional.empty();
     }
 
     /** This failure as one of the named table, unless it names a table already. */

@@ -132,10 +132,10 @@ public final class LogReader {
     private void readParquet(Location file, Actions into) {
         try {
             new CheckpointReader(decoder).read(new ParquetSource(storage, file), into);
-        } catch (LakehouseException failure) {
-            throw failure;
         } catch (IOException | RuntimeException malformed) {
-            throw Kind.CORRUPT_LOG.because("the checkpoint " + file + " is damaged or half written", malformed);
+            throw LakehouseException.within(malformed)
+                    .orElseGet(() -> Kind.CORRUPT_LOG.because(
+                            "the checkpoint " + file + " is damaged or half written", malformed));
         }
     }
 

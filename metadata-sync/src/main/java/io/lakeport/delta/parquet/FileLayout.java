@@ -57,10 +57,10 @@ public record FileLayout(
                     spark.matches("[0-2]\\..*") || keys.containsKey(SPARK + "legacyDateTime"),
                     spark.matches("([0-2]|3\\.0)\\..*") || keys.containsKey(SPARK + "legacyINT96"),
                     keys.getOrDefault(SPARK + "timeZone", "UTC"));
-        } catch (LakehouseException failure) {
-            throw failure;
         } catch (IOException | RuntimeException malformed) {
-            throw Kind.CORRUPT_DATA.because("the data file " + file + " is damaged or is not Parquet", malformed);
+            throw LakehouseException.within(malformed)
+                    .orElseGet(() -> Kind.CORRUPT_DATA.because(
+                            "the data file " + file + " is damaged or is not Parquet", malformed));
         }
     }
 
