@@ -22,6 +22,7 @@ class DeletionVectorsTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             containers out of order | 3A300000 02000000 80000100 01000000 18000000 1C000000 0300 0400 7011
+            a container twice       | 3A300000 02000000 01000100 01000000 18000000 1C000000 0300 0400 7011
             values out of order     | 3A300000 01000000 00000200 10000000 0500 0300 0400
             a value twice           | 3A300000 01000000 00000200 10000000 0300 0300 0400
             runs that overlap       | 3B300000 01 00000200 0200 03000100 04000000

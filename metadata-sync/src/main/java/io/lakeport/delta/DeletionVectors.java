@@ -69,7 +69,7 @@ record DeletionVectors(Sandbox storage, Location root) {
         long previous = -1;
         for (IntIterator each = rows.getIntIterator(); each.hasNext() && count <= expected; count++) {
             long row = Integer.toUnsignedLong(each.next());
-            if (row <= previous) {
+            if (row <= previous || !rows.contains((int) row)) {
                 throw new IOException("its rows are out of order");
             }
             previous = row;
