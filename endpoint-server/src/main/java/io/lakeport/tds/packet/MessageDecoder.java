@@ -65,6 +65,7 @@ public final class MessageDecoder extends ByteToMessageDecoder {
         startAnew();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the close.
     private void noteLarge(ChannelHandlerContext context) {
         if (!signedIn) {
             throw MessageReader.malformed("the login is too large");
