@@ -1,7 +1,6 @@
 package io.lakeport.cache;
 
 import io.lakeport.storage.Daemons;
-
 import io.lakeport.sync.Lakehouses;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -14,7 +13,8 @@ import org.slf4j.LoggerFactory;
 public final class Purging implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Purging.class);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("cache-purge"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("cache-purge"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
     public Purging(Cache cache, Lakehouses lakehouses, Duration interval) {

@@ -1,13 +1,12 @@
 package io.lakeport.checks;
 
-import io.lakeport.network.WorkerThreads;
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.error.CheckError;
 import io.lakeport.error.SqlException;
 import io.lakeport.error.StateError;
+import io.lakeport.network.WorkerThreads;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Access;
 import io.lakeport.security.Caller;
@@ -63,7 +62,8 @@ public final class Checks implements AutoCloseable {
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
     /** A thread for each chore, so that slow storage or a slow webhook holds up nothing else. */
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3, WorkerThreads.factory("check-timer"));
+    private final ScheduledExecutorService timer =
+            Executors.newScheduledThreadPool(3, WorkerThreads.factory("check-timer"));
 
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, WorkerThreads.factory("check"));
     private volatile @Nullable Sessions sessions;
@@ -257,6 +257,4 @@ public final class Checks implements AutoCloseable {
             }
         }
     }
-
-    
 }

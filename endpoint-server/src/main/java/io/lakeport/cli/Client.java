@@ -1,8 +1,7 @@
 package io.lakeport.cli;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.StartException;
+import io.lakeport.storage.Daemons;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,7 +1,5 @@
 package io.lakeport.cli;
 
-import io.lakeport.storage.FolderTree;
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Link;
 import io.lakeport.config.StartException;
@@ -11,6 +9,7 @@ import io.lakeport.jdbc.LakeportDriver;
 import io.lakeport.network.Listener;
 import io.lakeport.output.Format;
 import io.lakeport.server.Server;
+import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,12 +17,10 @@ import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,8 +1,5 @@
 package io.lakeport.config;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import io.lakeport.config.Configuration.Lakehouse;
 import io.lakeport.types.Collation;
 import java.io.StringReader;
@@ -10,6 +7,8 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -81,8 +80,9 @@ public final class ConfigurationFile {
         String text = TextFile.read(file);
         Matcher unseen = NO_BREAK_SPACE_IN_LAYOUT.matcher(text);
         if (unseen.find()) {
-            throw new StartException(file + ", line " + text.substring(0, unseen.end()).lines().count()
-                    + ": a no-break space, as web pages have them, stands where YAML needs a plain one.");
+            throw new StartException(
+                    file + ", line " + text.substring(0, unseen.end()).lines().count()
+                            + ": a no-break space, as web pages have them, stands where YAML needs a plain one.");
         }
         try {
             return new Yaml().compose(new StringReader(text));

@@ -1,9 +1,9 @@
 package io.lakeport.engine;
 
+import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.duckdb.DuckDBConnection;
-import java.sql.SQLException;
 
 /** The connections to one DuckDB. A few are kept between statements, as a new one costs most of a millisecond. */
 final class Connections implements AutoCloseable {

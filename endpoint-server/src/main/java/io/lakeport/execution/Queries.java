@@ -49,8 +49,6 @@ public final class Queries {
         this.cache = cache;
     }
 
-    
-
     /** Only the rewriting is spared. Each statement is bound anew, as that is where rights are checked. */
     public RelNode optimized(RelNode bound, Reuse reuse, Effort effort) {
         if (!FilterPushDown.isWorthwhile(bound)) {
@@ -133,7 +131,10 @@ public final class Queries {
     private long compute(RelNode plan, Reuse reuse, Job job, Consumer<RowChunk> sink) {
         RelNode answered = withLogAnswers(plan, reuse, job);
         AtomicBoolean hasPassedRows = new AtomicBoolean();
-        Consumer<RowChunk> noting = sink.andThen(chunk -> hasPassedRows.set(true));
+        Consumer<RowChunk> noting = chunk -> {
+            hasPassedRows.set(true);
+            sink.accept(chunk);
+        };
         return runOnSpark(answered, reuse, job, sent -> engine.run(sent, job, noting), () -> !hasPassedRows.get())
                 .orElseGet(() -> computeLocally(answered, reuse, job, sink));
     }

@@ -1,8 +1,5 @@
 package io.lakeport.linked;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import io.lakeport.config.Link;
 import io.lakeport.error.ServerError;
 import io.lakeport.linked.source.SourceKind;
@@ -30,6 +27,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A JDBC source, as a read-only database. Nothing of its catalog is kept: each question goes to the source. */
 public final class LinkedDatabase implements RemoteSource, AutoCloseable {

@@ -1,7 +1,5 @@
 package io.lakeport.linked;
 
-import io.lakeport.storage.Daemons;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.Link;
@@ -11,6 +9,7 @@ import io.lakeport.linked.source.SourceDriver;
 import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
+import io.lakeport.storage.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

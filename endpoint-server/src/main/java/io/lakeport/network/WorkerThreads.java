@@ -1,12 +1,10 @@
 package io.lakeport.network;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.session.api.Session;
+import io.lakeport.storage.Daemons;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Threads for the work that an event loop must not do. They have the stack that a {@link Session} needs. */
 public final class WorkerThreads {

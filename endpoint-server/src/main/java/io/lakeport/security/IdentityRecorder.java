@@ -1,10 +1,9 @@
 package io.lakeport.security;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.state.TableIdentity;
 import io.lakeport.state.store.StateStore;
+import io.lakeport.storage.Daemons;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -16,7 +15,8 @@ import org.slf4j.LoggerFactory;
 public final class IdentityRecorder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(IdentityRecorder.class);
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("protected-tables"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("protected-tables"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
     public IdentityRecorder(Catalog catalog, StateStore store) {

@@ -1,9 +1,8 @@
 package io.lakeport.server;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
+import io.lakeport.storage.Daemons;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +48,9 @@ final class LocalFolders {
     }
 
     private static CompletableFuture<Optional<String>> patiently(Supplier<Optional<String>> look) {
-        return CompletableFuture.supplyAsync(look, task -> Daemons.named("folder-check").newThread(task).start())
+        return CompletableFuture.supplyAsync(
+                        look,
+                        task -> Daemons.named("folder-check").newThread(task).start())
                 .completeOnTimeout(Optional.empty(), PATIENCE_SECONDS, TimeUnit.SECONDS);
     }
 }

@@ -1,19 +1,17 @@
 package io.lakeport.session;
 
-import io.lakeport.network.WorkerThreads;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.lakeport.bind.Environment;
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.catalog.Modules;
+import io.lakeport.network.WorkerThreads;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.HeldRows;
-import io.lakeport.session.api.Session;
 import io.lakeport.session.state.Failures;
 import io.lakeport.syntax.tree.Definition;
 import io.lakeport.syntax.tree.Name;
@@ -28,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**

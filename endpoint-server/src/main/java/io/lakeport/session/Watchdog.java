@@ -1,12 +1,10 @@
 package io.lakeport.session;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.Limits;
 import io.lakeport.error.LimitError;
-import io.lakeport.network.WorkerThreads;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Response;
+import io.lakeport.storage.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,5 @@
 package io.lakeport.spark;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.engine.Engine;
@@ -12,6 +10,7 @@ import io.lakeport.linked.SourcePool;
 import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
+import io.lakeport.storage.Daemons;
 import io.lakeport.sync.Lakehouses;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +35,8 @@ public final class Spark implements AutoCloseable {
     private final Lakehouses lakehouses;
     private final SparkTables tables = new SparkTables();
     private final AtomicBoolean isDown = new AtomicBoolean();
-    private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor(Daemons.named("spark-probe"));
+    private final ScheduledExecutorService prober =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("spark-probe"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
     public Spark(SparkSettings settings, Lakehouses lakehouses) {

@@ -1,13 +1,12 @@
 package io.lakeport.spark;
 
-import java.time.temporal.ChronoUnit;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,8 +1,7 @@
 package io.lakeport.tls;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.Configuration;
+import io.lakeport.storage.Daemons;
 import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,7 +19,8 @@ public final class CertificateRenewal implements AutoCloseable {
 
     private final Configuration configuration;
     private final ServerKeys keys;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("certificate"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("certificate"));
     private @Nullable String lastFault;
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.

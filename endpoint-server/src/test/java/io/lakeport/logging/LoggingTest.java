@@ -42,7 +42,9 @@ class LoggingTest {
 
     @Test
     void norCanAnExceptionsMessageForgeOne() {
-        assertThat(layOut("text", new IllegalStateException("why\n2025 INFO \033[0m")).lines().skip(1))
+        assertThat(layOut("text", new IllegalStateException("why\n2025 INFO \033[0m"))
+                        .lines()
+                        .skip(1))
                 .isNotEmpty()
                 .allMatch(line -> line.startsWith(" ") && !line.contains("\033"));
     }

@@ -148,8 +148,15 @@ final class ScannedTable implements AutoCloseable {
         Snapshot snapshot = commit().latest();
         List<Integer> columns =
                 IntStream.range(0, snapshot.schema().size()).boxed().toList();
-        return run(context ->
-                around.replace("%s", scans.select(snapshot, snapshot.files(), List.of(), columns.stream().map(snapshot.schema()::get).toList(), stringLength, context)));
+        return run(context -> around.replace(
+                "%s",
+                scans.select(
+                        snapshot,
+                        snapshot.files(),
+                        List.of(),
+                        columns.stream().map(snapshot.schema()::get).toList(),
+                        stringLength,
+                        context)));
     }
 
     /** Each row as DuckDB prints its values, with bars between them. */

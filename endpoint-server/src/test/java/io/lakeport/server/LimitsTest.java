@@ -82,7 +82,8 @@ class LimitsTest {
             try (second) {
                 assertThat(List.of(
                                 ann.get(lakehouse + "/connection.pbids"), ann.post(lakehouse + "/refreshMetadata", "")))
-                        .allMatch(reply -> reply.statusCode() == 503 && reply.body().contains("connectionsPerLogin"));
+                        .allMatch(reply ->
+                                reply.statusCode() == 503 && reply.body().contains("connectionsPerLogin"));
             }
             assertThat(admin.rows(
                             "SELECT action, COUNT(*) FROM sys.audit_log WHERE login_name = 'ann' GROUP BY action"))

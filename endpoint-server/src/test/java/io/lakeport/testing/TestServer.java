@@ -1,7 +1,5 @@
 package io.lakeport.testing;
 
-import io.lakeport.storage.FolderTree;
-
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
@@ -9,6 +7,7 @@ import io.lakeport.demo.DeltaWriter;
 import io.lakeport.demo.ParquetWriter;
 import io.lakeport.demo.RetailLakehouse;
 import io.lakeport.server.Server;
+import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.BiConsumer;
@@ -194,8 +192,8 @@ public final class TestServer implements AutoCloseable {
 
     public static void delete(Path folder) {
         try {
-FolderTree.delete(folder);
-} catch (IOException e) {
+            FolderTree.delete(folder);
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

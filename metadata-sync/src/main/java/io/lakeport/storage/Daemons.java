@@ -1,7 +1,7 @@
 package io.lakeport.storage;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Threads that do not keep the process alive. */
 public final class Daemons {

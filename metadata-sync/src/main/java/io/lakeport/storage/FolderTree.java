@@ -1,11 +1,11 @@
 package io.lakeport.storage;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** A local folder of Lakeport's own, with all that is in it. */
 public final class FolderTree {

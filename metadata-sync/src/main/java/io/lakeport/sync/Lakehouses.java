@@ -1,8 +1,7 @@
 package io.lakeport.sync;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.delta.Snapshot;
+import io.lakeport.storage.Daemons;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
@@ -38,7 +37,8 @@ public final class Lakehouses implements AutoCloseable {
     private volatile Map<String, Lakehouse> inWorkspace = Map.of();
     private final Sweep<Location> workspaceSweep;
     private final Pace workspacePace = new Pace(System.nanoTime());
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(Daemons.named("lakeport-watcher"));
+    private final ScheduledExecutorService watcher =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("lakeport-watcher"));
     private final Sweep<Lakehouse> lakehouseSweep;
 
     private Lakehouses(

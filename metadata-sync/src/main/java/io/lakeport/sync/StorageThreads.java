@@ -1,7 +1,6 @@
 package io.lakeport.sync;
 
 import io.lakeport.storage.Daemons;
-
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import java.time.Duration;

@@ -1,27 +1,24 @@
 package io.lakeport.sync;
 
-import io.lakeport.storage.FolderTree;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
+import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Writes a table's log by hand. Its data files are empty, and its checkpoints are Delta Kernel's. */

@@ -1,11 +1,9 @@
 package io.lakeport.benchmarks.data;
 
 import io.lakeport.storage.FolderTree;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Keeps the cases' data between runs. */

@@ -63,8 +63,6 @@ public final class FilterPushDown {
 
     private FilterPushDown() {}
 
-    
-
     /** Applies the rules whether or not the plan reads a Delta table. */
     public static RelNode rewrite(RelNode plan) {
         HepPlanner planner = new HepPlanner(PROGRAM);

@@ -1,9 +1,8 @@
 package io.lakeport.state.store;
 
-import io.lakeport.storage.Daemons;
-
 import io.lakeport.config.Retention;
 import io.lakeport.error.StateError;
+import io.lakeport.storage.Daemons;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,7 +1,6 @@
 package io.lakeport.state.store;
 
 import io.lakeport.storage.Daemons;
-
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
