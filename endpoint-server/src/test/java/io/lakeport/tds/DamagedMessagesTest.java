@@ -1,5 +1,7 @@
 package io.lakeport.tds;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -90,7 +92,7 @@ class DamagedMessagesTest {
         try (Sql sql = Sql.asAdministrator(server)) {
             assertThatTheSamplesSucceed();
             long files = openFiles();
-            int threads = Thread.getAllStackTraces().size();
+            Set<Thread> earlier = Thread.getAllStackTraces().keySet();
 
             List<Thread> clients = IntStream.range(0, CLIENTS)
                     .mapToObj(client -> new Thread(() -> sendDamaged(new Random(seed * CLIENTS + client))))
@@ -104,10 +106,11 @@ class DamagedMessagesTest {
             Patience.until(
                     () -> sql.rows("SELECT COUNT(*) FROM sys.dm_exec_sessions").equals(List.of("1")));
             Patience.until(() -> openFiles() <= files + LATE_FILES);
-            Patience.until(() -> Thread.getAllStackTraces().values().stream()
-                    .flatMap(Arrays::stream)
+            Patience.until(() -> Thread.getAllStackTraces().entrySet().stream()
+                    .filter(thread -> !earlier.contains(thread.getKey()))
+                    .flatMap(thread -> Arrays.stream(thread.getValue()))
                     .noneMatch(frame -> frame.getClassName().equals(RequestHandler.class.getName())));
-            assertThat(Thread.getAllStackTraces()).hasSizeLessThan(threads + IDLE_THREADS);
+            assertThat(Thread.getAllStackTraces()).hasSizeLessThan(earlier.size() + IDLE_THREADS);
             // Netty logs a lost buffer as an error when it hands out another after a collection.
             System.gc();
             assertThatTheSamplesSucceed();
