@@ -11,8 +11,10 @@ import io.lakeport.remote.Term;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,6 +23,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's Thrift server, through Hive's JDBC driver. */
@@ -39,6 +42,9 @@ final class ThriftDriver implements SourceDriver {
             "spark.sql.parquet.int96RebaseModeInRead=CORRECTED",
             "spark.databricks.delta.stalenessLimit=0ms",
             "spark.databricks.delta.optimizeMetadataQuery.enabled=false");
+
+    private static final int MOST_ASKED = 100;
+    private static final Duration BETWEEN_ASKING = Duration.ofMillis(20);
 
     /** A cancel has to wait for the end of the driver's poll. */
     @Override
@@ -67,7 +73,25 @@ final class ThriftDriver implements SourceDriver {
 
     @Override
     public SourceCursor query(Connection connection, String sql, List<TsqlType> types) throws SQLException {
-        return new JdbcCursor(connection, sql, types, false);
+        return new JdbcCursor(connection, statement -> execute(statement, sql), types, false);
+    }
+
+    /** Spark marks a statement as failed a moment before it notes why. The driver's update count asks again. */
+    static ResultSet execute(Statement statement, String sql) throws SQLException {
+        try {
+            return statement.executeQuery(sql);
+        } catch (SQLException failure) {
+            SQLException known = failure;
+            for (int asked = 0; known.getMessage() == null && asked < MOST_ASKED; asked++) {
+                LockSupport.parkNanos(BETWEEN_ASKING.toNanos());
+                try {
+                    statement.getUpdateCount();
+                } catch (SQLException again) {
+                    known = again;
+                }
+            }
+            throw known;
+        }
     }
 
     /** Reads what {@link SparkDialect#fetched} asked for. A date outside T-SQL's years fails later, as a local one does. */

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakeport.testing.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,10 +34,10 @@ final class SparkCluster implements AutoCloseable {
         assumeTrue(
                 home != null && Files.exists(Path.of(home, "bin", "spark-submit")),
                 "This test needs a SPARK_HOME with the Thrift server and Delta's jars");
-        port = freePort();
+        port = Ports.free();
         events = Files.createDirectory(folder.resolve("events"));
         List<String> command =
-                new ArrayList<>(List.of(Path.of("../.ci/spark").toRealPath().toString(), "" + port, "" + freePort()));
+                new ArrayList<>(List.of(Path.of("../.ci/spark").toRealPath().toString(), "" + port, "" + Ports.free()));
         Stream.of(
                         "driver.memory=1g",
                         "executor.memory=700m",
@@ -63,12 +63,6 @@ final class SparkCluster implements AutoCloseable {
                 close();
                 throw new IOException("Spark did not start: " + Files.readString(log));
             }
-        }
-    }
-
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 

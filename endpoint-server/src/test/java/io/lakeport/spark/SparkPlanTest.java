@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.spark.SparkSamples.Sample;
 import io.lakeport.storage.Location;
+import io.lakeport.testing.Ports;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ class SparkPlanTest {
     @BeforeAll
     static void start() throws Exception {
         server = SparkSamples.serve(
-                "url: 'jdbc:hive2://127.0.0.1:" + SparkCluster.freePort() + "', minScanSize: 20KB, connectTimeout: 1");
+                "url: 'jdbc:hive2://127.0.0.1:" + Ports.free() + "', minScanSize: 20KB, connectTimeout: 1");
         sa = Sql.asAdministrator(server);
     }
 

@@ -18,15 +18,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads rows from a plain {@link ResultSet}. */
 public final class JdbcCursor implements SourceCursor {
+    /** How a query is sent. */
+    public interface Query {
+        ResultSet run(Statement statement) throws SQLException;
+    }
+
     private final Statement statement;
-    private final String sql;
+    private final Query query;
     private final List<TsqlType> types;
     private final boolean typed;
     private @Nullable ResultSet rows;
 
     /** @param typed false where a column can hold any value, which a getter for its type would silently convert */
     public JdbcCursor(Connection connection, String sql, List<TsqlType> types, boolean typed) throws SQLException {
-        this.sql = sql;
+        this(connection, statement -> statement.executeQuery(sql), types, typed);
+    }
+
+    public JdbcCursor(Connection connection, Query query, List<TsqlType> types, boolean typed) throws SQLException {
+        this.query = query;
         this.types = types;
         this.typed = typed;
         statement = connection.createStatement();
@@ -36,7 +45,7 @@ public final class JdbcCursor implements SourceCursor {
     @Override
     public boolean next() throws SQLException {
         if (rows == null) {
-            rows = statement.executeQuery(sql);
+            rows = query.run(statement);
         }
         return requireNonNull(rows).next();
     }
