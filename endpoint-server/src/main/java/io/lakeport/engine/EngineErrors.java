@@ -63,7 +63,7 @@ final class EngineErrors {
                 || (kind.equals("IO") && text.startsWith("Could not write"))) {
             return Optional.of(LimitError.SPILL.with());
         } else if (kind.equals("Out of Memory")) {
-            return Optional.of(ServerError.OUT_OF_MEMORY.with());
+            return Optional.of(LimitError.MEMORY.with());
         } else if (text.startsWith("Max expression depth") || text.contains("pattern too large")) {
             return Optional.of(ServerError.TOO_COMPLEX.with("an expression is too large, or nests too deeply"));
         } else if (kind.equals("Out of Range")

@@ -54,7 +54,7 @@ final class Retries {
                 wasted += System.nanoTime() - start;
                 boolean hadCompany = started.get() - endedBefore > 1;
                 boolean mayPass = e.is(ServerError.ENGINE_RESTARTED)
-                        || (hadCompany && (e.is(ServerError.OUT_OF_MEMORY) || e.is(LimitError.SPILL)));
+                        || (hadCompany && (e.is(LimitError.MEMORY) || e.is(LimitError.SPILL)));
                 boolean isSpent = retries == MOST || (retries > 0 && wasted > MOST_WASTED.toNanos());
                 if (!mayPass || isSpent || isTooLate.getAsBoolean()) {
                     throw e;

@@ -2,8 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.syntax.tree.Definition;
-
 /** What goes wrong when one session acts on another. */
 public enum ActivityError implements ErrorCode {
     KILL_DENIED(6102, 14, STATEMENT, "User does not have permission to use the KILL statement."),

@@ -4,7 +4,6 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.error.ErrorCode.Reach;
-import io.lakeport.syntax.tree.Definition;
 
 /** Faults in running the statements of a batch: calls, transactions and options. */
 public enum BatchError implements ErrorCode {

@@ -2,8 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.syntax.tree.Definition;
-
 /** Faults in the arguments of a catalog procedure. */
 public enum CatalogError implements ErrorCode {
     UNKNOWN_QUALIFIER(15250, 16, STATEMENT, "The qualifier '%s' is not the name of a database that you can use."),

@@ -4,7 +4,6 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.syntax.tree.Definition;
 import org.jspecify.annotations.Nullable;
 
 /** Faults of values and types: what cannot be computed, converted or declared. */

@@ -3,8 +3,6 @@ package io.lakeport.error;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.syntax.tree.Definition;
-
 /** Arguments that a built-in function cannot work with. */
 public enum FunctionError implements ErrorCode {
     INVALID_LENGTH(537, 16, STATEMENT, "Invalid length parameter passed to the LEFT or SUBSTRING function."),

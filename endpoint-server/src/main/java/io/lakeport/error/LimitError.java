@@ -2,7 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
-import io.lakeport.syntax.tree.Definition;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -27,6 +26,7 @@ public enum LimitError implements ErrorCode {
             "The request was stopped, as its client did not read on and more than %s results were left open"
                     + " (limits.openResults)."),
     IDLE(40549, 20, "The connection was closed, as it was idle for %s (limits.idleTime)."),
+    MEMORY(701, 17, "There is insufficient memory to run this query (limits.memory)."),
     SPILL(
             1105,
             17,

@@ -4,7 +4,6 @@ import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.error.ErrorCode.Reach;
-import io.lakeport.syntax.tree.Definition;
 
 /** Linked databases, Spark and synonyms. No text here quotes a source's own message, which may hold data or a login. */
 public enum LinkError implements ErrorCode {

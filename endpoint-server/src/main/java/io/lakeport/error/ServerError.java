@@ -5,7 +5,6 @@ import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.error.ErrorCode.Reach;
-import io.lakeport.syntax.tree.Definition;
 
 /** What Lakeport refuses by design, does not have, or could not do. */
 public enum ServerError implements ErrorCode {

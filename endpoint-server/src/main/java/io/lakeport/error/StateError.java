@@ -3,7 +3,6 @@ package io.lakeport.error;
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
 import io.lakeport.error.ErrorCode.Reach;
-import io.lakeport.syntax.tree.Definition;
 
 /** The database that holds definitions, rights and history has failed. */
 public enum StateError implements ErrorCode {

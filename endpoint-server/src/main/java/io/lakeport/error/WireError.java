@@ -2,8 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
-import io.lakeport.syntax.tree.Definition;
-
 /** What can be wrong with a client's messages, or cannot be put into the server's. */
 public enum WireError implements ErrorCode {
     MALFORMED(4002, 16, "The incoming tabular data stream (TDS) protocol stream is incorrect: %s."),

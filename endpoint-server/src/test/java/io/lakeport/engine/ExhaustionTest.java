@@ -23,9 +23,9 @@ import org.junit.jupiter.api.Test;
 
 /** Queries that need ten times the memory limit, and a DuckDB that has given up. */
 class ExhaustionTest {
-    /** 16 million different values of over 100 bytes each: ten times 160 MB. */
-    private static final String LARGE =
-            "(SELECT CAST(value AS varchar(10)) + REPLICATE('x', 100) AS s FROM GENERATE_SERIES(1, 16000000)) large";
+    /** 4 million different values of over 400 bytes each: ten times 160 MB. */
+    private static final String LARGE = "(SELECT value AS n, CAST(value AS varchar(10)) + REPLICATE('x', 400) AS s"
+            + " FROM GENERATE_SERIES(1, 4000000)) large";
 
     private static final String TOTALS =
             "SELECT store_id, COUNT(DISTINCT sale_id) FROM stockline.sales GROUP BY store_id"
@@ -57,15 +57,24 @@ class ExhaustionTest {
                     .limit(2)
                     .toList();
 
-            assertThat(greedy.rows(
-                            "SELECT COUNT(*), MAX(LEN(s)) FROM (SELECT DISTINCT s FROM " + LARGE + ") different"))
-                    .containsExactly("16000000 | 108");
-            greedy.fails(701, "SELECT LEN(STRING_AGG(CAST(s AS varchar(max)), ',')) FROM " + LARGE);
+            assertThat(greedy.fails(701, "SELECT LEN(STRING_AGG(CAST(s AS varchar(max)), ',')) FROM " + LARGE)
+                            .getMessage())
+                    .contains("limits.memory");
+            String sort = "SELECT SUM(place), MAX(LEN(s))"
+                    + " FROM (SELECT s, ROW_NUMBER() OVER (ORDER BY -n) AS place FROM " + LARGE + ") sorted";
+            List<String> sorted = List.of();
+            try {
+                sorted = greedy.rows(sort);
+            } catch (SQLException crowdedOut) {
+                assertThat(crowdedOut.getErrorCode()).isEqualTo(701);
+            }
 
             isOver.set(true);
             for (Future<Integer> other : others) {
                 assertThat(other.get()).isPositive();
             }
+            // With the memory to itself, it has to spill.
+            assertThat(sorted.isEmpty() ? greedy.rows(sort) : sorted).containsExactly("8000002000000 | 407");
         }
     }
 
