@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 
 /** Times contenders in turns, checks that their answers agree, and prints each one's ratio to the last, the peer. */
@@ -51,22 +52,24 @@ public final class Race {
 
     /** Returns the ratio of each contender but the peer. */
     public Map<String, Ratio> run() throws Exception {
+        Contender peer = contenders.get(contenders.size() - 1);
         for (int round = -warmUps; round < rounds; round++) {
             beforeRound.run();
-            List<Object> answers = new ArrayList<>();
+            Map<String, Object> answers = new LinkedHashMap<>();
             for (int turn = 0; turn < contenders.size(); turn++) {
                 // Each round starts with another contender, so that none always follows the same one.
                 Contender contender = contenders.get(Math.floorMod(round + turn, contenders.size()));
                 long start = System.nanoTime();
-                answers.add(contender.work().call());
+                answers.put(contender.name(), contender.work().call());
                 contender.millis()[Math.max(0, round)] = (System.nanoTime() - start) / 1e6;
                 afterTurn.run();
             }
-            if (!answers.stream().allMatch(answer -> agree(answer, answers.get(0)))) {
+            // Each against the peer: between two others, one may cut an average where the other rounds it.
+            Object expected = Objects.requireNonNull(answers.get(peer.name()));
+            if (!answers.values().stream().allMatch(answer -> agree(answer, expected))) {
                 throw new IllegalStateException("The answers differ: " + answers);
             }
         }
-        Contender peer = contenders.get(contenders.size() - 1);
         Map<String, Ratio> ratios = new LinkedHashMap<>();
         for (Contender contender : contenders.subList(0, contenders.size() - 1)) {
             Ratio ratio = Ratio.of(contender.millis(), peer.millis());
