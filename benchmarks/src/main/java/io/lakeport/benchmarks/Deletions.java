@@ -30,6 +30,10 @@ final class Deletions {
     static final String NO_COPIES = "cache: { disk: 0 }";
 
     private static final String IS_DELETED = "hash(sale_id) % 100 = 0";
+
+    /** Keeps the columns optional, as in the files with vectors. Required ones would be quicker to read. */
+    private static final String NO_ROW_OF_NULLS = " UNION ALL BY NAME SELECT NULL AS sale_id WHERE random() < 0";
+
     private static final int PORTABLE_MAGIC = 1_681_511_377;
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -75,7 +79,8 @@ final class Deletions {
                                 marked.resolve(add.path("path").asText()),
                                 source.resolve(add.path("path").asText()));
                         new DeltaWriter(parquet, schema.resolve("kept"))
-                                .append("FROM " + DataFolder.literal(file) + " WHERE NOT " + IS_DELETED);
+                                .append("FROM " + DataFolder.literal(file) + " WHERE NOT " + IS_DELETED
+                                        + NO_ROW_OF_NULLS);
                         add.set("deletionVector", vector(duck, file));
                     }
                     if (action.has("add") || action.has("metaData")) {

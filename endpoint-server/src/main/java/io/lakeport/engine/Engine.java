@@ -4,7 +4,7 @@ import io.lakeport.cache.Cache;
 import io.lakeport.cache.Cover;
 import io.lakeport.config.Limits;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.delta.type.Field;
+import io.lakeport.delta.action.DataFile;
 import io.lakeport.duckdb.DriverInternals;
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
@@ -19,6 +19,7 @@ import io.lakeport.result.Cancellation;
 import io.lakeport.result.ColumnVector;
 import io.lakeport.result.RowChunk;
 import io.lakeport.scan.DeltaScanSql;
+import io.lakeport.scan.LocalCopy;
 import io.lakeport.scan.ScanFunctions;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
@@ -143,13 +144,14 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Writes some columns of a snapshot's rows to a Parquet file. */
-    void export(Snapshot table, List<Field> columns, Path file, Cancellation cancellation) {
+    /** Writes the rows of some of a snapshot's files, and of copies that stand for others, to a new copy. */
+    void export(
+            Snapshot table, List<DataFile> files, List<LocalCopy> copied, LocalCopy target, Cancellation cancellation) {
         try (StatementResources resources = new StatementResources()) {
             resources.obey(cancellation);
-            String query = scans.select(table, table.files(), List.of(), columns, OptionalInt.empty(), resources);
-            String sql = "COPY (" + query + ") TO " + Literals.quote(file.toString())
-                    + " (FORMAT parquet, ROW_GROUP_SIZE 400000)";
+            String query = scans.select(table, files, copied, target.columns(), OptionalInt.empty(), resources);
+            String sql = "COPY (" + query + ") TO "
+                    + Literals.quote(target.path().toString()) + " (FORMAT parquet, ROW_GROUP_SIZE 400000)";
             Admission.Turn turn = admission.enter(Job.of(cancellation), table.estimatedRowCount());
             try (turn;
                     StatementConnection connection = connect(cancellation);

@@ -179,12 +179,11 @@ final class MergedCopies implements AutoCloseable {
     }
 
     private long copy(Snapshot part, List<Field> columns) throws IOException {
-        // A link in a lakehouse could lead DuckDB here, but nobody can guess the name.
-        Path path = folder.resolve(UUID.randomUUID() + ".parquet");
+        LocalCopy file = new LocalCopy(newPath(".parquet"), columns);
         try (Cache.Loan loan = cache.borrow(part.store())) {
-            engine.export(part, columns, path, stop);
+            write(part, file);
             Set<DataFile> files = Cover.setOf(part.files());
-            Copy copy = new Copy(part, new LocalCopy(path, columns), Files.size(path));
+            Copy copy = new Copy(part, file, Files.size(file.path()));
             loan.add(
                     copy,
                     item -> item instanceof Copy old
@@ -193,9 +192,28 @@ final class MergedCopies implements AutoCloseable {
                             && (old.files().size() == files.size() || Cover.rows(old.files()) < SMALL_ROWS / 2));
             return copy.disk();
         } catch (IOException | RuntimeException e) {
-            delete(path);
+            delete(file.path());
             throw e;
         }
+    }
+
+    /**
+     * DuckDB groups up to twice as fast by a column that Parquet marks as required. It marks those in which it knows of
+     * no NULL, and it learns that from a draft's footer.
+     */
+    private void write(Snapshot part, LocalCopy file) {
+        LocalCopy draft = new LocalCopy(newPath(".draft"), file.columns());
+        try {
+            engine.export(part, part.files(), List.of(), draft, stop);
+            engine.export(part, List.of(), List.of(draft), file, stop);
+        } finally {
+            delete(draft.path());
+        }
+    }
+
+    /** A link in a lakehouse could lead DuckDB here, but nobody can guess the name. */
+    private Path newPath(String suffix) {
+        return folder.resolve(UUID.randomUUID() + suffix);
     }
 
     private static void delete(Path copy) {

@@ -10,6 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,6 +50,9 @@ class MergedCopiesTest {
             Path copy = copies(server).get(0);
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy.getParent())))
                     .isEqualTo("rwx------");
+            assertThat(requiredColumns(copy))
+                    .as("all but x and y, which hold NULL")
+                    .isEqualTo(7);
 
             Files.delete(copy);
             assertThat(sql.rows(everything)).containsExactlyInAnyOrderElementsOf(fromFiles);
@@ -53,6 +61,17 @@ class MergedCopiesTest {
 
             server.table("t").overwrite("SELECT 1 AS id");
             Patience.until(() -> copies(server).isEmpty());
+        }
+    }
+
+    private static int requiredColumns(Path copy) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                PreparedStatement count = duck.prepareStatement(
+                        "SELECT count(*) FROM parquet_schema(?) WHERE name GLOB 'c[0-9]' AND repetition_type = 'REQUIRED'")) {
+            count.setString(1, copy.toString());
+            ResultSet result = count.executeQuery();
+            result.next();
+            return result.getInt(1);
         }
     }
 
