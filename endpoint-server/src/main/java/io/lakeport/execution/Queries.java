@@ -199,7 +199,7 @@ public final class Queries {
     }
 
     private static RelNode shortened(RelNode plan) {
-        return Aggregates.replace(FirstRows.apply(plan), NarrowSums::apply);
+        return Aggregates.replace(Aggregates.replace(FirstRows.apply(plan), NarrowSums::apply), DaysFirst::apply);
     }
 
     private RelNode withPartials(RelNode plan, Reuse reuse, PartialResults partials) {
