@@ -42,6 +42,7 @@ class FailoverTest {
     private final AtomicIntegerArray answers = new AtomicIntegerArray(CLIENTS);
     private final AtomicIntegerArray losses = new AtomicIntegerArray(CLIENTS);
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    private volatile boolean isKilled;
     private volatile boolean isOver;
     private String password;
     private Path certificate;
@@ -85,6 +86,7 @@ class FailoverTest {
             }
             awaitAnswers(clients);
             replicas.get(0).close();
+            isKilled = true;
             awaitAnswers(clients);
             isOver = true;
             for (Future<?> client : clients) {
@@ -101,7 +103,7 @@ class FailoverTest {
         }
     }
 
-    private Void work(int client, Sql first, String hosts) throws SQLException {
+    private Void work(int client, Sql first, String hosts) throws Exception {
         Sql sql = first;
         for (int i = 0; !isOver; i++) {
             try {
@@ -113,6 +115,8 @@ class FailoverTest {
             } catch (SQLException e) {
                 assertThat(e.getSQLState()).as(e.getMessage()).startsWith("08");
                 losses.incrementAndGet(client);
+                // A dying process may close its port last, and the balancer would give it this connection too.
+                Patience.until(() -> isKilled);
                 sql = connect(hosts);
             }
         }
