@@ -1,5 +1,7 @@
 package io.lakeport.checks;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.config.CheckSettings;
@@ -29,7 +31,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +62,8 @@ public final class Checks implements AutoCloseable {
     private final Catalog catalog;
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
-    /** A thread for each chore, so that slow storage or a slow webhook holds up nothing else. */
-    private final ScheduledExecutorService timer =
-            Executors.newScheduledThreadPool(3, WorkerThreads.factory("check-timer"));
+    /** A job for each chore, so that slow storage or a slow webhook holds up nothing else. */
+    private volatile List<BackgroundJob> timers = List.of();
 
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, WorkerThreads.factory("check"));
     private volatile @Nullable Sessions sessions;
@@ -81,14 +81,16 @@ public final class Checks implements AutoCloseable {
         orphans = new Orphans(log, runner);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Each chore reports its own failures.
-    public void start(Sessions opener) {
+    public void start(Sessions opener, Supervisor supervisor) {
         sessions = opener;
 
         store.current().all(Check.class).forEach(check -> guarded(() -> orphans.abandonAny(check, clock.millis())));
-        for (Chore chore : List.<Chore>of(this::startDue, () -> runner.stopOverdue(clock.millis()), webhook::sendDue)) {
-            timer.scheduleWithFixedDelay(() -> guarded(chore), 1, 1, TimeUnit.SECONDS);
-        }
+        Duration second = Duration.ofSeconds(1);
+        Chore stopOverdue = () -> runner.stopOverdue(clock.millis());
+        timers = List.of(
+                supervisor.every(second, "check-timer", Duration.ofMinutes(30), () -> guarded(this::startDue)),
+                supervisor.every(second, "check-deadlines", Duration.ofMinutes(1), () -> guarded(stopOverdue)),
+                supervisor.every(second, "webhook", Duration.ofHours(1), () -> guarded(webhook::sendDue)));
     }
 
     public Instant now() {
@@ -154,13 +156,16 @@ public final class Checks implements AutoCloseable {
     @Override
     public void close() {
         startNoMore();
-        timer.shutdownNow();
+        timers.forEach(BackgroundJob::close);
         workers.shutdown();
         try {
             // A run that is stopped still has to record that.
-            for (int i = 0; i < 100 && !(workers.isTerminated() && timer.isTerminated()); i++) {
+            for (int i = 0; i < 100 && !workers.isTerminated(); i++) {
                 runner.stopOverdue(Long.MAX_VALUE);
-                (timer.isTerminated() ? workers : timer).awaitTermination(100, TimeUnit.MILLISECONDS);
+                workers.awaitTermination(100, TimeUnit.MILLISECONDS);
+            }
+            for (BackgroundJob timer : timers) {
+                timer.awaitEnd(Duration.ofSeconds(3));
             }
         } catch (InterruptedException e) {
             runner.stopOverdue(Long.MAX_VALUE);
@@ -244,15 +249,15 @@ public final class Checks implements AutoCloseable {
                 .toList();
     }
 
-    /** An executor would drop a chore that throws, without a word. */
+    /** One check's failure must neither hold up the others nor pass without a word. */
     private void guarded(Chore chore) {
         try {
             chore.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             // That the state is away is logged once, by its store.
-            if (!timer.isShutdown() && !(e instanceof SqlException error && error.is(StateError.UNAVAILABLE))) {
+            if (!isStopping && !(e instanceof SqlException error && error.is(StateError.UNAVAILABLE))) {
                 LOG.error("Work on checks failed, and will be tried again", e);
             }
         }

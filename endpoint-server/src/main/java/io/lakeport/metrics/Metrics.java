@@ -1,8 +1,10 @@
 package io.lakeport.metrics;
 
 import io.lakeport.activity.Activity;
+import io.lakeport.background.Supervisor;
 import io.lakeport.cache.Cache;
 import io.lakeport.checks.Checks;
+import io.lakeport.state.store.AuditLog;
 import io.lakeport.sync.Lakehouses;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -34,6 +36,11 @@ public final class Metrics implements AutoCloseable {
                 new ProcessorMetrics(),
                 new UptimeMetrics());
         families.forEach(family -> family.bindTo(registry));
+    }
+
+    /** Call once all jobs have been started. */
+    public void watch(Supervisor supervisor, AuditLog audit) {
+        new BackgroundMeters(supervisor, audit).bindTo(registry);
     }
 
     static String label(Enum<?> constant) {

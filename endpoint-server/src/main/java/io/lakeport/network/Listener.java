@@ -14,6 +14,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -66,6 +67,13 @@ public final class Listener implements AutoCloseable {
     public void accept(Consumer<SocketChannel> connectionSetUp) {
         setUp = connectionSetUp;
         channel.config().setAutoRead(true);
+    }
+
+    /** Returns when every event loop has shown that it still runs. */
+    public void ping() throws InterruptedException {
+        for (EventExecutor loop : loops) {
+            loop.submit(() -> {}).sync();
+        }
     }
 
     /** Frees the port, and leaves the connections that are open. */

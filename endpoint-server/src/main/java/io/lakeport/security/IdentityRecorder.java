@@ -1,13 +1,12 @@
 package io.lakeport.security;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.state.TableIdentity;
 import io.lakeport.state.store.StateStore;
-import io.lakeport.storage.Daemons;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,12 +14,12 @@ import org.slf4j.LoggerFactory;
 public final class IdentityRecorder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(IdentityRecorder.class);
 
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("protected-tables"));
+    private final BackgroundJob job;
+    private volatile boolean isClosed;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
-    public IdentityRecorder(Catalog catalog, StateStore store) {
-        timer.scheduleWithFixedDelay(() -> record(catalog, store), 0, 1, TimeUnit.SECONDS);
+    public IdentityRecorder(Catalog catalog, StateStore store, Supervisor supervisor) {
+        job = supervisor.nowAndEvery(
+                Duration.ofSeconds(1), "protected-tables", Duration.ofMinutes(30), () -> record(catalog, store));
     }
 
     private void record(Catalog catalog, StateStore store) {
@@ -30,7 +29,7 @@ public final class IdentityRecorder implements AutoCloseable {
                 store.commit(draft -> SecondNames.merge(draft, missing));
             }
         } catch (RuntimeException e) {
-            if (!timer.isShutdown() && store.isAvailable()) {
+            if (!isClosed && store.isAvailable()) {
                 LOG.warn("The identities of protected tables could not be noted: {}", e.getMessage());
             }
         }
@@ -38,6 +37,7 @@ public final class IdentityRecorder implements AutoCloseable {
 
     @Override
     public void close() {
-        timer.shutdown();
+        isClosed = true;
+        job.stop();
     }
 }

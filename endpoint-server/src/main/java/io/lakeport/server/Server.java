@@ -1,5 +1,6 @@
 package io.lakeport.server;
 
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Configuration;
 import io.lakeport.console.ConsoleFiles;
 import io.lakeport.http.HealthRoutes;
@@ -16,6 +17,7 @@ import io.lakeport.sync.SyncSettings;
 import io.lakeport.tds.TdsServer;
 import io.lakeport.tls.CertificateRenewal;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements AutoCloseable {
     /** Newest first, which is the order to stop them in. */
     private final Deque<Runnable> stops = new ArrayDeque<>();
+
+    private final Supervisor supervisor = new Supervisor();
 
     private @Nullable SqlEndpoint sql;
     private Runnable drain = () -> {};
@@ -68,21 +72,22 @@ public final class Server implements AutoCloseable {
         int cores = Runtime.getRuntime().availableProcessors();
         Listener sqlListener = new Listener(configuration.host(), configuration.port(), "--port", cores);
         stops.push(sqlListener::close);
+        stops.push(supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping)::close);
         Listener httpListener = new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1);
         stops.push(httpListener::close);
         port = sqlListener.address().getPort();
         httpPort = httpListener.address().getPort();
-        CertificateRenewal certificate = new CertificateRenewal(configuration);
+        CertificateRenewal certificate = new CertificateRenewal(configuration, supervisor);
         stops.push(certificate::close);
         SSLContext tls = certificate.sslContext();
 
         Routes routes = new Routes();
-        HealthRoutes.addTo(routes, this::isReady);
+        HealthRoutes.addTo(routes, this::isReady, supervisor::stalled);
         stops.push(new HttpServer(httpListener, routes, tls)::close);
 
         Metrics metrics = new Metrics();
         stops.push(metrics::close);
-        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, sync, metrics);
+        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, sync, metrics, supervisor);
         stops.push(endpoint::close);
         sql = endpoint;
         new RefreshRoutes(endpoint).addTo(routes);
@@ -107,6 +112,10 @@ public final class Server implements AutoCloseable {
 
     public SqlEndpoint endpoint() {
         return Objects.requireNonNull(sql);
+    }
+
+    public Supervisor supervisor() {
+        return supervisor;
     }
 
     /** Lets the running requests end before it closes. */

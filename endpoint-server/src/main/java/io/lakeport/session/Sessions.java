@@ -1,5 +1,6 @@
 package io.lakeport.session;
 
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
 import io.lakeport.error.LimitError;
 import io.lakeport.result.Cancellation;
@@ -32,11 +33,11 @@ final class Sessions implements AutoCloseable {
     private final Watchdog watchdog;
     private volatile boolean isStopping;
 
-    Sessions(Limits limits) {
+    Sessions(Limits limits, Supervisor supervisor) {
         this.limits = limits;
         connections = new Shares(limits.connections().perLogin(), LimitError.CONNECTIONS_OF_LOGIN);
         requests = new Shares(limits.requests().perLogin(), LimitError.QUERIES_OF_LOGIN);
-        watchdog = new Watchdog(limits.requests(), () -> List.copyOf(running));
+        watchdog = new Watchdog(limits.requests(), () -> List.copyOf(running), supervisor);
     }
 
     SqlSession open(IntFunction<SessionState> maker) {

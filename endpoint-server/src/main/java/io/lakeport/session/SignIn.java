@@ -34,7 +34,7 @@ final class SignIn {
         this.tokens = tokens;
         this.services = services;
         this.authenticator = authenticator;
-        sessions = new Sessions(services.configuration().limits());
+        sessions = new Sessions(services.configuration().limits(), services.supervisor());
         services.store().onCommit(sessions::endInvalid);
     }
 

@@ -1,6 +1,7 @@
 package io.lakeport.session;
 
 import io.lakeport.activity.Activity;
+import io.lakeport.background.Supervisor;
 import io.lakeport.cache.Cache;
 import io.lakeport.cache.Purging;
 import io.lakeport.cache.WorkFolder;
@@ -63,10 +64,12 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
             Configuration configuration,
             Consumer<String> showGeneratedPassword,
             UnaryOperator<SyncSettings> sync,
-            Metrics metrics) {
+            Metrics metrics,
+            Supervisor supervisor) {
         Deque<AutoCloseable> parts = new ArrayDeque<>();
         try {
-            return new SqlEndpoint(parts, assemble(configuration, showGeneratedPassword, sync, metrics, parts));
+            return new SqlEndpoint(
+                    parts, assemble(configuration, showGeneratedPassword, sync, metrics, supervisor, parts));
         } catch (LakehouseException | SQLException e) {
             close(parts);
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -81,6 +84,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
             Consumer<String> showGeneratedPassword,
             UnaryOperator<SyncSettings> sync,
             Metrics metrics,
+            Supervisor supervisor,
             Deque<AutoCloseable> parts)
             throws SQLException {
 
@@ -88,8 +92,8 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                 Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
         StateDatabase database = keep(StateDatabase.open(configuration), parts);
         StateStore store = new StateStore(database);
-        AuditLog audit = keep(new AuditLog(database, configuration.retention().audit()), parts);
-        keep(new StateWatcher(store), parts);
+        AuditLog audit = keep(new AuditLog(database, configuration.retention().audit(), supervisor), parts);
+        keep(new StateWatcher(store, supervisor), parts);
 
         Map<String, String> locations = new LinkedHashMap<>();
         configuration.lakehouses().forEach((name, lakehouse) -> locations.put(name, lakehouse.location()));
@@ -99,20 +103,21 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                         locations,
                         configuration.workspace(),
                         configuration.allowedLocations(),
-                        sync.apply(storage.settings())),
+                        sync.apply(storage.settings()),
+                        supervisor),
                 parts);
         List<LinkedDatabase> links = configuration.links().entrySet().stream()
                 .map(link -> keep(new LinkedDatabase(link.getKey(), link.getValue()), parts))
                 .toList();
         Catalog catalog = new Catalog(lakehouses, configuration.lakehouses(), links);
-        keep(new IdentityRecorder(catalog, store), parts);
+        keep(new IdentityRecorder(catalog, store, supervisor), parts);
         Cache cache =
                 new Cache(configuration.cache().memory(), configuration.cache().disk());
         Path workFolder = keep(workFolder(configuration), parts).path();
         Engine engine = keep(
                 new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache),
                 parts);
-        keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval()), parts);
+        keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval(), supervisor), parts);
         Services services = new Services(
                 configuration,
                 catalog,
@@ -121,7 +126,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                         engine,
                         cache,
                         Optional.ofNullable(configuration.spark())
-                                .map(spark -> keep(new Spark(spark, lakehouses), parts))),
+                                .map(spark -> keep(new Spark(spark, lakehouses, supervisor), parts))),
                 new Activity(configuration.retention().queries()),
                 store,
                 audit,
@@ -132,15 +137,18 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                                 new RunLog(database, configuration.retention().checkRuns()),
                                 configuration.checks()),
                         parts),
-                new Passwords());
+                new Passwords(),
+                supervisor);
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
         WarmUp.run(services);
         services.activity().onQueryEnded(QueryLog::ended);
-        metrics.watch(services.activity(), lakehouses, cache, services.checks());
+
         SignIn signIn = new SignIn(services, authenticator, tokens);
         keep(signIn.sessions(), parts);
-        services.checks().start(signIn::openForCheck);
+        services.checks().start(signIn::openForCheck, supervisor);
+        metrics.watch(services.activity(), lakehouses, cache, services.checks());
+        metrics.watch(supervisor, audit);
         return signIn;
     }
 

@@ -1,53 +1,37 @@
 package io.lakeport.session;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
 import io.lakeport.error.LimitError;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Response;
-import io.lakeport.storage.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.slf4j.LoggerFactory;
 
 /** Stops the requests that run too long, and those whose clients do not read. */
 final class Watchdog implements AutoCloseable {
-    private static final long PERIOD_MILLIS = 200;
+    private static final Duration PERIOD = Duration.ofMillis(200);
     /** A result that has waited less is being read. */
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private final Limits.Requests limits;
-    private final ScheduledExecutorService clock =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("watchdog"));
+    private final BackgroundJob job;
 
     /** @param start by {@link System#nanoTime} */
     record Running(String login, long start, Response response, Cancellation cancellation) {}
 
     private record Open(Running request, Duration waited) {}
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until the clock is shut down.
-    Watchdog(Limits.Requests limits, Supplier<List<Running>> running) {
+    Watchdog(Limits.Requests limits, Supplier<List<Running>> running, Supervisor supervisor) {
         this.limits = limits;
-        clock.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        look(running.get());
-                    } catch (RuntimeException | OutOfMemoryError e) {
-                        // A task that throws is never run again.
-                        LoggerFactory.getLogger(Watchdog.class).error("Requests could not be looked at", e);
-                    }
-                },
-                PERIOD_MILLIS,
-                PERIOD_MILLIS,
-                TimeUnit.MILLISECONDS);
+        job = supervisor.every(PERIOD, "watchdog", Duration.ofMinutes(1), () -> look(running.get()));
     }
 
     private void look(List<Running> running) {
@@ -81,6 +65,6 @@ final class Watchdog implements AutoCloseable {
 
     @Override
     public void close() {
-        clock.shutdownNow();
+        job.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.lakeport.spark;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.engine.Engine;
@@ -10,14 +12,10 @@ import io.lakeport.linked.SourcePool;
 import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
-import io.lakeport.storage.Daemons;
 import io.lakeport.sync.Lakehouses;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.rel.RelNode;
 import org.slf4j.Logger;
@@ -35,18 +33,14 @@ public final class Spark implements AutoCloseable {
     private final Lakehouses lakehouses;
     private final SparkTables tables = new SparkTables();
     private final AtomicBoolean isDown = new AtomicBoolean();
-    private final ScheduledExecutorService prober =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("spark-probe"));
+    private final BackgroundJob prober;
+    private boolean hasProbed;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Closing stops it.
-    public Spark(SparkSettings settings, Lakehouses lakehouses) {
+    public Spark(SparkSettings settings, Lakehouses lakehouses, Supervisor supervisor) {
         this.lakehouses = lakehouses;
         pool = new SourcePool(NAME, settings.link(), new ThriftDriver());
         minScanSize = settings.minScanSize();
-        // Loading the driver takes seconds, which no query should wait for.
-        prober.execute(this::answers);
-        prober.scheduleWithFixedDelay(
-                this::probe, BETWEEN_PROBES.toMillis(), BETWEEN_PROBES.toMillis(), TimeUnit.MILLISECONDS);
+        prober = supervisor.nowAndEvery(BETWEEN_PROBES, "spark-probe", Duration.ofDays(1), this::probe);
     }
 
     /**
@@ -85,7 +79,11 @@ public final class Spark implements AutoCloseable {
     }
 
     private void probe() {
-        if (isDown.get() && answers()) {
+        if (!hasProbed) {
+            // Loading the driver takes seconds, which no query should wait for.
+            hasProbed = true;
+            answers();
+        } else if (isDown.get() && answers()) {
             isDown.set(false);
             LOG.info("Spark answers again.");
         }
@@ -101,7 +99,7 @@ public final class Spark implements AutoCloseable {
 
     @Override
     public void close() {
-        prober.shutdownNow();
+        prober.close();
         pool.close();
     }
 }

@@ -1,11 +1,10 @@
 package io.lakeport.tls;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Configuration;
-import io.lakeport.storage.Daemons;
+import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,16 +18,14 @@ public final class CertificateRenewal implements AutoCloseable {
 
     private final Configuration configuration;
     private final ServerKeys keys;
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("certificate"));
+    private final BackgroundJob job;
     private @Nullable String lastFault;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
-    public CertificateRenewal(Configuration configuration) {
+    public CertificateRenewal(Configuration configuration, Supervisor supervisor) {
         this.configuration = configuration;
         keys = new ServerKeys(ServerCertificate.of(configuration));
         int pause = configuration.tls().certificate() == null ? GENERATED_SECONDS : FILES_SECONDS;
-        timer.scheduleWithFixedDelay(this::look, pause, pause, TimeUnit.SECONDS);
+        job = supervisor.every(Duration.ofSeconds(pause), "certificate", Duration.ofHours(1), this::look);
     }
 
     public SSLContext sslContext() {
@@ -45,7 +42,7 @@ public final class CertificateRenewal implements AutoCloseable {
                         found.chain().get(0).getNotAfter().toInstant());
             }
             lastFault = null;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             if (!Objects.equals(e.getMessage(), lastFault)) {
                 LOG.warn("The server keeps its certificate: {}", e.getMessage());
             }
@@ -55,6 +52,6 @@ public final class CertificateRenewal implements AutoCloseable {
 
     @Override
     public void close() {
-        timer.shutdown();
+        job.stop();
     }
 }

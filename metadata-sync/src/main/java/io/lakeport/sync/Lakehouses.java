@@ -1,7 +1,8 @@
 package io.lakeport.sync;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.storage.Daemons;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
@@ -11,6 +12,7 @@ import io.lakeport.storage.Storage.Entry;
 import io.lakeport.storage.Storage.Status;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,9 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,8 +36,7 @@ public final class Lakehouses implements AutoCloseable {
     private volatile Map<String, Lakehouse> inWorkspace = Map.of();
     private final Sweep<Location> workspaceSweep;
     private final Pace workspacePace = new Pace(System.nanoTime());
-    private final ScheduledExecutorService watcher =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("lakeport-watcher"));
+    private @Nullable BackgroundJob watcher;
     private final Sweep<Lakehouse> lakehouseSweep;
 
     private Lakehouses(
@@ -76,13 +74,20 @@ public final class Lakehouses implements AutoCloseable {
         return open(locations, workspace, allowed, SyncSettings.DEFAULT);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Closing stops the watcher.
     public static Lakehouses open(
             Map<String, String> locations, @Nullable String workspace, List<String> allowed, SyncSettings settings) {
+        return open(locations, workspace, allowed, settings, new Supervisor());
+    }
+
+    public static Lakehouses open(
+            Map<String, String> locations,
+            @Nullable String workspace,
+            List<String> allowed,
+            SyncSettings settings,
+            Supervisor supervisor) {
         Lakehouses opened = new Lakehouses(locations, workspace, allowed, settings);
         opened.refreshWorkspace();
-        long pause = settings.pollInterval().toMillis();
-        opened.watcher.scheduleWithFixedDelay(opened::poll, pause, pause, TimeUnit.MILLISECONDS);
+        opened.watcher = supervisor.every(settings.pollInterval(), "watcher", Duration.ofMinutes(5), opened::poll);
         return opened;
     }
 
@@ -142,20 +147,16 @@ public final class Lakehouses implements AutoCloseable {
 
     @Override
     public void close() {
-        watcher.shutdownNow();
+        Optional.ofNullable(watcher).ifPresent(BackgroundJob::close);
         threads.close();
     }
 
     private void poll() {
-        try {
-            if (workspace != null && (workspace.isLocal() || workspacePace.isDue(System.nanoTime()))) {
-                workspacePace.looked(System.nanoTime(), false);
-                workspaceSweep.over(List.of(workspace));
-            }
-            lakehouseSweep.over(all());
-        } catch (RuntimeException failure) {
-            LOG.debug("A round of the watcher ended early", failure);
+        if (workspace != null && (workspace.isLocal() || workspacePace.isDue(System.nanoTime()))) {
+            workspacePace.looked(System.nanoTime(), false);
+            workspaceSweep.over(List.of(workspace));
         }
+        lakehouseSweep.over(all());
     }
 
     private void refreshWorkspace() {

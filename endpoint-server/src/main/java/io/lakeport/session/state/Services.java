@@ -1,6 +1,7 @@
 package io.lakeport.session.state;
 
 import io.lakeport.activity.Activity;
+import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
@@ -20,4 +21,5 @@ public record Services(
         StateStore store,
         AuditLog audit,
         Checks checks,
-        Passwords passwords) {}
+        Passwords passwords,
+        Supervisor supervisor) {}

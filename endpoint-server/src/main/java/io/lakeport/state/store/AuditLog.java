@@ -1,21 +1,21 @@
 package io.lakeport.state.store;
 
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Retention;
 import io.lakeport.error.StateError;
-import io.lakeport.storage.Daemons;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +24,10 @@ public final class AuditLog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
     private static final int BATCH = 10_000;
     private static final int SHOWN = 100_000;
-    private static final int FLUSH_MILLIS = 250;
+    private static final Duration FLUSH_INTERVAL = Duration.ofMillis(250);
+
+    /** An event that waits is lost if the process is killed. */
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private final StateDatabase database;
     private final Retention.Kept kept;
@@ -33,20 +36,31 @@ public final class AuditLog implements AutoCloseable {
     /** Taken from the queue, and held until the state takes them. */
     private final List<AuditEvent> unwritten = new ArrayList<>();
 
-    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(Daemons.named("audit"));
+    private final AtomicLong diverted = new AtomicLong();
+    private final List<BackgroundJob> jobs;
+    private volatile boolean isClosed;
+    private boolean isFailing;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Both report their own failures.
-    public AuditLog(StateDatabase database, Retention.Kept kept) {
+    public AuditLog(StateDatabase database, Retention.Kept kept, Supervisor supervisor) {
         this.kept = kept;
         this.database = database;
-        writer.scheduleWithFixedDelay(this::flush, FLUSH_MILLIS, FLUSH_MILLIS, TimeUnit.MILLISECONDS);
-        writer.scheduleWithFixedDelay(this::trim, 0, 1, TimeUnit.MINUTES);
+        jobs = List.of(
+                supervisor.every(FLUSH_INTERVAL, "audit-writer", Duration.ofMinutes(2), this::flush),
+                supervisor.nowAndEvery(Duration.ofMinutes(1), "audit-retention", Duration.ofHours(1), this::trim));
     }
 
     public void record(AuditEvent event) {
         while (!waiting.offer(event)) {
             flush();
         }
+        if (isClosed) {
+            flush();
+        }
+    }
+
+    /** The number of events that the state did not take, and that went to the server's log. */
+    public long diverted() {
+        return diverted.get();
     }
 
     /** The newest events, oldest first. */
@@ -105,12 +119,28 @@ public final class AuditLog implements AutoCloseable {
         try (Connection connection = database.connect()) {
             Transactions.run(connection, () -> insert(connection, unwritten));
             unwritten.clear();
-        } catch (SQLException e) {
-            if (unwritten.size() >= BATCH || writer.isShutdown()) {
-                LOG.error("The audit log cannot be written ({}), so its events go here: {}", e.getMessage(), unwritten);
-                unwritten.clear();
+            isFailing = false;
+        } catch (SQLException | RuntimeException e) {
+            if (!isFailing) {
+                LOG.warn("The audit log cannot be written, and its events wait: {}", e.getMessage());
+                isFailing = true;
+            }
+            if (isClosed || unwritten.size() >= BATCH || unwritten.stream().anyMatch(AuditLog::isOverdue)) {
+                divert(e);
             }
         }
+    }
+
+    private static boolean isOverdue(AuditEvent event) {
+        return event.time().plus(LONGEST_WAIT).isBefore(Instant.now());
+    }
+
+    private void divert(Exception cause) {
+        for (AuditEvent event : unwritten) {
+            LOG.error("The audit log cannot be written ({}), so its event goes here: {}", cause.getMessage(), event);
+        }
+        diverted.addAndGet(unwritten.size());
+        unwritten.clear();
     }
 
     /** A batch at a time, so that no commit waits long. */
@@ -134,7 +164,8 @@ public final class AuditLog implements AutoCloseable {
 
     @Override
     public void close() {
-        writer.shutdown();
+        isClosed = true;
+        jobs.forEach(BackgroundJob::stop);
         flush();
     }
 }

@@ -1,28 +1,26 @@
 package io.lakeport.state.store;
 
-import io.lakeport.storage.Daemons;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import io.lakeport.background.BackgroundJob;
+import io.lakeport.background.Supervisor;
+import io.lakeport.error.SqlException;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Looks at the state while no statement does, to end the idle sessions of dropped logins and keep readiness true. */
 public final class StateWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateWatcher.class);
-    private static final int PAUSE_MILLIS = 500;
 
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("state"));
+    private final BackgroundJob job;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Each round reports its own failure.
-    public StateWatcher(StateStore store) {
-        timer.scheduleWithFixedDelay(() -> look(store), PAUSE_MILLIS, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    public StateWatcher(StateStore store, Supervisor supervisor) {
+        job = supervisor.every(Duration.ofMillis(500), "state-watcher", Duration.ofMinutes(5), () -> look(store));
     }
 
     private static void look(StateStore store) {
         try {
             store.refreshed();
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (SqlException e) {
             LOG.debug("The state could not be refreshed", e);
         }
     }
@@ -30,9 +28,9 @@ public final class StateWatcher implements AutoCloseable {
     /** A look that is under way would take the closing of the database for an outage. */
     @Override
     public void close() {
-        timer.shutdown();
+        job.stop();
         try {
-            timer.awaitTermination(1, TimeUnit.SECONDS);
+            job.awaitEnd(Duration.ofSeconds(1));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

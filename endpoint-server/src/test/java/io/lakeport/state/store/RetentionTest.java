@@ -2,6 +2,7 @@ package io.lakeport.state.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Retention;
 import io.lakeport.state.CheckRun;
@@ -45,7 +46,7 @@ class RetentionTest {
                 runs.finish(run, "" + days, "");
             }
 
-            try (AuditLog audit = new AuditLog(database, kept)) {
+            try (AuditLog audit = new AuditLog(database, kept, new Supervisor())) {
                 Patience.until(() -> audit.newest().size() < 4);
                 assertThat(audit.newest().stream().map(AuditEvent::detail)).isEqualTo(newest);
             }

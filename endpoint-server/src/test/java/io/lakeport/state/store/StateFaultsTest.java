@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.lakeport.background.Supervisor;
 import io.lakeport.config.Retention;
 import io.lakeport.error.SqlException;
 import io.lakeport.state.CheckRun;
@@ -41,7 +42,7 @@ class StateFaultsTest {
             StateDatabase database = failing(StateDatabase.class, real);
             StateStore store = new StateStore(database);
             RunLog runs = new RunLog(database, KEPT);
-            try (AuditLog audit = new AuditLog(database, KEPT)) {
+            try (AuditLog audit = new AuditLog(database, KEPT, new Supervisor())) {
                 int n = 0;
                 do {
                     String name = "n" + ++n;
@@ -88,7 +89,7 @@ class StateFaultsTest {
     void aFullDatabaseTakesNoPartOfAChangeAndHoldsItsEventsUntilThereIsRoom() throws Exception {
         String large = "x".repeat(100_000);
         try (StateDatabase database = SqliteState.open(folder);
-                AuditLog audit = new AuditLog(database, KEPT)) {
+                AuditLog audit = new AuditLog(database, KEPT, new Supervisor())) {
             StateStore store = new StateStore(database);
             store.commit(draft -> addRoles(draft, "before"));
             limitPages(database, 1);
