@@ -8,6 +8,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,7 +29,7 @@ class HttpServerTest {
 
     @Test
     void readinessFollowsTheServer() throws Exception {
-        HealthRoutes.addTo(routes, ready::get);
+        HealthRoutes.addTo(routes, ready::get, List::of);
 
         assertThat(exchange("GET /health/live", "GET /health/ready")).containsSubsequence("200 OK", "503 Service");
         ready.set(true);
@@ -70,7 +71,7 @@ class HttpServerTest {
 
     @Test
     void turnsAwayConnectionsPastTheLimitUntilOneEnds() throws Exception {
-        HealthRoutes.addTo(routes, ready::get);
+        HealthRoutes.addTo(routes, ready::get, List::of);
         start(new HttpServer.Limits(1, Duration.ofMinutes(1)));
         try (Socket first = send("GET /health/live HTTP/1.1\r\n\r\n")) {
             assertThat(first.getInputStream().read()).isEqualTo('H');
