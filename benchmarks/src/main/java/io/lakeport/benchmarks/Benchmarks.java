@@ -46,7 +46,9 @@ public final class Benchmarks {
         cases.put("ready", Readiness::manyTablesBesideFew);
         cases.put("browse", Browsing::manyTablesBesideFewer);
 
-        List<String> usual = List.copyOf(cases.keySet());
+        cases.put("definitions", Scaling::manyDefinitionsBesideFewer);
+ cases.put("concatenation", Scaling::longStringBesideShorter);
+ List<String> usual = List.copyOf(cases.keySet());
         cases.put("soak", Soak::run);
         List<String> named = List.of(arguments).subList(1, arguments.length);
         if (!cases.keySet().containsAll(named)) {

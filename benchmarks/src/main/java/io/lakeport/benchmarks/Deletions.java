@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
+import io.lakeport.benchmarks.data.VectorFile;
 import io.lakeport.benchmarks.data.Workload;
 import io.lakeport.benchmarks.race.Rows;
 import io.lakeport.benchmarks.systems.BareDuckDb;
@@ -13,8 +14,6 @@ import io.lakeport.benchmarks.systems.RunningServer;
 import io.lakeport.demo.DeltaWriter;
 import io.lakeport.demo.ParquetWriter;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -22,7 +21,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Sales of which deletion vectors hide one in a hundred, beside a table that has only the rest. */
@@ -34,7 +32,7 @@ final class Deletions {
     /** Keeps the columns optional, as in the files with vectors. Required ones would be quicker to read. */
     private static final String NO_ROW_OF_NULLS = " UNION ALL BY NAME SELECT NULL AS sale_id WHERE random() < 0";
 
-    private static final int PORTABLE_MAGIC = 1_681_511_377;
+    
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Deletions() {}
@@ -65,9 +63,7 @@ final class Deletions {
         Path source = retail.folder("sales");
         Path marked = schema.resolve("sales");
         Files.createDirectories(marked.resolve("_delta_log"));
-        List<String> log = new ArrayList<>(List.of("""
-                {"protocol":{"minReaderVersion":3,"minWriterVersion":7,\
-                "readerFeatures":["deletionVectors"],"writerFeatures":["deletionVectors"]}}"""));
+        List<String> log = new ArrayList<>(List.of(VectorFile.PROTOCOL));
         try (ParquetWriter parquet = new ParquetWriter();
                 BareDuckDb duck = BareDuckDb.on(retail);
                 Stream<Path> commits = Files.list(source.resolve("_delta_log"))) {
@@ -94,29 +90,12 @@ final class Deletions {
         Files.write(marked.resolve("_delta_log/" + "0".repeat(20) + ".json"), log);
     }
 
-    /** Writes a vector beside the file (Delta protocol, Deletion Vector Format), and returns its descriptor. */
+    
     private static JsonNode vector(Peer duck, Path file) throws SQLException, IOException {
         RoaringBitmap rows = new RoaringBitmap();
         Rows.of(duck.connection(), "SELECT file_row_number FROM " + DataFolder.literal(file) + " WHERE " + IS_DELETED)
                 .rows()
                 .forEach(row -> rows.add(Integer.parseInt(row.get(0))));
-        ByteBuffer bitmap =
-                ByteBuffer.allocate(16 + rows.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
-        rows.serialize(bitmap.putInt(PORTABLE_MAGIC).putLong(1).putInt(0));
-        CRC32 checksum = new CRC32();
-        checksum.update(bitmap.array());
-        ByteBuffer framed = ByteBuffer.allocate(9 + bitmap.capacity())
-                .put((byte) 1)
-                .putInt(bitmap.capacity())
-                .put(bitmap.array())
-                .putInt((int) checksum.getValue());
-        String name = file.getFileName() + ".bin";
-        Files.write(file.resolveSibling(name), framed.array());
-        return JSON.createObjectNode()
-                .put("storageType", "p")
-                .put("pathOrInlineDv", name)
-                .put("offset", 1)
-                .put("sizeInBytes", bitmap.capacity())
-                .put("cardinality", rows.getCardinality());
+        return VectorFile.write(file, rows);
     }
 }

@@ -5,6 +5,7 @@ import io.lakeport.error.DefinitionError;
 import io.lakeport.security.Permission;
 import io.lakeport.state.Module;
 import io.lakeport.state.Policy;
+import io.lakeport.state.State.Index;
 import io.lakeport.syntax.tree.Name;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,7 +15,9 @@ import java.util.Set;
 
 /** Keeps a module from changing under a row filter or a schema-bound module that relies on it. */
 record Dependents(Edit edit) {
-    /** @param dropping whether the module would be gone, rather than changed */
+    private static final Index<Boolean, Module> MAY_BE_BOUND = new Index<>(Module.class, Dependents::mayBeBound);
+
+ /** @param dropping whether the module would be gone, rather than changed */
     void checkFree(Module module, String verb, boolean dropping) {
         for (Policy policy : edit.names().policies()) {
             boolean isBinding = policy.schemaBound() || dropping || !mayChangePolicies();
@@ -22,9 +25,8 @@ record Dependents(Edit edit) {
                 throw DefinitionError.REFERENCED.with(verb, module, policy.name());
             }
         }
-        for (Module other : edit.names().modules()) {
-            if (other.id() != module.id()
-                    && mayBeBound(other)
+        for (Module other : edit.state().find(MAY_BE_BOUND, true)) {
+ if (other.id() != module.id() && other.database().equals(edit.database().name())
                     && Modules.options(other).schemaBinding()
                     && usedBy(other).contains(module)) {
                 throw DefinitionError.REFERENCED.with(verb, module, other.name());

@@ -7,11 +7,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What keeps one client from taking what the others need. */
-public record Limits(Connections connections, Requests requests, Space space) {
+public record Limits(Connections connections, Requests requests, Space space, Heap heap) {
     public static final Limits DEFAULT = new Limits(
             new Connections(2000, 1000, Duration.ofMinutes(1), Duration.ofHours(8), Duration.ofSeconds(30)),
             new Requests(64L << 20, Duration.ofHours(2), Duration.ofMinutes(10), 250, 500, 32),
-            new Space(null, null, 4L << 30));
+            new Space(null, null, 4L << 30),
+            Heap.of(Runtime.getRuntime().maxMemory() / 5 * 2));
 
     private static final int MOST_CONNECTIONS = 30_000;
     private static final long LARGEST_REQUEST = 1L << 30;
@@ -47,6 +48,13 @@ public record Limits(Connections connections, Requests requests, Space space) {
         }
     }
 
+    /** The bytes of the Java heap that all sessions may hold, and those of one login. */
+    public record Heap(long most, long perLogin) {
+        static Heap of(long most) {
+            return new Heap(most, most / 2);
+        }
+    }
+
     static Limits read(Setting setting) {
         Setting section = setting.withKeys(
                 "connections",
@@ -61,9 +69,8 @@ public record Limits(Connections connections, Requests requests, Space space) {
                 "queueLength",
                 "openResults",
                 "memory",
-                "spill",
-                "scratchPerLogin");
-        return new Limits(connections(section), requests(section), space(section));
+                "heap", "heapPerLogin", "spill", "scratchPerLogin");
+        return new Limits(connections(section), requests(section), space(section), heap(section));
     }
 
     private static Connections connections(Setting section) {
@@ -93,6 +100,18 @@ public record Limits(Connections connections, Requests requests, Space space) {
                 section.find("memory").map(Limits::memory).orElse(null),
                 section.find("spill").map(Setting::bytes).orElse(null),
                 section.find("scratchPerLogin").map(Setting::bytes).orElse(DEFAULT.space.scratchPerLogin));
+    }
+
+    private static Heap heap(Setting section) {
+        Heap usual = section.find("heap").map(Limits::heapBytes).map(Heap::of).orElse(DEFAULT.heap);
+        return new Heap(usual.most, section.find("heapPerLogin").map(Limits::heapBytes).orElse(usual.perLogin));
+    }
+
+    private static long heapBytes(Setting setting) {
+        if (setting.bytes() < 1 << 20) {
+            throw setting.invalid("must be at least 1MB");
+        }
+        return setting.bytes();
     }
 
     private static int count(Setting section, String key, int usual) {

@@ -96,6 +96,16 @@ final class DuckVector implements ColumnVector {
         return carrier == Carrier.BLOB ? HexFormat.of().parseHex(textAt(row)) : utf8At(row);
     }
 
+    @Override
+    public boolean hasLengths() {
+        return carrier == Carrier.VARCHAR || carrier == Carrier.BLOB;
+    }
+
+    @Override
+    public int lengthAt(int row) {
+        return isNull(row) ? 0 : data.getInt(row * WIDE);
+    }
+
     private String textAt(int row) {
         return new String(utf8At(row), StandardCharsets.UTF_8);
     }

@@ -8,6 +8,7 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.duckdb.DriverInternals;
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.network.WorkerThreads;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
@@ -48,6 +49,9 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final int LONG_SQL = 20_000;
+
+ /** A string is read as bytes, and then decoded. */
+ private static final int COPIES_TO_READ = 3;
 
     private final DuckDatabase database;
     private final Cache cache;
@@ -284,7 +288,9 @@ public final class Engine implements AutoCloseable {
             for (TsqlType type : types) {
                 columns.add(new DuckVector(type, chunk.vector(columns.size())));
             }
-            sink.accept(new RowChunk((int) chunk.rowCount(), columns));
+            RowChunk next = new RowChunk((int) chunk.rowCount(), columns);
+            MemoryContext.current().needWorkspace(COPIES_TO_READ * next.longestRow());
+            sink.accept(next);
             rows += chunk.rowCount();
         }
         DriverInternals.checkError(result);

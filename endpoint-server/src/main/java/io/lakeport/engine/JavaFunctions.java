@@ -3,11 +3,15 @@ package io.lakeport.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.duckdb.DriverInternals;
+import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.result.BoxedVector;
+import io.lakeport.result.RowChunk;
 import io.lakeport.types.Ticks;
 import io.lakeport.types.TsqlType;
 import java.math.BigDecimal;
@@ -32,6 +36,12 @@ import org.jspecify.annotations.Nullable;
  * the first argument says which function is meant.
  */
 final class JavaFunctions {
+    /** An argument is read as bytes and decoded, and a function may copy it a few times. */
+    private static final int WORKSPACE_PER_BYTE = 8;
+
+    /** Counting each small result would cost more than computing it. */
+    private static final int UNCOUNTED_BYTES = 256 << 10;
+
     private record Entry(RowFunction function, List<TsqlType> parameters, TsqlType result, StatementResources owner) {}
 
     private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
@@ -113,22 +123,35 @@ final class JavaFunctions {
             return;
         }
         Entry entry = requireNonNull(entries.get(input.vector(0).getLong(0)));
-        try {
+        try (MemoryContext memory = entry.owner().memory().enter()) {
             DuckVector[] columns = new DuckVector[entry.parameters().size()];
             Arrays.setAll(columns, i -> new DuckVector(entry.parameters().get(i), input.vector(i + 1L)));
-            @Nullable Object[] values = new Object[columns.length];
-            @Nullable Object[] results = new Object[rows];
-            Arguments arguments = new Arguments(values);
-            for (int row = 0; row < rows; row++) {
-                for (int i = 0; i < columns.length; i++) {
-                    values[i] = columns[i].valueAt(row);
-                }
-                results[row] = entry.function().apply(arguments);
-            }
-            write(entry.result(), results, output);
+            memory.add(WORKSPACE_PER_BYTE * new RowChunk(rows, List.of(columns)).longestRow());
+            write(entry.result(), apply(entry.function(), columns, rows, memory), output);
         } catch (RuntimeException e) {
             throw new IllegalStateException(entry.owner().markFor(e));
+        } catch (OutOfMemoryError e) {
+            throw new IllegalStateException(entry.owner().markFor(ServerError.OUT_OF_MEMORY.with()));
         }
+    }
+
+    private static @Nullable Object[] apply(RowFunction function, DuckVector[] columns, int rows, MemoryContext memory) {
+        @Nullable Object[] values = new Object[columns.length];
+        @Nullable Object[] results = new Object[rows];
+        Arguments arguments = new Arguments(values);
+        long uncounted = 0;
+        for (int row = 0; row < rows; row++) {
+            for (int i = 0; i < columns.length; i++) {
+                values[i] = columns[i].valueAt(row);
+            }
+            results[row] = function.apply(arguments);
+            uncounted += results[row] instanceof String || results[row] instanceof byte[] ? Sizes.of(results[row]) : 0;
+            if (uncounted > UNCOUNTED_BYTES) {
+                memory.add(uncounted);
+                uncounted = 0;
+            }
+        }
+        return results;
     }
 
     static void write(TsqlType type, @Nullable Object[] results, DuckDBWritableVector output) {

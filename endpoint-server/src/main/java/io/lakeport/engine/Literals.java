@@ -1,6 +1,7 @@
 package io.lakeport.engine;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Carrier;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
@@ -10,7 +11,9 @@ import java.util.StringJoiner;
 
 /** Writes values for DuckDB. This is the only way by which a user's text gets into its SQL. */
 final class Literals {
-    private Literals() {}
+    private static final String NUL = "', chr(0), '";
+
+ private Literals() {}
 
     static String of(Value value, TsqlType type) {
         Object content = value.content();
@@ -28,15 +31,17 @@ final class Literals {
                 Object content = value.content();
                 cells.add(content == null ? "null" : jsonString(Carrier.text(value.type(), content)));
             }
-            all.add(cells.toString());
+            MemoryContext.current().add(Templates.BYTES_PER_CHARACTER * cells.length());
+ all.add(cells.toString());
         }
         return all.toString();
     }
 
     static String quote(String text) {
+ MemoryContext.current().add(Templates.BYTES_PER_CHARACTER * (text.length() + NUL.length() * text.chars().filter(c -> c == 0).count()));
         String quoted = "'" + text.replace("'", "''") + "'";
         // A NUL would end the statement's text.
-        return text.indexOf('\0') < 0 ? quoted : "concat(" + quoted.replace("\0", "', chr(0), '") + ")";
+        return text.indexOf('\0') < 0 ? quoted : "concat(" + quoted.replace("\0", NUL) + ")";
     }
 
     private static String jsonString(String text) {

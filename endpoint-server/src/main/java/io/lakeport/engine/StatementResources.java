@@ -2,6 +2,7 @@ package io.lakeport.engine;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.result.Cancellation;
 import io.lakeport.scan.ScanContext;
@@ -30,7 +31,8 @@ final class StatementResources implements ScanContext, AutoCloseable {
     private final List<RuntimeException> failures = new ArrayList<>();
     private final List<String> setUp = new ArrayList<>();
     private final Map<Leaf, Engine.Reading> readings = new LinkedHashMap<>();
-    private final boolean isOnlySurveyed;
+    private final MemoryContext memory = MemoryContext.current().enter();
+ private final boolean isOnlySurveyed;
     private int viewDepth;
     private volatile Cancellation cancellation = new Cancellation();
     private final Demand demand = new Demand(() -> cancellation.isCancelled());
@@ -49,7 +51,12 @@ final class StatementResources implements ScanContext, AutoCloseable {
         this.isOnlySurveyed = isOnlySurveyed;
     }
 
-    boolean isOnlySurveyed() {
+    /** Counts the SQL and what Java functions compute for it. It is current on the thread that runs the statement. */
+ MemoryContext memory() {
+ return memory;
+ }
+
+ boolean isOnlySurveyed() {
         return isOnlySurveyed;
     }
 
@@ -127,6 +134,8 @@ final class StatementResources implements ScanContext, AutoCloseable {
 
     @Override
     public void close() {
-        releases.forEach(Runnable::run);
+        try (memory) {
+ releases.forEach(Runnable::run);
+ }
     }
 }

@@ -1,6 +1,7 @@
 package io.lakeport.engine;
 
 import io.lakeport.error.ServerError;
+import io.lakeport.memory.MemoryContext;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +10,10 @@ import java.util.regex.Pattern;
 final class Templates {
     static final int MAX_SQL_LENGTH = 64 << 20;
 
-    private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
+    /** SQL is copied into the text around it, and once more for DuckDB. */
+ static final long BYTES_PER_CHARACTER = 6;
+
+ private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
 
     private Templates() {}
 
@@ -35,6 +39,7 @@ final class Templates {
     static void checkLength(CharSequence sql) {
         if (sql.length() > MAX_SQL_LENGTH) {
             throw ServerError.TOO_COMPLEX.with("its plan is larger than 64 MB");
-        }
+ }
+ MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * sql.length());
     }
 }

@@ -17,7 +17,7 @@ public enum LimitError implements ErrorCode {
     QUERIES_OF_LOGIN(10928, 16, "This login has %s requests running, which is its share (limits.queriesPerLogin)."),
     QUEUE_FULL(40501, 16, "The server is busy: %s queries are waiting (limits.queueLength). Try again later."),
     REQUEST_SIZE(4002, 16, "The request is larger than %s, which is the most that is accepted (limits.requestSize)."),
-    NO_ROOM_FOR_REQUEST(40501, 16, "The server is busy with other large requests. Try again later."),
+    
     QUERY_TIME(10961, 16, "The request was stopped, as it ran for more than %s (limits.queryTime)."),
     STALLED(40549, 16, "The request was stopped, as its client read nothing for %s (limits.stallTime)."),
     OPEN_RESULTS(
@@ -27,6 +27,16 @@ public enum LimitError implements ErrorCode {
                     + " (limits.openResults)."),
     IDLE(40549, 20, "The connection was closed, as it was idle for %s (limits.idleTime)."),
     MEMORY(701, 17, "There is insufficient memory to run this query (limits.memory)."),
+    HEAP_OF_LOGIN(
+            701,
+            17,
+            "There is insufficient memory to run this query: the statements, variables, cursors and prepared statements"
+                    + " of this login would hold more than %s (limits.heapPerLogin)."),
+    HEAP(
+            701,
+            17,
+            "There is insufficient memory to run this query: the sessions of all logins have too little left of"
+                    + " their %s (limits.heap)."),
     SPILL(
             1105,
             17,

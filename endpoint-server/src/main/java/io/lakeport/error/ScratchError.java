@@ -77,9 +77,7 @@ public enum ScratchError implements ErrorCode {
     CHECK_FAILED(547, 16, STATEMENT, "The statement conflicted with a CHECK constraint of the table '%s'."),
     DUPLICATE_KEY(2627, 14, STATEMENT, "Violation of %s constraint. Cannot insert duplicate key in object '%s'."),
     DUPLICATE_IN_INDEX(2601, 14, STATEMENT, "Cannot insert duplicate key row in object '%s' with a unique index."),
-    NESTED_INSERT_EXEC(8164, 16, STATEMENT, "An INSERT EXEC statement cannot be nested."),
-    TOO_MANY_ROWS(
-            701, 17, STATEMENT, "There is insufficient memory to run this query: %s holds more than 5,000,000 values.");
+    NESTED_INSERT_EXEC(8164, 16, STATEMENT, "An INSERT EXEC statement cannot be nested.");
 
     private final Definition definition;
 

@@ -3,6 +3,7 @@ package io.lakeport.execution;
 import io.lakeport.cache.Cache;
 import io.lakeport.cache.PlanKey;
 import io.lakeport.cache.Sources;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.result.BoxedVector;
 import io.lakeport.result.ColumnVector;
 import io.lakeport.result.RowChunk;
@@ -28,7 +29,9 @@ record StoredResult(List<RowChunk> chunks, long memory, Sources sources) impleme
         private final PlanKey key;
         private final long limit;
         private final List<RowChunk> chunks = new ArrayList<>();
-        private long memory;
+        private final MemoryContext context = MemoryContext.current();
+ private long memory;
+ private long counted;
 
         Recorder(PlanKey key, Cache cache) {
             this.key = key;
@@ -39,8 +42,11 @@ record StoredResult(List<RowChunk> chunks, long memory, Sources sources) impleme
         @Override
         public void accept(RowChunk chunk) {
             memory += (long) BYTES_PER_VALUE * chunk.size() * chunk.columns().size();
-            if (memory <= limit) {
-                chunks.add(new RowChunk(
+            if (memory <= limit && !count(memory + 2 * chunk.length())) {
+ memory = limit + 1;
+ }
+ if (memory <= limit) {
+ chunks.add(new RowChunk(
                         chunk.size(),
                         chunk.columns().stream()
                                 .map(column -> copy(column, chunk.size()))
@@ -48,7 +54,18 @@ record StoredResult(List<RowChunk> chunks, long memory, Sources sources) impleme
             }
             if (memory > limit) {
                 chunks.clear();
+                count(0);
             }
+        }
+
+        /** The copy is optional, so it is given up well before it could make a statement fail. */
+        private boolean count(long bytes) {
+            boolean fits = bytes <= counted || context.canSpare(bytes - counted);
+            if (fits) {
+                context.add(bytes - counted);
+                counted = bytes;
+            }
+            return fits;
         }
 
         Optional<StoredResult> result() {

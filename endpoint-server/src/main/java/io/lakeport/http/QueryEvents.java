@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.output.Cell;
 import io.lakeport.output.Format;
 import io.lakeport.output.RowPrinter;
@@ -27,7 +28,10 @@ final class QueryEvents extends SilentResponse {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
     private static final int CHARACTERS_PER_EVENT = 64 << 10;
 
-    private final ReplyStream stream;
+    /** A row is copied as text, as CSV, as JSON, which spells some characters with six, and as bytes. */
+ private static final int BYTES_PER_BYTE_OF_ROW = 24;
+
+ private final ReplyStream stream;
     private final QueryRequest query;
     private final StringWriter unsentCsv = new StringWriter();
     private @Nullable RowPrinter csv;
@@ -65,6 +69,7 @@ final class QueryEvents extends SilentResponse {
 
     @Override
     public void rows(RowChunk chunk) {
+ MemoryContext.current().needWorkspace(BYTES_PER_BYTE_OF_ROW * chunk.longestRow());
         for (int next = 0; next < chunk.size(); ) {
             ArrayNode rows = JSON.arrayNode();
             for (long characters = 0; next < chunk.size() && characters < CHARACTERS_PER_EVENT; next++) {

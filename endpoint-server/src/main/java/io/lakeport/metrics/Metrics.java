@@ -4,8 +4,10 @@ import io.lakeport.activity.Activity;
 import io.lakeport.background.Supervisor;
 import io.lakeport.cache.Cache;
 import io.lakeport.checks.Checks;
+import io.lakeport.memory.HeapBudget;
 import io.lakeport.state.store.AuditLog;
 import io.lakeport.sync.Lakehouses;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -41,6 +43,15 @@ public final class Metrics implements AutoCloseable {
     /** Call once all jobs have been started. */
     public void watch(Supervisor supervisor, AuditLog audit) {
         new BackgroundMeters(supervisor, audit).bindTo(registry);
+    }
+
+    public void watch(HeapBudget heap) {
+        Gauge.builder("lakeport.heap.used.bytes", heap::used)
+                .description("The Java heap that sessions are counted to hold")
+                .register(registry);
+        Gauge.builder("lakeport.heap.limit.bytes", heap::limit)
+                .description("The Java heap that sessions may hold")
+                .register(registry);
     }
 
     static String label(Enum<?> constant) {

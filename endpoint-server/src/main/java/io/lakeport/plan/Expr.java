@@ -1,11 +1,16 @@
 package io.lakeport.plan;
 
+import io.lakeport.error.LimitError;
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import io.lakeport.types.Value;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -21,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     private static final int MAX_WEIGHT = 1_000_000;
+ private static final int BYTES_PER_CALL = 128;
+ private static final int COPIES_OF_OPERANDS = 2;
 
     public static final Expr TRUE = constant(TsqlType.BIT, true);
     public static final Expr FALSE = constant(TsqlType.BIT, false);
@@ -113,10 +120,24 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
             values[i] = value.get().content();
         }
         try {
-            return Optional.of(constant(type, function.apply(new Arguments(values))));
+            return Optional.of(constant(type, counted(function, values)));
         } catch (SqlException e) {
+            if (e.is(LimitError.HEAP)) {
+                throw e;
+            }
             return Optional.of(failure(type, e));
         }
+    }
+
+    private static @Nullable Object counted(RowFunction function, @Nullable Object[] values) {
+        MemoryContext memory = MemoryContext.current();
+        memory.needWorkspace(COPIES_OF_OPERANDS * Sizes.of(Arrays.asList(values)));
+        Object result = function.apply(new Arguments(values));
+        // A cast often returns its operand.
+        if (values.length == 0 || !Objects.equals(result, values[0])) {
+            memory.add(Sizes.of(result));
+        }
+        return result;
     }
 
     /** Raises the error when it is evaluated, which a {@code CASE} around it can prevent. */
@@ -125,7 +146,8 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     }
 
     public static Expr call(Operation operation, TsqlType type, List<Expr> operands) {
-        RexNode node = PlanTypes.REX.makeCall(PlanTypes.of(type), new PlanOperator(operation), nodes(operands));
+        MemoryContext.current().add(BYTES_PER_CALL + (operation instanceof Operation.Java java ? Sizes.of(java.identity()) : 0));
+ RexNode node = PlanTypes.REX.makeCall(PlanTypes.of(type), new PlanOperator(operation), nodes(operands));
         return new Expr(node, type, true, weigh(operands));
     }
 

@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A column whose values are Java objects already. */
@@ -38,6 +39,18 @@ public record BoxedVector(List<? extends @Nullable Object> values) implements Co
             return Ticks.of(moment);
         }
         return (Long) value;
+    }
+
+    @Override
+    public boolean hasLengths() {
+        Object first = values.stream().filter(Objects::nonNull).findFirst().orElse(null);
+        return first instanceof String || first instanceof byte[];
+    }
+
+    @Override
+    public int lengthAt(int row) {
+        Object value = values.get(row);
+        return value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0;
     }
 
     @Override

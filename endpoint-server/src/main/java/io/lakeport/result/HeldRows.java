@@ -1,23 +1,20 @@
 package io.lakeport.result;
 
-import io.lakeport.error.ScratchError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Rows that are kept on the heap, up to a limit. */
+/** Rows that are kept on the heap. They count against the memory context in which this was made. */
 public final class HeldRows implements Consumer<RowChunk> {
-    private static final int MAX_VALUES = 5_000_000;
-
-    private final String holder;
+    private final MemoryContext memory = MemoryContext.current();
     private final List<TsqlType> types;
     private final List<List<Value>> rows = new ArrayList<>();
 
-    /** @param holder what keeps them, for the error past the limit */
-    public HeldRows(String holder, List<TsqlType> types) {
-        this.holder = holder;
+    public HeldRows(List<TsqlType> types) {
         this.types = types;
     }
 
@@ -33,9 +30,7 @@ public final class HeldRows implements Consumer<RowChunk> {
     }
 
     public void add(List<Value> row) {
-        if ((rows.size() + 1L) * types.size() > MAX_VALUES) {
-            throw ScratchError.TOO_MANY_ROWS.with(holder);
-        }
+        memory.add(Sizes.of(row));
         rows.add(row);
     }
 }

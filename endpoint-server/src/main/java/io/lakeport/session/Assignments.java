@@ -5,6 +5,7 @@ import io.lakeport.bind.Relation;
 import io.lakeport.error.QueryError;
 import io.lakeport.error.ServerError;
 import io.lakeport.functions.BuiltIn;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.Node;
 import io.lakeport.syntax.tree.Query;
@@ -27,7 +28,9 @@ final class Assignments {
     private final List<Assignment> assignments;
     private final List<Expression> parts = new ArrayList<>();
 
-    Assignments(Frame frame, List<Assignment> assignments) {
+    private final IdentityHashMap<Assignment, GrowingString> growing = new IdentityHashMap<>();
+
+ Assignments(Frame frame, List<Assignment> assignments) {
         this.frame = frame;
         this.assignments = assignments;
     }
@@ -37,8 +40,9 @@ final class Assignments {
         boolean keepsRows = !select.distinct() && select.groupBy().isEmpty();
         assignments.forEach(assignment -> split(assignment.value(), keepsRows, false));
         boolean accumulates = assignments.stream().anyMatch(assignment -> readsTarget(assignment.value()));
-        List<SelectItem> items = new ArrayList<>(
-                parts.stream().map(part -> new SelectItem.Single(part, null)).toList());
+        List<SelectItem> items = new ArrayList<>();
+        // Without aliases, a column that is used twice would be ambiguous in the ORDER BY.
+        parts.forEach(part -> items.add(new SelectItem.Single(part, "@" + items.size())));
         items.add(new SelectItem.Single(new Expression.Literal(Value.ofInt(1)), null));
         QueryBody body = new QueryBody.Select(
                 select.distinct(),
@@ -60,12 +64,18 @@ final class Assignments {
                             query.fetch(),
                             query.serialization(),
                             query.hints()));
-            return evaluation.run(new SelectRunner(frame).limited(result), chunk -> {
-                for (int row = accumulates ? 0 : chunk.size() - 1; row < chunk.size(); row++) {
-                    frame.cancellation().throwIfCancelled();
-                    assign(chunk.row(row, result.types()), evaluation);
-                }
-            });
+            assignments.forEach(assignment -> GrowingString.of(assignment, assignments, frame.variables())
+                    .ifPresent(string -> growing.put(assignment, string)));
+            try {
+                return evaluation.run(new SelectRunner(frame).limited(result), chunk -> {
+                    for (int row = accumulates ? 0 : chunk.size() - 1; row < chunk.size(); row++) {
+                        frame.cancellation().throwIfCancelled();
+                        assign(chunk.row(row, result.types()), evaluation);
+                    }
+                });
+            } finally {
+                growing.values().forEach(GrowingString::close);
+            }
         });
     }
 
@@ -74,14 +84,21 @@ final class Assignments {
         for (int i = 0; i < parts.size(); i++) {
             known.put(parts.get(i), row.get(i));
         }
-        for (Assignment assignment : assignments) {
-            Binder binder = evaluation.binder().knowing(known);
-            var type = frame.variables().get(assignment.variable()).type();
-            frame.variables()
-                    .put(
-                            assignment.variable().name(),
-                            evaluation.compute(binder.casts().implicit(binder.bind(assignment.value()), type)));
+        MemoryContext memory = MemoryContext.current().enter();
+        try (memory) {
+            for (Assignment assignment : assignments) {
+                GrowingString string = growing.get(assignment);
+                if (string == null || !string.grow(known, () -> value(assignment, known, evaluation))) {
+                    frame.variables().put(assignment.variable().name(), value(assignment, known, evaluation));
+                }
+            }
         }
+    }
+
+    private Value value(Assignment assignment, IdentityHashMap<Expression, Value> known, Evaluation evaluation) {
+        Binder binder = evaluation.binder().knowing(known);
+        var type = frame.variables().get(assignment.variable()).type();
+        return evaluation.compute(binder.casts().implicit(binder.bind(assignment.value()), type));
     }
 
     /** A position counts the assignments, which are not the columns of the query that runs. */

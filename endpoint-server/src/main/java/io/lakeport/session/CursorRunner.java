@@ -2,11 +2,15 @@ package io.lakeport.session;
 
 import io.lakeport.bind.Guard;
 import io.lakeport.bind.Relation;
+import io.lakeport.engine.Engine;
 import io.lakeport.error.ProgramError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.result.Column;
-import io.lakeport.result.HeldRows;
 import io.lakeport.security.Access;
+import io.lakeport.session.cursor.CursorRows;
+import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.Status;
 import io.lakeport.syntax.tree.CursorStatement;
@@ -23,6 +27,7 @@ import java.util.Optional;
 /** Runs the statements on cursors. A cursor lasts as long as its session, unless it is {@code LOCAL} or a variable. */
 record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
     private static final List<String> SCROLLING = List.of("SCROLL", "STATIC", "KEYSET", "DYNAMIC");
+ private static final int BYTES_PER_CURSOR = 1024;
 
     @Override
     public Flow visit(CursorStatement.DeclareCursor declare) {
@@ -35,11 +40,13 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
         if (cursors.containsKey(name) && !isVariable) {
             throw ProgramError.CURSOR_EXISTS.with(name);
         }
-        cursors.put(
-                name,
-                new Cursor(
-                        source(declare.query(), frame.frozen()),
-                        !Collections.disjoint(options, SCROLLING) && !options.contains("FORWARD_ONLY")));
+        Cursor.Source source = source(declare.query(), frame.frozen());
+        long size = BYTES_PER_CURSOR + Sizes.of(declare) + frame.variables().size();
+        boolean scrolls = !Collections.disjoint(options, SCROLLING) && !options.contains("FORWARD_ONLY");
+        Cursor replaced = cursors.put(name, new Cursor(source, scrolls, frame.session().memory().child(size)));
+        if (replaced != null) {
+            replaced.deallocate();
+        }
         return frame.done();
     }
 
@@ -61,7 +68,7 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
                 ? null
                 : frame.evaluate(evaluation -> evaluation.value(written, TsqlType.INT))
                         .content();
-        Optional<List<Value>> row = cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0);
+        Optional<List<Value>> row = cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0, frame.cancellation());
         List<Column> columns = cursor.columns();
         if (fetch.into().isEmpty()) {
             new SelectRunner(frame)
@@ -91,7 +98,7 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
 
     @Override
     public Flow visit(CursorStatement.Deallocate deallocate) {
-        holder(deallocate.cursor()).remove(deallocate.cursor());
+        Objects.requireNonNull(holder(deallocate.cursor()).remove(deallocate.cursor())).deallocate();
         return frame.done();
     }
 
@@ -102,9 +109,9 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
             Guard.requireStillRunnable(access, declarer.environment(access), opener);
             return declarer.continuedIn(response, cancellation).evaluate(evaluation -> {
                 Relation result = evaluation.binder().bind(query);
-                HeldRows held = new HeldRows("a cursor", result.types());
-                declarer.session().services().engine().run(result.plan(), cancellation, held);
-                return new Cursor.Rows(result.columns(), held.rows());
+                Engine engine = declarer.session().services().engine();
+                MemoryContext memory = declarer.session().memory();
+                return new ReadAhead(new CursorRows(engine.scratch(), result, evaluation.job(), memory), engine, memory);
             });
         };
     }

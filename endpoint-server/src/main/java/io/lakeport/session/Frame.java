@@ -4,11 +4,13 @@ import io.lakeport.bind.Environment;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.ErrorCode.Reach;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Expr;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Access;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Response.Command;
+import io.lakeport.session.api.SilentResponse;
 import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.Failures;
 import io.lakeport.session.state.SessionState;
@@ -134,14 +136,16 @@ final class Frame {
                 new Position(nesting(), catches(), position.module(), position.statement()));
     }
 
-    /** This frame as it is now, for a cursor to be opened later. */
+    /** This frame as it is now, for a cursor to be opened later. It keeps nothing else of this request alive. */
     Frame frozen() {
+        Variables kept = variables.frozen();
+        Environment names = environment(session.access()).withVariables(valuesOf(kept));
         return new Frame(
                 session,
-                response,
-                cancellation,
-                variables.frozen(),
-                new Position(nesting(), false, environment(session.access()), position.statement()));
+                new SilentResponse(),
+                new Cancellation(),
+                kept,
+                new Position(nesting(), false, names, position.statement()));
     }
 
     /** This frame's text and variables, in another request. */
@@ -157,7 +161,7 @@ final class Frame {
     }
 
     Environment environment(Access access) {
-        Function<Expression.Variable, Expr> values = variable -> Expr.constant(variables.get(variable));
+        Function<Expression.Variable, Expr> values = valuesOf(variables);
         Environment module = position.module();
         return module != null
                 ? module.withVariables(values)
@@ -165,12 +169,17 @@ final class Frame {
                         session.database(), access.in(session.database().name()).defaultSchema(), values);
     }
 
+    private static Function<Expression.Variable, Expr> valuesOf(Variables variables) {
+        return variable -> Expr.constant(variables.get(variable));
+    }
+
     List<Statement> parse(String sql) {
         return Parser.parseBatch(sql, session.options().isOn("QUOTED_IDENTIFIER"));
     }
 
     <T> T evaluate(Function<Evaluation, T> work) {
-        try (Evaluation evaluation = new Evaluation(this, position.statement())) {
+        MemoryContext memory = MemoryContext.current().enter();
+ try (memory; Evaluation evaluation = new Evaluation(this, position.statement())) {
             try {
                 return work.apply(evaluation);
             } catch (SqlException | LakehouseException e) {
@@ -235,6 +244,8 @@ final class Frame {
                     .tables()
                     .forEach(table -> session.services().engine().scratch().drop(table.storage()));
             variables.tables().clear();
+ cursors().values().forEach(Cursor::deallocate);
+ cursors().clear();
         }
     }
 
@@ -267,8 +278,9 @@ final class Frame {
     /** Runs one statement. An error that ends no more than the statement is reported here, unless a TRY takes it. */
     Flow run(Statement statement) {
         cancellation.throwIfCancelled();
-        try {
-            noteStart(statement);
+        MemoryContext memory = MemoryContext.current().enter();
+ try (memory) {
+ noteStart(statement);
             Flow flow = new DiagnosisRunner(this)
                     .insteadOf(statement)
                     .orElseGet(() -> statement.accept(new StatementRunner(this)));

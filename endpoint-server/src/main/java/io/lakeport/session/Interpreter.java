@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.lakeport.bind.Environment;
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.catalog.Modules;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.network.WorkerThreads;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
@@ -33,7 +35,13 @@ import org.jspecify.annotations.Nullable;
  * the queries of the body, and a session is for one thread at a time; so each call is handed to another, in turns.
  */
 final class Interpreter implements RowFunction {
-    private static final int REMEMBERED = 10_000;
+    private static final long REMEMBERED_BYTES = 4 << 20;
+ private static final int BYTES_PER_OUTCOME = 128;
+ private static final int BYTES_PER_FAILURE = 4096;
+
+ /** A table function's rows are copied into a JSON tree, and then into its text. */
+ private static final int COPIES_OF_ROWS = 3;
+
 
     private static final ExecutorService THREADS = WorkerThreads.named("function");
 
@@ -47,7 +55,10 @@ final class Interpreter implements RowFunction {
      */
     private final Map<List<@Nullable Object>, CompletableFuture<Optional<Object>>> outcomes = new HashMap<>();
 
-    Interpreter(Frame caller, Evaluation statement, Environment inside) {
+    private final MemoryContext memory = MemoryContext.current();
+ private long remembered;
+
+ Interpreter(Frame caller, Evaluation statement, Environment inside) {
         this.caller = caller;
         this.statement = statement;
         this.inside = inside;
@@ -57,9 +68,11 @@ final class Interpreter implements RowFunction {
     public @Nullable Object apply(Arguments arguments) {
         List<@Nullable Object> values = Arrays.asList(arguments.values().clone());
         synchronized (statement) {
-            if (outcomes.size() == REMEMBERED) {
-                outcomes.clear();
-            }
+            if (remembered > REMEMBERED_BYTES) {
+ outcomes.clear();
+ memory.add(-remembered);
+ remembered = 0;
+ }
             try {
                 return outcomes.computeIfAbsent(values, this::start).join().orElse(null);
             } catch (CompletionException e) {
@@ -69,7 +82,21 @@ final class Interpreter implements RowFunction {
     }
 
     private CompletableFuture<Optional<Object>> start(List<@Nullable Object> values) {
-        return CompletableFuture.supplyAsync(() -> Optional.ofNullable(run(values)), THREADS);
+        CompletableFuture<Optional<Object>> outcome = CompletableFuture.supplyAsync(
+                () -> {
+                    MemoryContext call = memory.enter();
+                    try (call) {
+                        return Optional.ofNullable(run(values));
+                    }
+                },
+                THREADS);
+        long size = BYTES_PER_OUTCOME
+                + Sizes.of(values)
+                + outcome.handle((result, failure) -> failure == null ? Sizes.of(result.orElse(null)) : BYTES_PER_FAILURE)
+                        .join();
+        memory.add(size);
+        remembered += size;
+        return outcome;
     }
 
     private @Nullable Object run(List<@Nullable Object> values) {
@@ -99,11 +126,12 @@ final class Interpreter implements RowFunction {
     }
 
     private String json(ScratchTable table) {
-        HeldRows held = new HeldRows("the result of a function", table.types());
+        HeldRows held = new HeldRows( table.types());
         RowSource source =
                 new RowSource.Scratch(table.storage(), table.columns().size());
         caller.session().services().engine().run(new Plans().leaf(source, table.types()), caller.cancellation(), held);
-        ArrayNode rows = JsonNodeFactory.instance.arrayNode();
+        MemoryContext.current().add(COPIES_OF_ROWS * Sizes.of(held.rows()));
+ ArrayNode rows = JsonNodeFactory.instance.arrayNode();
         for (List<Value> row : held.rows()) {
             ArrayNode cells = rows.addArray();
             row.forEach(value -> cells.add(Optional.ofNullable(value.content())

@@ -6,6 +6,8 @@ import io.lakeport.catalog.Database;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.session.Procedure.Outcome;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Response;
@@ -20,8 +22,8 @@ import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Calls procedures and dynamic SQL, for {@code EXEC} and for a client's remote calls. */
 record ProcedureCalls(Frame frame) {
@@ -66,10 +68,10 @@ record ProcedureCalls(Frame frame) {
     }
 
     void execute(Statement.ExecuteString statement) {
-        String sql = frame.evaluate(evaluation -> statement.parts().stream()
-                .map(part -> Objects.toString(
-                        evaluation.value(part, TsqlType.NVARCHAR_MAX).content(), ""))
-                .collect(Collectors.joining()));
+        List<String> parts = statement.parts().stream()
+                .map(part -> Objects.toString(kept(evaluation -> evaluation.value(part, TsqlType.NVARCHAR_MAX)).content(), ""))
+                .toList();
+        String sql = String.join("", parts);
         Frame callee = frame.callee();
         SecurityStatement.Impersonation runAs = statement.runAs();
         Runnable leaveScope = frame.session().enterScope();
@@ -129,11 +131,18 @@ record ProcedureCalls(Frame frame) {
         }
     }
 
+    /** A value that stays until the call has ended. */
+    private Value kept(Function<Evaluation, Value> source) {
+        Value value = frame.evaluate(source);
+        MemoryContext.current().add(Sizes.of(value));
+        return value;
+    }
+
     private Argument argument(Statement.Argument written) {
         boolean isDefault = written.value() instanceof Expression.Default;
         Value value = isDefault
                 ? new Value(TsqlType.NULL, null)
-                : frame.evaluate(evaluation -> evaluation.value(written.value()));
+                : kept(evaluation -> evaluation.value(written.value()));
         return new Argument(Objects.toString(written.name(), ""), value, written.output(), isDefault);
     }
 }

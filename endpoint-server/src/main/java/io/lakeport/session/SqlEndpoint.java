@@ -13,6 +13,7 @@ import io.lakeport.engine.Engine;
 import io.lakeport.execution.Queries;
 import io.lakeport.linked.LinkedDatabase;
 import io.lakeport.logging.QueryLog;
+import io.lakeport.memory.HeapBudget;
 import io.lakeport.metrics.Metrics;
 import io.lakeport.security.Authenticator;
 import io.lakeport.security.IdentityRecorder;
@@ -138,6 +139,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                                 configuration.checks()),
                         parts),
                 new Passwords(),
+ new HeapBudget(configuration.limits().heap().most(), configuration.limits().heap().perLogin()),
                 supervisor);
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
@@ -149,6 +151,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         services.checks().start(signIn::openForCheck, supervisor);
         metrics.watch(services.activity(), lakehouses, cache, services.checks());
         metrics.watch(supervisor, audit);
+ metrics.watch(services.heap());
         return signIn;
     }
 
@@ -176,7 +179,11 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         return signIn.services().engine();
     }
 
-    public Checks checks() {
+    public HeapBudget heap() {
+ return signIn.services().heap();
+ }
+
+ public Checks checks() {
         return signIn.checks();
     }
 

@@ -6,6 +6,7 @@ import io.lakeport.error.AccessError;
 import io.lakeport.error.ProgramError;
 import io.lakeport.error.SqlException;
 import io.lakeport.logging.QueryLog;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.result.Cancellation;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
@@ -49,6 +50,11 @@ final class SqlSession implements Session {
     @Override
     public Collation collation() {
         return state.database().collation();
+    }
+
+    @Override
+    public MemoryContext openMemory() {
+        return state.services().heap().open(state.visit().login());
     }
 
     @Override
@@ -103,6 +109,14 @@ final class SqlSession implements Session {
     }
 
     private void request(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
+        MemoryContext memory = openMemory();
+        MemoryContext current = memory.enter();
+        try (memory; current) {
+            answer(text, response, cancellation, work);
+        }
+    }
+
+    private void answer(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
         state.publish();
         Request request = state.visit().begin(text, cancellation);
         Runnable unmark = QueryLog.mark(request);

@@ -5,6 +5,7 @@ import io.lakeport.admin.SecurityStatements;
 import io.lakeport.bind.HistoryBinder;
 import io.lakeport.catalog.Database;
 import io.lakeport.error.ServerError;
+import io.lakeport.memory.Sizes;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.Transaction;
 import io.lakeport.syntax.tree.ControlFlow;
@@ -165,6 +166,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     @Override
     public Flow visit(Definition statement) {
+ countIfKept(statement);
         SessionEditor.run(frame, editor -> statement.accept(new DefinitionStatements(editor)));
         return frame.done();
     }
@@ -176,9 +178,18 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
         } else if (statement instanceof SecurityStatement.Revert revert) {
             new Impersonations(frame).run(revert);
         } else {
-            SessionEditor.run(frame, editor -> new SecurityStatements(editor).run(statement));
+            countIfKept(statement);
+ SessionEditor.run(frame, editor -> new SecurityStatements(editor).run(statement));
         }
         return frame.done();
+    }
+
+    /** A transaction keeps its statements, to run them again at its commit. */
+    private void countIfKept(Statement statement) {
+        frame.beginImplicitTransaction();
+        if (frame.session().transaction().isOpen()) {
+            frame.session().transaction().hold(Sizes.of(statement));
+        }
     }
 
     private void assign(Expression.Variable variable, Expression value) {

@@ -1,16 +1,23 @@
 package io.lakeport.state;
 
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A state that is being changed. Nothing shows outside until its store commits it. */
 public final class Draft {
-    private State state;
+    /** Where an entity is stored, or was. */
+ public record Slot(Class<? extends Entity> type, String key) {}
+
+ private final State base;
+ private final Set<Slot> touched = new LinkedHashSet<>();
+ private State state;
 
     public Draft(State base) {
-        state = base;
+        this.base = base;
+ state = base;
     }
 
     public State state() {
@@ -27,26 +34,31 @@ public final class Draft {
     }
 
     public void put(Entity entity) {
-        putAll(List.of(entity));
+        set(entity, entity);
     }
 
     public void remove(Entity entity) {
-        removeAll(List.of(entity));
+        set(entity, null);
     }
 
     public void putAll(Collection<? extends Entity> entities) {
-        Map<Class<?>, Map<String, Entity>> copies = new HashMap<>();
-        entities.forEach(entity -> copyFor(entity, copies).put(entity.key(), entity));
-        copies.forEach((type, copy) -> state = state.with(type, copy));
+        entities.forEach(this::put);
     }
 
     public void removeAll(Collection<? extends Entity> entities) {
-        Map<Class<?>, Map<String, Entity>> copies = new HashMap<>();
-        entities.forEach(entity -> copyFor(entity, copies).remove(entity.key()));
-        copies.forEach((type, copy) -> state = state.with(type, copy));
+        entities.forEach(this::remove);
     }
 
-    private Map<String, Entity> copyFor(Entity entity, Map<Class<?>, Map<String, Entity>> copies) {
-        return copies.computeIfAbsent(entity.getClass(), type -> new HashMap<>(state.ofType(type)));
+    /** Where this differs from the state that it began with. */
+    public List<Slot> changes() {
+        return touched.stream()
+                .filter(slot -> !state.get(slot.type(), slot.key()).equals(base.get(slot.type(), slot.key())))
+                .toList();
+    }
+
+    private void set(Entity place, @Nullable Entity content) {
+        Slot slot = new Slot(place.getClass(), place.key());
+        touched.add(slot);
+        state = state.with(slot.type(), slot.key(), content);
     }
 }

@@ -5,22 +5,27 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** All definitions, principals and rights at one moment. Immutable, so a statement reads it without a lock. */
 public final class State {
     public static final State EMPTY = new State(Map.of());
 
-    /** A way to look entities up other than by key. It is built on first use, once for each state. */
-    public record Index<K, T extends Entity>(Class<T> type, Function<T, K> by) {}
+    /** A way to look entities up other than by key. It is built on first use, and later states take it over. */
+    public record Index<K, T extends Entity>(Class<T> type, Function<T, K> by) {
+ Object valueOf(Entity entity) {
+ return Objects.requireNonNull(by.apply(type.cast(entity)));
+ }
+ }
 
-    private final Map<Class<?>, Map<String, Entity>> entities;
-    private final Map<Index<?, ?>, Map<?, ?>> indexes = new ConcurrentHashMap<>();
+    private static final Entities NONE = new Entities();
 
-    State(Map<Class<?>, Map<String, Entity>> entities) {
+ private final Map<Class<?>, Entities> entities;
+
+ private State(Map<Class<?>, Entities> entities) {
         this.entities = entities;
     }
 
@@ -30,33 +35,23 @@ public final class State {
 
     @SuppressWarnings("unchecked") // Each map holds the entities of its class alone.
     public <T extends Entity> Collection<T> all(Class<T> type) {
-        return (Collection<T>) Collections.unmodifiableCollection(ofType(type).values());
+        return (Collection<T>) Collections.unmodifiableCollection(ofType(type).all());
     }
 
-    @SuppressWarnings("unchecked") // Each index maps to what it built.
+    @SuppressWarnings("unchecked") // An index holds the entities of its class alone.
     public <K, T extends Entity> List<T> find(Index<K, T> index, K key) {
-        Map<K, List<T>> groups = (Map<K, List<T>>) indexes.computeIfAbsent(
-                index, unused -> all(index.type()).stream().collect(Collectors.groupingBy(index.by())));
-        return groups.getOrDefault(key, List.of());
+        Entities all = entities.get(index.type());
+        return all == null ? List.of() : (List<T>) all.find(index, key);
     }
 
-    /** The entities of a class that the other state lacks, or has otherwise. */
-    public <T extends Entity> List<T> differingFrom(State other, Class<T> type) {
-        Map<String, Entity> theirs = other.ofType(type);
-        return ofType(type).equals(theirs)
-                ? List.of()
-                : all(type).stream()
-                        .filter(entity -> !entity.equals(theirs.get(entity.key())))
-                        .toList();
-    }
-
-    Map<String, Entity> ofType(Class<?> type) {
-        return entities.getOrDefault(type, Map.of());
-    }
-
-    State with(Class<?> type, Map<String, Entity> replacement) {
-        Map<Class<?>, Map<String, Entity>> changed = new HashMap<>(entities);
-        changed.put(type, replacement);
+    /** @param entity null to remove the one of that key */
+    State with(Class<?> type, String key, @Nullable Entity entity) {
+        Map<Class<?>, Entities> changed = new HashMap<>(entities);
+        changed.put(type, ofType(type).with(key, entity));
         return new State(changed);
+    }
+
+    private Entities ofType(Class<?> type) {
+        return entities.getOrDefault(type, NONE);
     }
 }

@@ -170,7 +170,7 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
         int asked = login.packetSize() <= 0 ? Packet.DEFAULT_SIZE : login.packetSize();
         int packetSize = Math.max(MIN_PACKET, Math.min(asked, isEncrypted() ? MAX_ENCRYPTED_PACKET : MAX_PACKET));
         Client client = new Client(channel, login.dialect(), packetSize, session.id());
-        channel.pipeline().get(MessageDecoder.class).signedIn();
+        channel.pipeline().get(MessageDecoder.class).signedIn(session::openMemory);
         channel.pipeline()
                 .addFirst(new IdleStateHandler(0, 0, shared.limits().idleTime().toMillis(), TimeUnit.MILLISECONDS))
                 .replace(this, null, new RequestHandler(client, session, shared));

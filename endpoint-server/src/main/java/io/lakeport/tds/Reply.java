@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.Column;
 import io.lakeport.result.RowChunk;
@@ -44,6 +45,7 @@ final class Reply implements Response {
     private final Cancellation cancellation;
     private final MessageWriter writer;
     private final ByteBuf out;
+ private final MemoryContext memory;
     private @Nullable RowEncoder result;
     /** Held back, because only what follows tells whether it is the last. */
     private @Nullable Done pending;
@@ -52,7 +54,13 @@ final class Reply implements Response {
     private boolean hasToldWhy;
     private int procedureDepth;
 
+    /** A reply without rows. */
     Reply(Client client, Cancellation cancellation) {
+        this(client, cancellation, MemoryContext.UNCOUNTED);
+    }
+
+    Reply(Client client, Cancellation cancellation, MemoryContext memory) {
+        this.memory = memory;
         this.client = client;
         this.cancellation = cancellation;
         writer = client.newMessage();
@@ -88,6 +96,7 @@ final class Reply implements Response {
     @Override
     public void rows(RowChunk chunk) {
         RowEncoder encoder = requireNonNull(result, "rows without columns");
+ memory.needWorkspace(encoder.workspace(chunk));
         for (int row = 0; row < chunk.size(); ) {
             row += encoder.write(out, chunk, row);
             if (out.readableBytes() >= SEND_BYTES) {

@@ -43,7 +43,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
         boolean isTooEarly = worker.waiting() >= (attention ? MAX_WAITING : 1)
                 || (!attention && !context.channel().isWritable());
         if (attention || isTooEarly) {
-            shared.room().release(message.payload().length);
+            message.memory().close();
         }
         if (isTooEarly) {
             throw MessageReader.malformed("requests arrive faster than their replies are read");
@@ -56,7 +56,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
             Cancellation cancellation = new Cancellation();
             previous = latest;
             latest = cancellation;
-            worker.execute(() -> answer(message, cancellation));
+            worker.execute(() -> answer(message, cancellation, context.channel()));
         }
     }
 
@@ -98,8 +98,8 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
         client.wake();
     }
 
-    private void answer(Message message, Cancellation cancellation) {
-        Reply reply = new Reply(client, cancellation);
+    private void answer(Message message, Cancellation cancellation, Channel channel) {
+ Reply reply = new Reply(client, cancellation, message.memory());
         try {
             if (message.reset()) {
                 session.reset();
@@ -123,7 +123,12 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
         } catch (RuntimeException | Error e) {
             reply.abort(e);
         } finally {
-            shared.room().release(message.payload().length);
+            if (channel.isWritable()) {
+                message.memory().close();
+            } else {
+                // What the client has not read is still on the heap.
+                channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> message.memory().close());
+            }
         }
         reply.finish();
     }

@@ -2,7 +2,6 @@ package io.lakeport.tds;
 
 import io.lakeport.config.Limits;
 import io.lakeport.session.api.Endpoint;
-import io.lakeport.tds.packet.RequestRoom;
 import java.util.concurrent.Executor;
 
 /** What all connections of a server share. */
@@ -11,5 +10,5 @@ record Shared(
         TdsServer.Security security,
         Limits.Connections limits,
         Lobby lobby,
-        RequestRoom room,
+        
         Executor workers) {}

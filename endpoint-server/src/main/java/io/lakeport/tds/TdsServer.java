@@ -7,7 +7,6 @@ import io.lakeport.network.WorkerThreads;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.tds.login.TlsStart;
 import io.lakeport.tds.packet.MessageDecoder;
-import io.lakeport.tds.packet.RequestRoom;
 import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
@@ -39,14 +38,14 @@ public final class TdsServer implements AutoCloseable {
         this.listener = listener;
         lobby = new Lobby(limits.connections().most());
         Shared shared = new Shared(
-                endpoint, security, limits.connections(), lobby, new RequestRoom(limits.requests()), workers);
+                endpoint, security, limits.connections(), lobby,  workers);
         TlsStart tls = new TlsStart(security.tls());
         listener.accept(channel -> {
             clients.add(channel);
             channel.pipeline()
                     .addLast(
                             tls.atFirstByte(),
-                            new MessageDecoder(shared.room()),
+                            new MessageDecoder(limits.requests()),
                             new LoginHandler(channel, shared),
                             new CloseOnFailure());
         });

@@ -37,6 +37,13 @@ class HttpServerTest {
     }
 
     @Test
+    void readinessNamesTheJobsThatHaveStalled() throws Exception {
+        HealthRoutes.addTo(routes, () -> true, () -> List.of("watcher", "audit-writer"));
+
+        assertThat(exchange("GET /health/ready")).containsSubsequence("503 Service", "stalled: watcher, audit-writer");
+    }
+
+    @Test
     void answersPipelinedRequestsInOrder() throws Exception {
         routes.add(
                 "POST",

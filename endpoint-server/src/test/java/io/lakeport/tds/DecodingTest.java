@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Limits;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.HeapBudget;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.session.api.Login;
 import io.lakeport.tds.login.Login7;
 import io.lakeport.tds.login.Prelogin;
@@ -13,7 +15,6 @@ import io.lakeport.tds.packet.Message;
 import io.lakeport.tds.packet.MessageDecoder;
 import io.lakeport.tds.packet.MessageReader;
 import io.lakeport.tds.packet.Packet;
-import io.lakeport.tds.packet.RequestRoom;
 import io.lakeport.tds.request.Request;
 import io.lakeport.tds.type.ParameterDecoder;
 import io.lakeport.types.TsqlType;
@@ -136,19 +137,19 @@ class DecodingTest {
 
     @Test
     void packetsJoinWhereverTheBytesAreSplit() {
-        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(new RequestRoom(Limits.DEFAULT.requests())));
+        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(Limits.DEFAULT.requests()));
         for (byte one : bytes("01 08 0009 0000 01 00 AA  01 03 0009 0000 02 00 BB")) {
             channel.writeInbound(Unpooled.wrappedBuffer(new byte[] {one}));
         }
 
         assertThat(channel.<Message>readInbound())
                 .usingRecursiveComparison()
-                .isEqualTo(new Message(Packet.SQL_BATCH, true, true, null, bytes("AABB")));
+                .isEqualTo(new Message(Packet.SQL_BATCH, true, true, null, bytes("AABB"), MemoryContext.UNCOUNTED));
     }
 
     @Test
     void aLoginCannotGrowWithoutEnd() {
-        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(new RequestRoom(Limits.DEFAULT.requests())));
+        EmbeddedChannel channel = new EmbeddedChannel(new MessageDecoder(Limits.DEFAULT.requests()));
         byte[] packet = Arrays.copyOf(bytes("10 00 7000"), 0x7000);
 
         assertThatThrownBy(() -> channel.writeInbound(Unpooled.wrappedBuffer(packet, packet, packet, packet, packet)))
@@ -156,11 +157,11 @@ class DecodingTest {
     }
 
     @Test
-    void largeRequestsShareTheirRoomAndGiveItBack() {
-        RequestRoom room = new RequestRoom(Limits.DEFAULT.requests(), 200_000);
+    void theRequestsOfALoginShareItsBudgetAndGiveItBack() {
+        HeapBudget room = new HeapBudget(10_000_000, 1_000_000);
         EmbeddedChannel stalled = sendingLargeRequest(room);
 
-        assertFails(finished(sendingLargeRequest(room))::reader, 40501);
+        assertFails(finished(sendingLargeRequest(room))::reader, 701);
 
         stalled.advanceTimeBy(11, TimeUnit.MINUTES);
         stalled.runPendingTasks();
@@ -168,9 +169,9 @@ class DecodingTest {
         assertThat(finished(sendingLargeRequest(room)).refusal()).isNull();
     }
 
-    private static EmbeddedChannel sendingLargeRequest(RequestRoom room) {
-        MessageDecoder decoder = new MessageDecoder(room);
-        decoder.signedIn();
+    private static EmbeddedChannel sendingLargeRequest(HeapBudget room) {
+ MessageDecoder decoder = new MessageDecoder(Limits.DEFAULT.requests());
+ decoder.signedIn(() -> room.open("ann"));
         EmbeddedChannel channel = new EmbeddedChannel(decoder);
         for (int i = 0; i < 10; i++) {
             channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(bytes("01 00 7000"), 0x7000)));
@@ -207,7 +208,7 @@ class DecodingTest {
     }
 
     private static Request request(int type, byte[] payload) {
-        return Request.decode(new Message(type, false, false, null, payload), DIALECT);
+        return Request.decode(new Message(type, false, false, null, payload, MemoryContext.UNCOUNTED), DIALECT);
     }
 
     private static byte[] bytes(String hex) {

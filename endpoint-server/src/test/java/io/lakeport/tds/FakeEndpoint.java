@@ -3,6 +3,7 @@ package io.lakeport.tds;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Limits;
 import io.lakeport.error.WireError;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.network.Listener;
 import io.lakeport.result.BoxedVector;
 import io.lakeport.result.Cancellation;
@@ -130,7 +131,12 @@ final class FakeEndpoint implements Endpoint, AutoCloseable {
         }
 
         @Override
-        public void runBatch(String sql, Response response, Cancellation cancellation) {
+ public MemoryContext openMemory() {
+ return MemoryContext.UNCOUNTED;
+ }
+
+ @Override
+ public void runBatch(String sql, Response response, Cancellation cancellation) {
             events.add(sql);
             batches.getOrDefault(sql.lines().findFirst().orElse(""), (r, c) -> {})
                     .accept(response, cancellation);

@@ -1,6 +1,7 @@
 package io.lakeport.tds;
 
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.tds.login.Login7;
 import io.lakeport.tds.login.Prelogin;
 import io.lakeport.tds.packet.Dialect;
@@ -35,7 +36,7 @@ public final class MessageFuzzer {
         if (input.length < 2) {
             return;
         }
-        Message message = new Message(input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length));
+        Message message = new Message(input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
         Dialect dialect = new Dialect((input[1] & 1) == 0 ? Dialect.TDS_7_4 : Dialect.TDS_7_1, (input[1] & 2) == 0);
         try {
             switch (message.type()) {

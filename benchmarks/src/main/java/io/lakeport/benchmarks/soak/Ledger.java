@@ -3,10 +3,12 @@ package io.lakeport.benchmarks.soak;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
+import io.lakeport.config.Configuration;
 import io.lakeport.demo.DeltaWriter;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose rows follow from its version. Each version adds the batch of its number, and every tenth overwrites the
@@ -19,10 +21,13 @@ final class Ledger {
 
     private final DeltaWriter writer;
     private final Engine kernel = DefaultEngine.create(new Configuration());
-    private volatile long begun = -1;
+    private final @Nullable VectorCommits vectors;
+ private volatile long begun = -1;
     private volatile long committed = -1;
 
-    Ledger(DeltaWriter writer) {
+    /** @param vectors null for a table without deletion vectors, which gets checkpoints */
+ Ledger(DeltaWriter writer, @Nullable VectorCommits vectors) {
+ this.vectors = vectors;
         this.writer = writer;
     }
 
@@ -42,8 +47,11 @@ final class Ledger {
         } else {
             writer.append(rows(version, version));
         }
-        committed = version;
-        if (version % CYCLE == CYCLE / 2) {
+        if (vectors != null) {
+ vectors.publish(version);
+ }
+ committed = version;
+ if (vectors == null && version % CYCLE == CYCLE / 2) {
             Table.forPath(kernel, writer.folder().toString()).checkpoint(kernel, version);
         }
     }
@@ -68,8 +76,8 @@ final class Ledger {
         return Math.max(0, version - version % CYCLE - BATCHES_KEPT);
     }
 
-    private static String rows(long firstBatch, long lastBatch) {
-        return "SELECT id, id // " + BATCH_ROWS + " AS batch, 'entry ' || id AS note FROM range("
+    private String rows(long firstBatch, long lastBatch) {
+        return (vectors == null ? "" : VectorCommits.DELETED_ROWS + " UNION ALL ") + "SELECT id, id // " + BATCH_ROWS + " AS batch, 'entry ' || id AS note FROM range("
                 + firstBatch * BATCH_ROWS + ", " + (lastBatch + 1) * BATCH_ROWS + ") AS r(id)";
     }
 }

@@ -20,20 +20,21 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 
-/** 1,000 open connections, of which 200 query without a pause while tables are written. */
+/** 1,000 open connections, of which 200 query without a pause while tables are written and a login hoards memory. */
 public final class Soak {
     private static final int SECONDS = Integer.getInteger("soak.seconds", 600);
     private static final int SAMPLES = Math.max(3, SECONDS / 30);
     private static final int CONNECTIONS = 1000;
     private static final int QUERYING = 200;
     private static final int LOGINS = 8;
-    private static final int TABLES = 3;
+    private static final int PLAIN_TABLES = 2;
 
     private final List<Ledger> ledgers = new ArrayList<>();
     private final List<Analyst> analysts = new ArrayList<>();
     private final Map<String, Integer> failures = new ConcurrentSkipListMap<>();
     private final LongAdder answers = new LongAdder();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final LongAdder refusals = new LongAdder();
+ private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
     private volatile boolean isOver;
 
@@ -48,14 +49,16 @@ public final class Soak {
         DataFolder.delete(lakehouse);
         Soak soak = new Soak();
         try (ParquetWriter parquet = new ParquetWriter()) {
-            for (int table = 0; table < TABLES; table++) {
-                soak.ledgers.add(new Ledger(new DeltaWriter(parquet, lakehouse.resolve("Tables/ledger" + table))));
+            for (int table = 0; table < PLAIN_TABLES; table++) {
+                soak.ledgers.add(new Ledger(new DeltaWriter(parquet, lakehouse.resolve("Tables/ledger" + table)), null));
             }
+            Path staged = lakehouse.resolve("Files/with_vectors");
+            soak.ledgers.add(new Ledger(new DeltaWriter(parquet, staged), new VectorCommits(staged, lakehouse.resolve("Tables/with_vectors"))));
             // With fewer rows, the query that is meant to be cancelled could end first.
             for (int round = 0; round < 5; round++) {
                 soak.commitToAll();
             }
-            try (RunningServer server = new RunningServer(lakehouse)) {
+            try (RunningServer server = new RunningServer(lakehouse, Hoarder.LIMITS)) {
                 soak.against(server);
             }
         } finally {
@@ -78,7 +81,12 @@ public final class Soak {
             commitToAll();
         });
         analysts.subList(0, QUERYING).forEach(analyst -> repeat(() -> ask(analyst)));
-        watch(server.pid());
+        Hoarder hoarder = new Hoarder(server, new Random(0));
+ repeat(() -> {
+ hoarder.hoard();
+ refusals.increment();
+ });
+ watch(server.pid());
         isOver = true;
         threads.shutdown();
         if (!threads.awaitTermination(3, TimeUnit.MINUTES)) {
@@ -98,8 +106,8 @@ public final class Soak {
     private void connect(RunningServer server) throws SQLException {
         try (Connection sa = server.connect("sa");
                 Statement statement = sa.createStatement()) {
-            for (int login = 0; login < LOGINS; login++) {
-                String name = "analyst" + login;
+            for (int login = 0; login <= LOGINS; login++) {
+ String name = login == LOGINS ? Hoarder.LOGIN : "analyst" + login;
                 statement.execute("CREATE LOGIN " + name + " WITH PASSWORD = '" + server.password + "'");
                 statement.execute("CREATE USER " + name);
                 statement.execute("GRANT SELECT TO " + name);
@@ -123,7 +131,7 @@ public final class Soak {
                 line.append(", ").append(value).append(' ').append(footprint.unit);
             }
             System.out.println("  " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) + " s: " + answers
-                    + " right answers, version " + ledgers.get(0).committed() + line);
+                    + " right answers, " + refusals + " hoards refused, version " + ledgers.get(0).committed() + line);
         }
         samples.forEach((footprint, values) -> {
             if (!footprint.levelsOff(values)) {

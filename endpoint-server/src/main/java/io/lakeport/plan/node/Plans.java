@@ -1,5 +1,6 @@
 package io.lakeport.plan.node;
 
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
@@ -45,7 +46,10 @@ import org.apache.calcite.util.ImmutableBitSet;
  * own semantics.
  */
 public final class Plans {
-    private static final RowSource ONE_ROW = new RowSource.Known(List.of(List.of()));
+    /** A known value, or a column of a node. */
+ private static final long BYTES_PER_ITEM = 64;
+
+ private static final RowSource ONE_ROW = new RowSource.Known(List.of(List.of()));
 
     private final RelOptCluster cluster =
             RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), PlanTypes.REX);
@@ -76,7 +80,8 @@ public final class Plans {
     }
 
     public RelNode rows(List<List<Value>> rows, List<TsqlType> types) {
-        return leaf(new RowSource.Known(rows), types);
+        MemoryContext.current().add(BYTES_PER_ITEM * rows.size() * types.size());
+ return leaf(new RowSource.Known(rows), types);
     }
 
     /** References to all of a node's columns. */
@@ -93,7 +98,8 @@ public final class Plans {
     }
 
     public static RelNode project(RelNode input, List<Expr> columns) {
-        List<TsqlType> types = columns.stream().map(Expr::type).toList();
+        MemoryContext.current().add(BYTES_PER_ITEM * columns.size());
+ List<TsqlType> types = columns.stream().map(Expr::type).toList();
         return LogicalProject.create(input, List.of(), Expr.nodes(columns), PlanTypes.row(types), Set.of());
     }
 

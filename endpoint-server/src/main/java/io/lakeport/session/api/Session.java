@@ -1,5 +1,6 @@
 package io.lakeport.session.api;
 
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.result.Cancellation;
 import io.lakeport.types.Collation;
 import java.util.List;
@@ -18,6 +19,9 @@ public interface Session extends AutoCloseable {
     String database();
 
     Collation collation();
+
+    /** Counts what the wire holds of one request against this session's login. Any thread may ask. */
+    MemoryContext openMemory();
 
     void runBatch(String sql, Response response, Cancellation cancellation);
 

@@ -4,6 +4,7 @@ import io.lakeport.bind.Relation;
 import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.CursorError;
+import io.lakeport.memory.MemoryContext;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,9 +14,11 @@ public final class ServerCursors {
 
     private final ScratchStore store;
     private final Map<Integer, ServerCursor> byHandle = new HashMap<>();
-    private int lastHandle;
+    private final MemoryContext memory;
+ private int lastHandle;
 
-    public ServerCursors(ScratchStore store) {
+    public ServerCursors(ScratchStore store, MemoryContext memory) {
+ this.memory = memory;
         this.store = store;
     }
 
@@ -23,7 +26,7 @@ public final class ServerCursors {
         if (byHandle.size() == MAX_OPEN) {
             throw CursorError.TOO_MANY.with(MAX_OPEN);
         }
-        byHandle.put(++lastHandle, new ServerCursor(store, result, kind, job));
+        byHandle.put(++lastHandle, new ServerCursor(new CursorRows(store, result, job, memory), kind));
         return lastHandle;
     }
 

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * them again over whatever others commit. So an idle one blocks nobody, and a REVOKE reaches into it at once.
  */
 public final class Changes implements Transaction.Participant {
-    private record Step(Consumer<Draft> change, AuditEvent event) {}
+    /** A step with its event, and its entities in the draft. The statement counts its own syntax. */
+ private static final int BYTES_PER_STEP = 4096;
+
+ private record Step(Consumer<Draft> change, AuditEvent event) {}
 
     private final StateStore store;
     private final Transaction transaction;
@@ -57,7 +60,8 @@ public final class Changes implements Transaction.Participant {
         Draft draft = new Draft(state());
         checkNoConflict();
         change.accept(draft);
-        transaction.enlist(this);
+        transaction.hold(BYTES_PER_STEP);
+ transaction.enlist(this);
         result = draft.state();
         steps.add(new Step(change, event));
     }
@@ -83,7 +87,8 @@ public final class Changes implements Transaction.Participant {
     private void keepFirst(int count) {
         steps.subList(count, steps.size()).clear();
         base = null;
-        conflict = null;
+ result = State.EMPTY;
+ conflict = null;
     }
 
     private void replay(Draft draft) {

@@ -2,9 +2,11 @@ package io.lakeport.session.state;
 
 import io.lakeport.bind.Environment;
 import io.lakeport.error.ProgramError;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.Column;
 import io.lakeport.session.api.Response;
+import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.syntax.tree.CursorStatement.Direction;
 import io.lakeport.types.Value;
 import java.util.List;
@@ -12,24 +14,26 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A cursor. Whatever kind was asked for, it is static: opening it reads all its rows. */
+/** A cursor. Whatever kind was asked for, it is static: opening it stores all its rows. */
 public final class Cursor {
-    public record Rows(List<Column> columns, List<List<Value>> values) {}
+    
 
     /** Runs the cursor's query, in the request of whoever opens it. */
     public interface Source {
-        Rows read(Environment opener, Response response, Cancellation cancellation);
+        ReadAhead read(Environment opener, Response response, Cancellation cancellation);
     }
 
     private final Source source;
     private final boolean scrolls;
-    private List<Column> columns = List.of();
-    private @Nullable List<List<Value>> rows;
+    private final MemoryContext memory;
+ private @Nullable ReadAhead rows;
 
     /** From 1; 0 is before the first row. */
     private long position;
 
-    public Cursor(Source source, boolean scrolls) {
+    /** @param memory counts what the source keeps, until the cursor is deallocated */
+ public Cursor(Source source, boolean scrolls, MemoryContext memory) {
+ this.memory = memory;
         this.source = source;
         this.scrolls = scrolls;
     }
@@ -39,25 +43,23 @@ public final class Cursor {
     }
 
     public List<Column> columns() {
-        return columns;
+        return openRows().source().columns();
     }
 
     public int size() {
-        return openRows().size();
+        return (int) Math.min(openRows().source().size(), Integer.MAX_VALUE);
     }
 
     public void open(Environment opener, Response response, Cancellation cancellation) {
         if (isOpen()) {
             throw ProgramError.CURSOR_IS_OPEN.with();
         }
-        Rows read = source.read(opener, response, cancellation);
-        columns = read.columns();
-        rows = read.values();
+        rows = source.read(opener, response, cancellation);
         position = 0;
     }
 
-    public Optional<List<Value>> fetch(Direction direction, long offset) {
-        List<List<Value>> all = openRows();
+    public Optional<List<Value>> fetch(Direction direction, long offset, Cancellation cancellation) {
+ long size = openRows().source().size();
         if (direction != Direction.NEXT && !scrolls) {
             throw ProgramError.FORWARD_ONLY.with(direction.name().toLowerCase(Locale.ROOT));
         }
@@ -65,20 +67,29 @@ public final class Cursor {
             case NEXT -> position + 1;
             case PRIOR -> position - 1;
             case FIRST -> 1;
-            case LAST -> all.size();
-            case ABSOLUTE -> offset < 0 ? all.size() + 1 + offset : offset;
+            case LAST -> size;
+            case ABSOLUTE -> offset < 0 ? size + 1 + offset : offset;
             case RELATIVE -> position + offset;
         };
-        position = Math.max(0, Math.min(wanted, all.size() + 1L));
-        return position < 1 || position > all.size() ? Optional.empty() : Optional.of(all.get((int) position - 1));
+        Optional<List<Value>> row = wanted < 1 || wanted > size ? Optional.empty() : Optional.of(openRows().row(wanted, cancellation));
+ position = Math.max(0, Math.min(wanted, size + 1));
+ return row;
     }
 
     public void close() {
-        openRows();
+        ReadAhead open = openRows();
         rows = null;
+        open.close();
     }
 
-    private List<List<Value>> openRows() {
+    public void deallocate() {
+        memory.close();
+        if (isOpen()) {
+            close();
+        }
+    }
+
+    private ReadAhead openRows() {
         if (rows == null) {
             throw ProgramError.CURSOR_IS_CLOSED.with();
         }

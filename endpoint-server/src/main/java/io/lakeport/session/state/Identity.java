@@ -3,6 +3,7 @@ package io.lakeport.session.state;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.DefinitionError;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.security.Caller;
 import io.lakeport.types.Value;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ public final class Identity {
 
     /** How many of the stack belong to the callers of what is running, which cannot revert those. */
     private int floor;
+
+ private long contextHeap;
 
     public Identity(Caller original, String loginName, String address) {
         this.original = original;
@@ -102,7 +105,7 @@ public final class Identity {
         return Optional.ofNullable(context.get(key));
     }
 
-    public void setContext(String key, Value value, boolean readOnly) {
+    public void setContext(String key, Value value, boolean readOnly, MemoryContext session) {
         if (readOnlyKeys.contains(key)) {
             throw DefinitionError.CONTEXT_IS_READ_ONLY.with(key);
         }
@@ -114,7 +117,10 @@ public final class Identity {
                         .sum();
         if (bytes > MAX_CONTEXT_BYTES) {
             throw DefinitionError.CONTEXT_IS_FULL.with(key);
-        }
+ }
+ long heap = bytes + 128L * context.size();
+ session.add(heap - contextHeap);
+ contextHeap = heap;
         if (value.isNull()) {
             context.remove(key);
         } else {

@@ -14,7 +14,10 @@ public record Options(Map<String, String> values) {
     private static final String ISOLATION = "TRANSACTION ISOLATION LEVEL";
     private static final String ON = "ON";
 
-    public static final Options DEFAULT = new Options(Map.of(
+    /** Only the value of an option that has no effect can be longer, and the history of sessions would keep it. */
+ private static final int LONGEST_VALUE = 128;
+
+ public static final Options DEFAULT = new Options(Map.of(
             "QUOTED_IDENTIFIER",
             ON,
             "DATEFIRST",
@@ -35,7 +38,7 @@ public record Options(Map<String, String> values) {
         String value = written.strip().toUpperCase(Locale.ROOT);
         check(name, value);
         Map<String, String> changed = new HashMap<>(values);
-        changed.put(name, value);
+        changed.put(name, value.substring(0, Math.min(value.length(), LONGEST_VALUE)));
         if (name.equals("LANGUAGE")) {
             changed.putAll(Map.of("DATEFIRST", "7", "DATEFORMAT", "MDY"));
         } else if (name.equals("ANSI_DEFAULTS")) {

@@ -1,6 +1,8 @@
 package io.lakeport.session.state;
 
 import io.lakeport.error.BatchError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.syntax.tree.Parameter;
 import io.lakeport.syntax.tree.Statement;
 import java.util.HashMap;
@@ -14,13 +16,19 @@ public final class PreparedStatements {
     public record Prepared(String sql, List<Parameter> parameters, List<Statement> statements) {}
 
     private final Map<Integer, Prepared> byHandle = new HashMap<>();
-    private int lastHandle;
+    private final MemoryContext memory;
+ private int lastHandle;
+
+ PreparedStatements(MemoryContext memory) {
+ this.memory = memory;
+ }
 
     public int add(Prepared statement) {
         if (byHandle.size() == MAX_HANDLES) {
             throw BatchError.TOO_MANY_HANDLES.with(MAX_HANDLES);
         }
-        byHandle.put(++lastHandle, statement);
+        memory.add(Sizes.of(statement));
+ byHandle.put(++lastHandle, statement);
         return lastHandle;
     }
 
@@ -33,8 +41,7 @@ public final class PreparedStatements {
     }
 
     public void remove(int handle) {
-        if (byHandle.remove(handle) == null) {
-            throw BatchError.UNKNOWN_HANDLE.with(handle);
-        }
+        memory.add(-Sizes.of(get(handle)));
+ byHandle.remove(handle);
     }
 }

@@ -4,22 +4,26 @@ import io.lakeport.bind.ScratchTable;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.DefinitionError;
 import io.lakeport.error.ProgramError;
+import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A session's {@code #temp} tables. Each belongs to the scope that made it and is seen by all that it calls. In a
  * transaction a table is copied before its first change, and a rollback goes back to the original.
  */
 public final class ScratchSpace implements Transaction.Participant {
-    private final ScratchStore store;
+    private static final long BYTES_PER_REFERENCE = 32;
+
+ private final ScratchStore store;
     private final Transaction transaction;
 
     /** The outermost first. */
@@ -28,7 +32,10 @@ public final class ScratchSpace implements Transaction.Participant {
     /** What the transaction and each of its savepoints go back to. */
     private final List<Checkpoint> checkpoints = new ArrayList<>();
 
-    private final Set<String> storages = new HashSet<>();
+    private final MemoryContext memory;
+
+ /** What the definition of each stored table takes. */
+ private final Map<String, MemoryContext> storages = new HashMap<>();
 
     private record Checkpoint(List<Map<String, ScratchTable>> scopes, List<Map<String, ScratchTable>> contents) {
         boolean holds(String storage) {
@@ -38,7 +45,8 @@ public final class ScratchSpace implements Transaction.Participant {
         }
     }
 
-    public ScratchSpace(ScratchStore store, Transaction transaction) {
+    public ScratchSpace(ScratchStore store, Transaction transaction, MemoryContext memory) {
+ this.memory = memory;
         this.store = store;
         this.transaction = transaction;
     }
@@ -55,8 +63,8 @@ public final class ScratchSpace implements Transaction.Participant {
     }
 
     public void add(ScratchTable table) {
-        join();
-        storages.add(table.storage());
+        own(table);
+ join();
         innermost().put(key(table.name()), table);
     }
 
@@ -72,7 +80,7 @@ public final class ScratchSpace implements Transaction.Participant {
     }
 
     public void replace(ScratchTable table) {
-        storages.add(table.storage());
+        own(table);
         join();
         scopeOf(table.name()).orElseThrow().put(key(table.name()), table);
         sweep();
@@ -119,17 +127,27 @@ public final class ScratchSpace implements Transaction.Participant {
         return () -> restore(checkpoint);
     }
 
+    private void own(ScratchTable table) {
+        try {
+            storages.computeIfAbsent(table.storage(), storage -> memory.child(ScratchStore.BYTES_PER_TABLE + Sizes.of(table)));
+        } catch (SqlException e) {
+            store.drop(table.storage());
+            throw e;
+        }
+    }
+
     private void join() {
         if (transaction.state() < 0) {
             throw ProgramError.UNCOMMITTABLE.with();
         }
         if (transaction.isOpen() && checkpoints.isEmpty()) {
-            transaction.enlist(this);
             checkpoint();
+ transaction.enlist(this);
         }
     }
 
     private Checkpoint checkpoint() {
+ transaction.hold(BYTES_PER_REFERENCE * (scopes.size() + storages.size()));
         checkpoints.add(new Checkpoint(
                 List.copyOf(scopes), scopes.stream().map(Map::copyOf).toList()));
         return checkpoints.get(checkpoints.size() - 1);
@@ -146,11 +164,11 @@ public final class ScratchSpace implements Transaction.Participant {
     /** Frees the rows that neither a table nor a way back needs any more. */
     private void sweep() {
         Checkpoint present = new Checkpoint(scopes, scopes);
-        List<String> unused = storages.stream()
+        List<String> unused = storages.keySet().stream()
                 .filter(storage -> !present.holds(storage)
                         && checkpoints.stream().noneMatch(checkpoint -> checkpoint.holds(storage)))
                 .toList();
-        unused.forEach(storages::remove);
+        unused.forEach(storage -> Objects.requireNonNull(storages.remove(storage)).close());
         unused.forEach(store::drop);
     }
 

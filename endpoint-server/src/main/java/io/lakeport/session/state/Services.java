@@ -7,6 +7,7 @@ import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.engine.Engine;
 import io.lakeport.execution.Queries;
+import io.lakeport.memory.HeapBudget;
 import io.lakeport.security.Passwords;
 import io.lakeport.state.store.AuditLog;
 import io.lakeport.state.store.StateStore;
@@ -22,4 +23,5 @@ public record Services(
         AuditLog audit,
         Checks checks,
         Passwords passwords,
-        Supervisor supervisor) {}
+        HeapBudget heap,
+ Supervisor supervisor) {}

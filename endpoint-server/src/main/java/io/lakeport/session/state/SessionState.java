@@ -6,6 +6,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.checks.Trial;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.security.Access;
 import io.lakeport.session.cursor.ServerCursors;
 import io.lakeport.state.store.AuditEvent;
@@ -26,8 +27,9 @@ public final class SessionState implements AutoCloseable {
     private final ScratchSpace scratch;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Status status = new Status();
-    private final Transaction transaction = new Transaction();
-    private final PreparedStatements prepared = new PreparedStatements();
+    private final MemoryContext memory;
+ private final Transaction transaction;
+    private final PreparedStatements prepared;
     private final Deque<SqlException> caughtErrors = new ArrayDeque<>();
     private final ServerCursors serverCursors;
     private PointInTime pointInTime = PointInTime.PRESENT;
@@ -44,9 +46,12 @@ public final class SessionState implements AutoCloseable {
         this.visit = visit;
         this.identity = identity;
         this.database = database;
-        changes = new Changes(services.store(), transaction);
-        scratch = new ScratchSpace(services.engine().scratch(), transaction);
-        serverCursors = new ServerCursors(services.engine().scratch());
+        memory = services.heap().open(visit.login());
+ transaction = new Transaction(memory);
+ prepared = new PreparedStatements(memory);
+ changes = new Changes(services.store(), transaction);
+        scratch = new ScratchSpace(services.engine().scratch(), transaction, memory);
+        serverCursors = new ServerCursors(services.engine().scratch(), memory);
     }
 
     /** Makes this the session of a check's run. */
@@ -63,7 +68,12 @@ public final class SessionState implements AutoCloseable {
         return identity;
     }
 
-    public ScratchSpace scratch() {
+    /** Counts what outlasts a request. */
+ public MemoryContext memory() {
+ return memory;
+ }
+
+ public ScratchSpace scratch() {
         return scratch;
     }
 
@@ -226,8 +236,11 @@ public final class SessionState implements AutoCloseable {
 
     @Override
     public void close() {
-        transaction.abandon();
-        scratch.dropAll();
-        serverCursors.closeAll();
+        try (memory) {
+transaction.abandon();
+ scratch.dropAll();
+ serverCursors.closeAll();
+ cursors.values().forEach(Cursor::deallocate);
+}
     }
 }

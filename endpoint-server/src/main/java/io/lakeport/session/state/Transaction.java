@@ -3,6 +3,8 @@ package io.lakeport.session.state;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.ProgramError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Response.TransactionEvent;
 import java.util.ArrayList;
@@ -22,14 +24,28 @@ public final class Transaction {
         Runnable savepoint();
     }
 
-    private record Savepoint(String name, List<Runnable> waysBack) {}
+    private static final int BYTES_PER_SAVEPOINT = 256;
+
+ private record Savepoint(String name, List<Runnable> waysBack) {}
 
     private final Map<String, Snapshot> keptVersions = new HashMap<>();
     private final List<Participant> participants = new ArrayList<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
-    private String name = "";
+    private final MemoryContext session;
+ private MemoryContext memory;
+ private String name = "";
     private int count;
     private boolean doomed;
+
+    Transaction(MemoryContext session) {
+        this.session = session;
+        memory = session.child();
+    }
+
+    /** Counts bytes that stay on the heap until the open transaction ends. */
+    public void hold(long bytes) {
+        memory.add(bytes);
+    }
 
     public int count() {
         return count;
@@ -61,10 +77,12 @@ public final class Transaction {
     }
 
     public void begin(String given, Response response) {
-        if (count++ == 0) {
+        if (count == 0) {
+ hold(Sizes.of(given));
             name = given;
             response.transactionChanged(TransactionEvent.BEGAN);
-        }
+ }
+ count++;
     }
 
     public void commit(Response response) {
@@ -90,7 +108,8 @@ public final class Transaction {
         if (!isOpen()) {
             throw BatchError.SAVE_WITHOUT_BEGIN.with();
         }
-        savepoints.add(new Savepoint(
+        hold(BYTES_PER_SAVEPOINT + Sizes.of(savepoint));
+ savepoints.add(new Savepoint(
                 savepoint, participants.stream().map(Participant::savepoint).toList()));
     }
 
@@ -127,5 +146,8 @@ public final class Transaction {
         keptVersions.clear();
         participants.clear();
         savepoints.clear();
-    }
+ name = "";
+ memory.close();
+ memory = session.child();
+ }
 }

@@ -2,6 +2,8 @@ package io.lakeport.session.state;
 
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.error.QueryError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.Statement;
 import io.lakeport.types.Value;
@@ -16,7 +18,11 @@ public final class Variables {
     private final Map<String, Value> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, ScratchTable> tables;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private @Nullable Long lastIdentity;
+    
+/** That of the request, or of the statement that calls the module. */
+ private final MemoryContext memory = MemoryContext.current();
+
+ private @Nullable Long lastIdentity;
 
     public Variables() {
         this(new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
@@ -35,7 +41,8 @@ public final class Variables {
 
     /** Declares a variable, or sets one to a value of its type. */
     public void put(String name, Value value) {
-        values.put(name, value);
+        memory.add(Sizes.of(value) - Sizes.of(values.get(name)));
+ values.put(name, value);
     }
 
     public Value get(Expression.Variable variable) {
@@ -50,7 +57,12 @@ public final class Variables {
         return get(new Expression.Variable(name, 0));
     }
 
-    public void putTable(ScratchTable table) {
+    /** The heap that their values take. */
+ public long size() {
+ return Sizes.of(values.values()) + Sizes.of(values.keySet());
+ }
+
+ public void putTable(ScratchTable table) {
         tables.put(table.name(), table);
     }
 

@@ -102,19 +102,19 @@ public final class StateStore {
 
     private synchronized void commitInTurn(Consumer<Draft> change, List<AuditEvent> events) {
         // A change may wait for storage, so it is first worked out while it keeps no other server waiting.
-        State drafted = changed(change);
+        Draft drafted = changed(change);
         AtomicReference<Version> stored = new AtomicReference<>(known);
         try (Connection connection = database.connect()) {
             Transactions.run(connection, () -> {
                 long revision = database.lock(connection);
-                State after = drafted;
+                Draft after = drafted;
                 if (revision != known.revision()) {
                     load(connection, revision);
                     after = changed(change);
                 }
-                write(connection, current(), after);
+                write(connection, after);
                 AuditLog.insert(connection, events);
-                stored.set(new Version(after, database.advance(connection)));
+                stored.set(new Version(after.state(), database.advance(connection)));
             });
             known = Objects.requireNonNull(stored.get());
         } catch (Transactions.CommitFailed e) {
@@ -127,10 +127,10 @@ public final class StateStore {
         }
     }
 
-    private State changed(Consumer<Draft> change) {
+    private Draft changed(Consumer<Draft> change) {
         Draft draft = new Draft(current());
         change.accept(draft);
-        return draft.state();
+        return draft;
     }
 
     /** Of many who find the state outdated, the first reads it. */
@@ -160,25 +160,20 @@ public final class StateStore {
         return entities;
     }
 
-    private void write(Connection connection, State before, State after) throws SQLException {
+    private void write(Connection connection, Draft draft) throws SQLException {
         try (PreparedStatement put = connection.prepareStatement(
                         "INSERT INTO entity VALUES (?, ?, ?) ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body");
                 PreparedStatement remove =
                         connection.prepareStatement("DELETE FROM entity WHERE kind = ? AND name = ?")) {
-            for (Class<? extends Entity> type : EntityCodec.TYPES) {
-                put.setString(1, type.getSimpleName());
-                remove.setString(1, type.getSimpleName());
-                for (Entity entity : after.differingFrom(before, type)) {
-                    put.setString(2, database.storable(entity.key()));
-                    put.setString(3, EntityCodec.encode(entity));
-                    put.executeUpdate();
+            for (Draft.Slot slot : draft.changes()) {
+                Entity entity = draft.state().get(slot.type(), slot.key()).orElse(null);
+                PreparedStatement statement = entity == null ? remove : put;
+                statement.setString(1, slot.type().getSimpleName());
+                statement.setString(2, database.storable(slot.key()));
+                if (entity != null) {
+                    statement.setString(3, EntityCodec.encode(entity));
                 }
-                for (Entity entity : before.differingFrom(after, type)) {
-                    if (after.get(type, entity.key()).isEmpty()) {
-                        remove.setString(2, database.storable(entity.key()));
-                        remove.executeUpdate();
-                    }
-                }
+                statement.executeUpdate();
             }
         }
     }

@@ -1,6 +1,8 @@
 package io.lakeport.syntax.lexer;
 
 import io.lakeport.error.SyntaxError;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.syntax.lexer.Token.Kind;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -16,7 +18,11 @@ final class Lexer {
     private static final Set<String> PAIRS = Set.of(
             "<=", ">=", "<>", "!=", "!<", "!>", "<<", ">>", "::", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=");
 
-    private final String sql;
+    /** A token with its text, and its part of the tree. */
+ private static final int BYTES_PER_TOKEN = 128;
+
+ private final MemoryContext memory = MemoryContext.current();
+ private final String sql;
     private boolean quotedIdentifier;
     private final List<Token> tokens = new ArrayList<>();
     private int position;
@@ -32,6 +38,8 @@ final class Lexer {
     /** The tokens, the last of which is of the kind {@code END}. */
     static List<Token> scan(String sql, boolean quotedIdentifier) {
         Lexer lexer = new Lexer(sql, quotedIdentifier);
+ // The tokens copy the text.
+ lexer.memory.add(Sizes.of(sql));
         while (lexer.position < sql.length()) {
             lexer.step();
         }
@@ -206,7 +214,8 @@ final class Lexer {
     }
 
     private void add(Kind kind, String text, String key) {
-        tokens.add(new Token(kind, text, key, startLine, start, position));
+        memory.add(BYTES_PER_TOKEN);
+ tokens.add(new Token(kind, text, key, startLine, start, position));
     }
 
     private char advance() {

@@ -1,6 +1,7 @@
 package io.lakeport.tds.packet;
 
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param reset whether a connection pool asks for a fresh session first
  * @param withdrawn whether the client cancelled while it was still sending
  * @param refusal why its payload was dropped
+ * @param memory counts the message and its reply, until whoever takes the message closes it
  */
 public record Message(
         int type,
         boolean reset,
         boolean withdrawn,
         @Nullable SqlException refusal,
-        byte[] payload) {
+        byte[] payload,
+ MemoryContext memory) {
     public MessageReader reader() {
         if (refusal != null) {
             throw refusal;

@@ -1,6 +1,7 @@
 package io.lakeport.tds.request;
 
 import io.lakeport.error.WireError;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.session.api.Argument;
 import io.lakeport.tds.packet.Dialect;
 import io.lakeport.tds.packet.MessageReader;
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads the calls of an RPC message (MS-TDS 2.2.6.6). */
-record CallDecoder(MessageReader in, Dialect dialect) {
+record CallDecoder(MessageReader in, Dialect dialect, MemoryContext memory) {
     /** The procedures that clients call by number, from 1. */
     private static final List<String> NUMBERED = List.of(
             "sp_cursor",
@@ -34,6 +35,9 @@ record CallDecoder(MessageReader in, Dialect dialect) {
     private static final int DEFAULT = 0x02;
     private static final int MAX_PARAMETERS = 2100;
 
+ /** A call or an argument, which on the wire may have only a few bytes. */
+ private static final int BYTES_PER_ITEM = 128;
+
     List<Call> readAll() {
         int separator = dialect.since72() ? 0xFF : 0x80;
         List<Call> calls = new ArrayList<>();
@@ -47,7 +51,8 @@ record CallDecoder(MessageReader in, Dialect dialect) {
                 }
                 arguments.add(argument());
             }
-            calls.add(new Call(procedure, List.copyOf(arguments)));
+            memory.add(BYTES_PER_ITEM * (1L + arguments.size()));
+ calls.add(new Call(procedure, List.copyOf(arguments)));
             in.skip(Math.min(1, in.remaining()));
         } while (in.remaining() > 0);
         return calls;

@@ -31,7 +31,7 @@ public sealed interface Request {
         }
         return switch (message.type()) {
             case Packet.SQL_BATCH -> new Batch(MessageReader.utf16(in.rest()));
-            case Packet.RPC -> new Calls(new CallDecoder(in, dialect).readAll());
+            case Packet.RPC -> new Calls(new CallDecoder(in, dialect, message.memory()).readAll());
             case Packet.TRANSACTION -> new Batch(new TransactionDecoder(in).toSql());
             default -> throw MessageReader.malformed("message type " + message.type() + " is not a request");
         };

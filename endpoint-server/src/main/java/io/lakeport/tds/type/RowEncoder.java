@@ -21,7 +21,10 @@ public final class RowEncoder {
     /** Past this many bytes of long values, a run takes no further row. */
     private static final int MOST_STAGED = 256 << 10;
 
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /** Text doubles as UTF-16, and is then staged, placed in the reply, and cut into packets. */
+ private static final int BYTES_PER_BYTE = 8;
+
+ private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final WireType[] types;
     private final int runLength;
@@ -36,6 +39,12 @@ public final class RowEncoder {
         runLength = Math.max(1, Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, types.length)));
         positions = new int[runLength];
         offsets = new int[types.length][runLength + 1];
+    }
+
+    /** About how much heap it takes to send the chunk, of which one run at a time is in the buffers. */
+    public long workspace(RowChunk chunk) {
+        long usualRun = chunk.length() * runLength / Math.max(runLength, chunk.size());
+ return BYTES_PER_BYTE * Math.max(chunk.longestRow(), Math.min(usualRun, (long) MOST_STAGED * types.length));
     }
 
     /** Writes a run of rows from the first on, whole or not at all, and returns how many. The buffer is on the heap. */

@@ -8,6 +8,7 @@ import io.lakeport.error.ServerError;
 import io.lakeport.functions.BuiltIn;
 import io.lakeport.functions.Call;
 import io.lakeport.functions.library.operand.Operands;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.types.TsqlType;
@@ -150,11 +151,17 @@ public final class ByteFunctions {
             return input;
         }
         try (GZIPInputStream gzip = new GZIPInputStream(new ByteArrayInputStream(input))) {
-            byte[] bytes = gzip.readNBytes(LARGEST_DECOMPRESSED);
-            if (gzip.read() >= 0) {
-                throw FunctionError.VALUE_TOO_LARGE.with(LARGEST_DECOMPRESSED);
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            for (byte[] part = gzip.readNBytes(1 << 20); part.length > 0; part = gzip.readNBytes(1 << 20)) {
+                long size = (long) bytes.size() + part.length;
+                if (size > LARGEST_DECOMPRESSED) {
+                    throw FunctionError.VALUE_TOO_LARGE.with(LARGEST_DECOMPRESSED);
+                }
+                // The buffer doubles, and is copied at the end.
+                MemoryContext.current().needWorkspace(3 * size);
+                bytes.writeBytes(part);
             }
-            return bytes;
+            return bytes.toByteArray();
         } catch (IOException e) {
             throw FunctionError.CORRUPT_COMPRESSION.with().causedBy(e);
         }

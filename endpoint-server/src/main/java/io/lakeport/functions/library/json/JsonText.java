@@ -1,6 +1,7 @@
 package io.lakeport.functions.library.json;
 
 import io.lakeport.error.FunctionError;
+import io.lakeport.memory.MemoryContext;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonText(String text) {
     private static final int DEEPEST = 128;
+ private static final int STEPS_BETWEEN_COUNTS = 1024;
+ private static final long BYTES_PER_MEMBER = 192;
+ private static final long BYTES_PER_BUILT_CHARACTER = 6;
     private static final Pattern ATOM =
             Pattern.compile("true|false|null|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
     private static final String ESCAPES = "\"\\/bfnrt";
@@ -26,7 +30,8 @@ record JsonText(String text) {
     static String escape(String text) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
-            char character = text.charAt(i);
+            countEvery(i, BYTES_PER_BUILT_CHARACTER * escaped.length());
+ char character = text.charAt(i);
             int known = ESCAPED.indexOf(character);
             if (known >= 0) {
                 escaped.append('\\').append(ESCAPES.charAt(known));
@@ -37,6 +42,13 @@ record JsonText(String text) {
             }
         }
         return escaped.toString();
+    }
+
+    /** What is built here can be many times larger than the text that it is built from. */
+    private static void countEvery(int step, long bytes) {
+        if (step % STEPS_BETWEEN_COUNTS == STEPS_BETWEEN_COUNTS - 1) {
+            MemoryContext.current().needWorkspace(bytes);
+        }
     }
 
     static String quote(String text) {
@@ -102,7 +114,8 @@ record JsonText(String text) {
         for (int from = first(container.start()); from >= 0; ) {
             int start = keyed ? afterKey(from) : from;
             int end = skipValue(start, 1);
-            members.add(new Member(from, keyed ? key(from) : String.valueOf(members.size()), start, end));
+            countEvery(members.size(), BYTES_PER_MEMBER * members.size());
+ members.add(new Member(from, keyed ? key(from) : String.valueOf(members.size()), start, end));
             from = next(end, keyed);
         }
         return members;

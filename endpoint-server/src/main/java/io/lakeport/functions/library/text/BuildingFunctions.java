@@ -7,6 +7,8 @@ import io.lakeport.error.FunctionError;
 import io.lakeport.functions.BuiltIn;
 import io.lakeport.functions.Call;
 import io.lakeport.functions.library.operand.Operands;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.operators.Keys;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
@@ -81,7 +83,8 @@ public final class BuildingFunctions {
     static void checkSize(long size) {
         if (size > LARGEST_VALUE) {
             throw FunctionError.VALUE_TOO_LARGE.with(LARGEST_VALUE);
-        }
+ }
+ MemoryContext.current().needWorkspace(Character.BYTES * size);
     }
 
     private static Expr joined(Call call, boolean separated) {
@@ -103,12 +106,18 @@ public final class BuildingFunctions {
         Expr result = Expr.fold(
                         whole,
                         parts,
-                        row -> IntStream.range(separated ? 1 : 0, row.size())
-                                .filter(i -> !row.isNull(i))
-                                .mapToObj(row::text)
-                                .collect(Collectors.joining(separated ? row.text(0) : "")))
+                        row -> join(row, separated))
                 .orElseGet(() -> Expr.sql(whole, (separated ? "concat_ws(" : "concat(") + places + ")", parts));
         return call.casts().explicit(result, type).withNullable(false);
+    }
+
+    private static String join(Arguments row, boolean separated) {
+        String separator = separated ? row.text(0) : "";
+        MemoryContext.current().needWorkspace(Sizes.of(separator) * row.size());
+        return IntStream.range(separated ? 1 : 0, row.size())
+                .filter(i -> !row.isNull(i))
+                .mapToObj(row::text)
+                .collect(Collectors.joining(separator));
     }
 
     private static long totalLength(List<Expr> parts) {
