@@ -66,6 +66,7 @@ timeZone: UTC
 #   idleTime: 8h
 #   memory: 8GB                    # for running queries, outside the Java heap; beyond it they spill to disk
 #   spill: 100GB
+#   heapPerLogin: 1GB              # of the Java heap, for one login's requests, variables and prepared statements
 
 # What is kept to spare work. A size of 0 turns that part off.
 # cache:

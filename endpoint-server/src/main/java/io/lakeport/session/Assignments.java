@@ -88,7 +88,7 @@ final class Assignments {
         try (memory) {
             for (Assignment assignment : assignments) {
                 GrowingString string = growing.get(assignment);
-                if (string == null || !string.grow(known, () -> value(assignment, known, evaluation))) {
+                if (string == null || !string.grow(known, marked -> value(assignment, marked, evaluation))) {
                     frame.variables().put(assignment.variable().name(), value(assignment, known, evaluation));
                 }
             }

@@ -12,13 +12,14 @@ import io.lakeport.syntax.tree.SelectItem.Assignment;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * The string that {@code SELECT @s = @s + name} gathers, in linear time. Where the expression only passes the variable on
@@ -35,13 +36,14 @@ final class GrowingString implements AutoCloseable {
     private final Variables variables;
     private final Assignment assignment;
     private final List<Expression.Variable> reads;
-    private final MemoryContext memory = MemoryContext.current();
+    private final List<Condition.Comparison> testsForEmpty = new ArrayList<>();
+ private final MemoryContext memory = MemoryContext.current();
 
     /** While there are any, they stand for the variable's value. */
     private final Deque<String> pieces = new ArrayDeque<>();
 
     private long bytes;
-    private boolean testsForEmpty;
+    
 
     private GrowingString(Variables variables, Assignment assignment) {
         this.variables = variables;
@@ -63,22 +65,26 @@ final class GrowingString implements AutoCloseable {
 
     /**
      * Takes one row, or else leaves the row to the caller, with the variable up to date.
-     *
-     * @param known the row's values, to which this adds the mark
      */
-    boolean grow(IdentityHashMap<Expression, Value> known, Supplier<Value> compute) {
+    boolean grow(IdentityHashMap<Expression, Value> row, Function<IdentityHashMap<Expression, Value>, Value> compute) {
         if (pieces.isEmpty() && !begin()) {
             return false;
         }
         Value mark = new Value(variables.get(assignment.variable()).type(), MARK);
+        IdentityHashMap<Expression, Value> known = new IdentityHashMap<>(row);
         reads.forEach(read -> known.put(read, mark));
+        // The sides differ. Numbers that differ are compared at once, where strings would take a query for each row.
+        for (Condition.Comparison test : testsForEmpty) {
+            known.put(test.left(), Value.ofInt(1));
+            known.put(test.right(), Value.ofInt(0));
+        }
         String text;
         try {
-            text = Objects.toString(compute.get().content(), "");
+            text = Objects.toString(compute.apply(known).content(), "");
         } catch (SqlException perhapsOfTheMark) {
             text = "";
         }
-        reads.forEach(known::remove);
+        
         int at = text.indexOf(MARK);
         if (at < 0 || at != text.lastIndexOf(MARK)) {
             close();
@@ -106,11 +112,11 @@ final class GrowingString implements AutoCloseable {
         }
     }
 
-    /** Like the mark, a string with a letter or a digit is empty under no collation. */
+    /** A string with a letter or a digit is empty under no collation. */
     private boolean begin() {
         if (variables.get(assignment.variable()).content() instanceof String text
                 && text.length() >= SHORTEST
-                && (!testsForEmpty || text.chars().anyMatch(c -> c < 0x80 && Character.isLetterOrDigit(c)))) {
+                && (testsForEmpty.isEmpty() || text.chars().anyMatch(c -> c < 0x80 && Character.isLetterOrDigit(c)))) {
             pieces.add(text);
         }
         return !pieces.isEmpty();
@@ -121,7 +127,7 @@ final class GrowingString implements AutoCloseable {
         if (isIt(node) || readsIn(node).isEmpty()) {
             return true;
         } else if (node instanceof Condition.Comparison comparison) {
-            testsForEmpty = true;
+            testsForEmpty.add(comparison);
             return (comparison.operator() == Comparator.EQUAL || comparison.operator() == Comparator.NOT_EQUAL)
                     && isIt(comparison.left())
                     && comparison.right() instanceof Expression.Literal literal
