@@ -47,8 +47,8 @@ public final class Benchmarks {
         cases.put("browse", Browsing::manyTablesBesideFewer);
 
         cases.put("definitions", Scaling::manyDefinitionsBesideFewer);
- cases.put("concatenation", Scaling::longStringBesideShorter);
- List<String> usual = List.copyOf(cases.keySet());
+        cases.put("concatenation", Scaling::longStringBesideShorter);
+        List<String> usual = List.copyOf(cases.keySet());
         cases.put("soak", Soak::run);
         List<String> named = List.of(arguments).subList(1, arguments.length);
         if (!cases.keySet().containsAll(named)) {

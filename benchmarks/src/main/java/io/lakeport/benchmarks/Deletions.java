@@ -32,7 +32,6 @@ final class Deletions {
     /** Keeps the columns optional, as in the files with vectors. Required ones would be quicker to read. */
     private static final String NO_ROW_OF_NULLS = " UNION ALL BY NAME SELECT NULL AS sale_id WHERE random() < 0";
 
-    
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Deletions() {}
@@ -90,7 +89,6 @@ final class Deletions {
         Files.write(marked.resolve("_delta_log/" + "0".repeat(20) + ".json"), log);
     }
 
-    
     private static JsonNode vector(Peer duck, Path file) throws SQLException, IOException {
         RoaringBitmap rows = new RoaringBitmap();
         Rows.of(duck.connection(), "SELECT file_row_number FROM " + DataFolder.literal(file) + " WHERE " + IS_DELETED)

@@ -52,7 +52,8 @@ final class Scaling {
     private static Rows gather(Connection connection, int rows) throws SQLException {
         return Rows.of(
                 connection,
-                "DECLARE @s varchar(max) = ''; SELECT @s = @s + CAST(value AS char(20)) + ',' FROM GENERATE_SERIES(1, " + rows + "); SELECT LEN(@s) / " + rows);
+                "DECLARE @s varchar(max) = ''; SELECT @s = @s + CAST(value AS char(20)) + ',' FROM GENERATE_SERIES(1, "
+                        + rows + "); SELECT LEN(@s) / " + rows);
     }
 
     /** Otherwise compiling would slow the first thousand, and flatter the ratio. */

@@ -17,7 +17,7 @@ import java.util.Set;
 record Dependents(Edit edit) {
     private static final Index<Boolean, Module> MAY_BE_BOUND = new Index<>(Module.class, Dependents::mayBeBound);
 
- /** @param dropping whether the module would be gone, rather than changed */
+    /** @param dropping whether the module would be gone, rather than changed */
     void checkFree(Module module, String verb, boolean dropping) {
         for (Policy policy : edit.names().policies()) {
             boolean isBinding = policy.schemaBound() || dropping || !mayChangePolicies();
@@ -26,7 +26,8 @@ record Dependents(Edit edit) {
             }
         }
         for (Module other : edit.state().find(MAY_BE_BOUND, true)) {
- if (other.id() != module.id() && other.database().equals(edit.database().name())
+            if (other.id() != module.id()
+                    && other.database().equals(edit.database().name())
                     && Modules.options(other).schemaBinding()
                     && usedBy(other).contains(module)) {
                 throw DefinitionError.REFERENCED.with(verb, module, other.name());

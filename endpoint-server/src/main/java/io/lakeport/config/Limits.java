@@ -69,7 +69,10 @@ public record Limits(Connections connections, Requests requests, Space space, He
                 "queueLength",
                 "openResults",
                 "memory",
-                "heap", "heapPerLogin", "spill", "scratchPerLogin");
+                "heap",
+                "heapPerLogin",
+                "spill",
+                "scratchPerLogin");
         return new Limits(connections(section), requests(section), space(section), heap(section));
     }
 
@@ -104,7 +107,8 @@ public record Limits(Connections connections, Requests requests, Space space, He
 
     private static Heap heap(Setting section) {
         Heap usual = section.find("heap").map(Limits::heapBytes).map(Heap::of).orElse(DEFAULT.heap);
-        return new Heap(usual.most, section.find("heapPerLogin").map(Limits::heapBytes).orElse(usual.perLogin));
+        return new Heap(
+                usual.most, section.find("heapPerLogin").map(Limits::heapBytes).orElse(usual.perLogin));
     }
 
     private static long heapBytes(Setting setting) {

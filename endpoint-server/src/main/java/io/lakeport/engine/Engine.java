@@ -50,8 +50,8 @@ public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final int LONG_SQL = 20_000;
 
- /** A string is read as bytes, and then decoded. */
- private static final int COPIES_TO_READ = 3;
+    /** A string is read as bytes, and then decoded. */
+    private static final int COPIES_TO_READ = 3;
 
     private final DuckDatabase database;
     private final Cache cache;

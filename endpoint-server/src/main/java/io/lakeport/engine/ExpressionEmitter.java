@@ -69,9 +69,9 @@ final class ExpressionEmitter {
 
     private String write(RexNode node) {
         if (node instanceof RexInputRef column) {
-            return input.column(column.getIndex());
+            return Templates.repeated(input.column(column.getIndex()));
         } else if (node instanceof RexDynamicParam parameter) {
-            return requireNonNull(plan.outerValues().get(parameter.getIndex()));
+            return Templates.repeated(requireNonNull(plan.outerValues().get(parameter.getIndex())));
         } else if (node instanceof RexLiteral && (node.isAlwaysTrue() || node.isAlwaysFalse())) {
             return String.valueOf(node.isAlwaysTrue());
         } else if (node instanceof RexCall call) {

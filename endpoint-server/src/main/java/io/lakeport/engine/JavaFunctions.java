@@ -135,7 +135,8 @@ final class JavaFunctions {
         }
     }
 
-    private static @Nullable Object[] apply(RowFunction function, DuckVector[] columns, int rows, MemoryContext memory) {
+    private static @Nullable Object[] apply(
+            RowFunction function, DuckVector[] columns, int rows, MemoryContext memory) {
         @Nullable Object[] values = new Object[columns.length];
         @Nullable Object[] results = new Object[rows];
         Arguments arguments = new Arguments(values);

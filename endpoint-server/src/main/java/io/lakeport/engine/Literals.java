@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 final class Literals {
     private static final String NUL = "', chr(0), '";
 
- private Literals() {}
+    private Literals() {}
 
     static String of(Value value, TsqlType type) {
         Object content = value.content();
@@ -32,13 +32,17 @@ final class Literals {
                 cells.add(content == null ? "null" : jsonString(Carrier.text(value.type(), content)));
             }
             MemoryContext.current().add(Templates.BYTES_PER_CHARACTER * cells.length());
- all.add(cells.toString());
+            all.add(cells.toString());
         }
         return all.toString();
     }
 
     static String quote(String text) {
- MemoryContext.current().add(Templates.BYTES_PER_CHARACTER * (text.length() + NUL.length() * text.chars().filter(c -> c == 0).count()));
+        MemoryContext.current()
+                .add(Templates.BYTES_PER_CHARACTER
+                        * (text.length()
+                                + NUL.length()
+                                        * text.chars().filter(c -> c == 0).count()));
         String quoted = "'" + text.replace("'", "''") + "'";
         // A NUL would end the statement's text.
         return text.indexOf('\0') < 0 ? quoted : "concat(" + quoted.replace("\0", NUL) + ")";

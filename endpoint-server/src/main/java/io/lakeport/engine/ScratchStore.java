@@ -57,9 +57,9 @@ public final class ScratchStore {
     public record Filled(String table, long rows, long bytes) {}
 
     /** What a table takes before it has rows, on the heap and in DuckDB's catalog, neither of which can spill. */
- public static final int BYTES_PER_TABLE = 16 << 10;
+    public static final int BYTES_PER_TABLE = 16 << 10;
 
- private static final int WIDEST_VALUE = 16;
+    private static final int WIDEST_VALUE = 16;
     /** DuckDB numbers the rows that a transaction has added from here on. */
     private static final long FIRST_NEW_ROW = 36_028_797_018_960_000L;
 
@@ -115,11 +115,11 @@ public final class ScratchStore {
     }
 
     /** The bytes that a table counts for, at 16 a value plus its text. */
- public long sizeOf(String table) {
- return quota.sizeOf(table);
- }
+    public long sizeOf(String table) {
+        return quota.sizeOf(table);
+    }
 
- public String copy(String table) {
+    public String copy(String table) {
         String copy = newName();
         quota.chargeCopy(table, copy);
         try {

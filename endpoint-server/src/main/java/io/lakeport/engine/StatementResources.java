@@ -32,7 +32,7 @@ final class StatementResources implements ScanContext, AutoCloseable {
     private final List<String> setUp = new ArrayList<>();
     private final Map<Leaf, Engine.Reading> readings = new LinkedHashMap<>();
     private final MemoryContext memory = MemoryContext.current().enter();
- private final boolean isOnlySurveyed;
+    private final boolean isOnlySurveyed;
     private int viewDepth;
     private volatile Cancellation cancellation = new Cancellation();
     private final Demand demand = new Demand(() -> cancellation.isCancelled());
@@ -52,11 +52,11 @@ final class StatementResources implements ScanContext, AutoCloseable {
     }
 
     /** Counts the SQL and what Java functions compute for it. It is current on the thread that runs the statement. */
- MemoryContext memory() {
- return memory;
- }
+    MemoryContext memory() {
+        return memory;
+    }
 
- boolean isOnlySurveyed() {
+    boolean isOnlySurveyed() {
         return isOnlySurveyed;
     }
 
@@ -135,7 +135,7 @@ final class StatementResources implements ScanContext, AutoCloseable {
     @Override
     public void close() {
         try (memory) {
- releases.forEach(Runnable::run);
- }
+            releases.forEach(Runnable::run);
+        }
     }
 }

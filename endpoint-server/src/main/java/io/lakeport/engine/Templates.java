@@ -11,9 +11,9 @@ final class Templates {
     static final int MAX_SQL_LENGTH = 64 << 20;
 
     /** SQL is copied into the text around it, and once more for DuckDB. */
- static final long BYTES_PER_CHARACTER = 6;
+    static final long BYTES_PER_CHARACTER = 6;
 
- private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
+    private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
 
     private Templates() {}
 
@@ -36,10 +36,16 @@ final class Templates {
         return uses;
     }
 
-    static void checkLength(CharSequence sql) {
+    /** SQL that stands for a value, and is written out again at each use. */
+ static String repeated(String sql) {
+ MemoryContext.current().add(BYTES_PER_CHARACTER * sql.length());
+ return sql;
+ }
+
+ static void checkLength(CharSequence sql) {
         if (sql.length() > MAX_SQL_LENGTH) {
             throw ServerError.TOO_COMPLEX.with("its plan is larger than 64 MB");
- }
- MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * sql.length());
+        }
+        MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * sql.length());
     }
 }

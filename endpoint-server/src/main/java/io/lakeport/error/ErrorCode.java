@@ -14,7 +14,10 @@ public interface ErrorCode {
     /** The error to throw, with the template's {@code %s} places filled in. */
     default SqlException with(@Nullable Object... arguments) {
         Definition error = definition();
-        String message = String.format(Locale.ROOT, error.template(), Arrays.stream(arguments).map(ErrorCode::shortened).toArray());
+        String message = String.format(
+                Locale.ROOT,
+                error.template(),
+                Arrays.stream(arguments).map(ErrorCode::shortened).toArray());
         return new SqlException(error.number(), error.severity(), 1, message, error.reach());
     }
 

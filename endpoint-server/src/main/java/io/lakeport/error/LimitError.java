@@ -17,7 +17,7 @@ public enum LimitError implements ErrorCode {
     QUERIES_OF_LOGIN(10928, 16, "This login has %s requests running, which is its share (limits.queriesPerLogin)."),
     QUEUE_FULL(40501, 16, "The server is busy: %s queries are waiting (limits.queueLength). Try again later."),
     REQUEST_SIZE(4002, 16, "The request is larger than %s, which is the most that is accepted (limits.requestSize)."),
-    
+
     QUERY_TIME(10961, 16, "The request was stopped, as it ran for more than %s (limits.queryTime)."),
     STALLED(40549, 16, "The request was stopped, as its client read nothing for %s (limits.stallTime)."),
     OPEN_RESULTS(

@@ -30,8 +30,8 @@ record StoredResult(List<RowChunk> chunks, long memory, Sources sources) impleme
         private final long limit;
         private final List<RowChunk> chunks = new ArrayList<>();
         private final MemoryContext context = MemoryContext.current();
- private long memory;
- private long counted;
+        private long memory;
+        private long counted;
 
         Recorder(PlanKey key, Cache cache) {
             this.key = key;
@@ -43,10 +43,10 @@ record StoredResult(List<RowChunk> chunks, long memory, Sources sources) impleme
         public void accept(RowChunk chunk) {
             memory += (long) BYTES_PER_VALUE * chunk.size() * chunk.columns().size();
             if (memory <= limit && !count(memory + 2 * chunk.length())) {
- memory = limit + 1;
- }
- if (memory <= limit) {
- chunks.add(new RowChunk(
+                memory = limit + 1;
+            }
+            if (memory <= limit) {
+                chunks.add(new RowChunk(
                         chunk.size(),
                         chunk.columns().stream()
                                 .map(column -> copy(column, chunk.size()))

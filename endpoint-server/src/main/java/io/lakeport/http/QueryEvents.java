@@ -29,9 +29,9 @@ final class QueryEvents extends SilentResponse {
     private static final int CHARACTERS_PER_EVENT = 64 << 10;
 
     /** A row is copied as text, as CSV, as JSON, which spells some characters with six, and as bytes. */
- private static final int BYTES_PER_BYTE_OF_ROW = 24;
+    private static final int BYTES_PER_BYTE_OF_ROW = 24;
 
- private final ReplyStream stream;
+    private final ReplyStream stream;
     private final QueryRequest query;
     private final StringWriter unsentCsv = new StringWriter();
     private @Nullable RowPrinter csv;
@@ -69,7 +69,7 @@ final class QueryEvents extends SilentResponse {
 
     @Override
     public void rows(RowChunk chunk) {
- MemoryContext.current().needWorkspace(BYTES_PER_BYTE_OF_ROW * chunk.longestRow());
+        MemoryContext.current().needWorkspace(BYTES_PER_BYTE_OF_ROW * chunk.longestRow());
         for (int next = 0; next < chunk.size(); ) {
             ArrayNode rows = JSON.arrayNode();
             for (long characters = 0; next < chunk.size() && characters < CHARACTERS_PER_EVENT; next++) {

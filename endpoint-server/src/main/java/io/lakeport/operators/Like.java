@@ -1,6 +1,7 @@
 package io.lakeport.operators;
 
 import io.lakeport.error.TypeError;
+import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Expr;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
@@ -14,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 public record Like(Casts casts) {
     private static final String NOTHING = "[^\\x{0}-\\x{10FFFF}]";
 
-    public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
+    /** As a regular expression, and compiled. */
+ private static final long BYTES_PER_CHARACTER = 128;
+
+ public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
         Expr text = asString(operand);
         Expr wanted = asString(pattern);
         Collation collation = CommonType.collating(text.type(), wanted.type()).collation();
@@ -51,7 +55,8 @@ public record Like(Casts casts) {
         if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
             throw TypeError.INVALID_ESCAPE.with(escape);
         }
-        int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
+        MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * pattern.length());
+ int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
         int[] characters = pattern.codePoints().toArray();
         StringBuilder regex = new StringBuilder("(?s)");
         int at = 0;

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     private static final int MAX_WEIGHT = 1_000_000;
- private static final int BYTES_PER_CALL = 128;
- private static final int COPIES_OF_OPERANDS = 2;
+    private static final int BYTES_PER_CALL = 128;
+    private static final int COPIES_OF_OPERANDS = 2;
 
     public static final Expr TRUE = constant(TsqlType.BIT, true);
     public static final Expr FALSE = constant(TsqlType.BIT, false);
@@ -146,8 +146,9 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     }
 
     public static Expr call(Operation operation, TsqlType type, List<Expr> operands) {
-        MemoryContext.current().add(BYTES_PER_CALL + (operation instanceof Operation.Java java ? Sizes.of(java.identity()) : 0));
- RexNode node = PlanTypes.REX.makeCall(PlanTypes.of(type), new PlanOperator(operation), nodes(operands));
+        MemoryContext.current()
+                .add(BYTES_PER_CALL + (operation instanceof Operation.Java java ? Sizes.of(java.identity()) : 0));
+        RexNode node = PlanTypes.REX.makeCall(PlanTypes.of(type), new PlanOperator(operation), nodes(operands));
         return new Expr(node, type, true, weigh(operands));
     }
 

@@ -24,9 +24,9 @@ public interface ColumnVector {
     /** Binary data, or a string as UTF-8. */
     byte[] bytesAt(int row);
 
- /** Whether its values are strings or binary data, which can have any size. */
- boolean hasLengths();
+    /** Whether its values are strings or binary data, which can have any size. */
+    boolean hasLengths();
 
- /** About how many bytes a value has, without reading it; 0 for a null. Only for a column that has lengths. */
- int lengthAt(int row);
+    /** About how many bytes a value has, without reading it; 0 for a null. Only for a column that has lengths. */
+    int lengthAt(int row);
 }

@@ -30,7 +30,7 @@ final class Assignments {
 
     private final IdentityHashMap<Assignment, GrowingString> growing = new IdentityHashMap<>();
 
- Assignments(Frame frame, List<Assignment> assignments) {
+    Assignments(Frame frame, List<Assignment> assignments) {
         this.frame = frame;
         this.assignments = assignments;
     }

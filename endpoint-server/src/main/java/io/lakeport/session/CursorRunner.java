@@ -27,7 +27,7 @@ import java.util.Optional;
 /** Runs the statements on cursors. A cursor lasts as long as its session, unless it is {@code LOCAL} or a variable. */
 record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
     private static final List<String> SCROLLING = List.of("SCROLL", "STATIC", "KEYSET", "DYNAMIC");
- private static final int BYTES_PER_CURSOR = 1024;
+    private static final int BYTES_PER_CURSOR = 1024;
 
     @Override
     public Flow visit(CursorStatement.DeclareCursor declare) {
@@ -43,7 +43,8 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
         Cursor.Source source = source(declare.query(), frame.frozen());
         long size = BYTES_PER_CURSOR + Sizes.of(declare) + frame.variables().size();
         boolean scrolls = !Collections.disjoint(options, SCROLLING) && !options.contains("FORWARD_ONLY");
-        Cursor replaced = cursors.put(name, new Cursor(source, scrolls, frame.session().memory().child(size)));
+        Cursor replaced = cursors.put(
+                name, new Cursor(source, scrolls, frame.session().memory().child(size)));
         if (replaced != null) {
             replaced.deallocate();
         }
@@ -68,7 +69,8 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
                 ? null
                 : frame.evaluate(evaluation -> evaluation.value(written, TsqlType.INT))
                         .content();
-        Optional<List<Value>> row = cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0, frame.cancellation());
+        Optional<List<Value>> row =
+                cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0, frame.cancellation());
         List<Column> columns = cursor.columns();
         if (fetch.into().isEmpty()) {
             new SelectRunner(frame)
@@ -98,7 +100,8 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
 
     @Override
     public Flow visit(CursorStatement.Deallocate deallocate) {
-        Objects.requireNonNull(holder(deallocate.cursor()).remove(deallocate.cursor())).deallocate();
+        Objects.requireNonNull(holder(deallocate.cursor()).remove(deallocate.cursor()))
+                .deallocate();
         return frame.done();
     }
 
@@ -111,7 +114,8 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
                 Relation result = evaluation.binder().bind(query);
                 Engine engine = declarer.session().services().engine();
                 MemoryContext memory = declarer.session().memory();
-                return new ReadAhead(new CursorRows(engine.scratch(), result, evaluation.job(), memory), engine, memory);
+                return new ReadAhead(
+                        new CursorRows(engine.scratch(), result, evaluation.job(), memory), engine, memory);
             });
         };
     }

@@ -62,7 +62,13 @@ final class DefinitionProcedures {
                         : new Value(TsqlType.NULL, null);
                 boolean readOnly =
                         Boolean.TRUE.equals(frame.variables().get("@read_only").content());
-                frame.session().identity().setContext(text(frame, "@key"), value, readOnly, frame.session().memory());
+                frame.session()
+                        .identity()
+                        .setContext(
+                                text(frame, "@key"),
+                                value,
+                                readOnly,
+                                frame.session().memory());
             });
 
     private DefinitionProcedures() {}

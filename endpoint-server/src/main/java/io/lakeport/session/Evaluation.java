@@ -123,7 +123,7 @@ final class Evaluation implements SessionObjects, AutoCloseable {
 
     Value compute(Expr expression) {
         return expression.value().orElseGet(() -> {
-            HeldRows result = new HeldRows( List.of(expression.type()));
+            HeldRows result = new HeldRows(List.of(expression.type()));
             run(Plans.project(new Plans().oneRow(), List.of(expression)), result);
             return result.rows().get(0).get(0);
         });

@@ -179,7 +179,8 @@ final class Frame {
 
     <T> T evaluate(Function<Evaluation, T> work) {
         MemoryContext memory = MemoryContext.current().enter();
- try (memory; Evaluation evaluation = new Evaluation(this, position.statement())) {
+        try (memory;
+                Evaluation evaluation = new Evaluation(this, position.statement())) {
             try {
                 return work.apply(evaluation);
             } catch (SqlException | LakehouseException e) {
@@ -244,8 +245,8 @@ final class Frame {
                     .tables()
                     .forEach(table -> session.services().engine().scratch().drop(table.storage()));
             variables.tables().clear();
- cursors().values().forEach(Cursor::deallocate);
- cursors().clear();
+            cursors().values().forEach(Cursor::deallocate);
+            cursors().clear();
         }
     }
 
@@ -279,8 +280,8 @@ final class Frame {
     Flow run(Statement statement) {
         cancellation.throwIfCancelled();
         MemoryContext memory = MemoryContext.current().enter();
- try (memory) {
- noteStart(statement);
+        try (memory) {
+            noteStart(statement);
             Flow flow = new DiagnosisRunner(this)
                     .insteadOf(statement)
                     .orElseGet(() -> statement.accept(new StatementRunner(this)));

@@ -37,13 +37,12 @@ final class GrowingString implements AutoCloseable {
     private final Assignment assignment;
     private final List<Expression.Variable> reads;
     private final List<Condition.Comparison> testsForEmpty = new ArrayList<>();
- private final MemoryContext memory = MemoryContext.current();
+    private final MemoryContext memory = MemoryContext.current();
 
     /** While there are any, they stand for the variable's value. */
     private final Deque<String> pieces = new ArrayDeque<>();
 
     private long bytes;
-    
 
     private GrowingString(Variables variables, Assignment assignment) {
         this.variables = variables;
@@ -58,7 +57,11 @@ final class GrowingString implements AutoCloseable {
         boolean grows = type.isString()
                 && type.isMax()
                 && !string.reads.isEmpty()
-                && all.stream().filter(other -> string.isIt(other.variable()) || !string.readsIn(other.value()).isEmpty()).count() == 1
+                && all.stream()
+                                .filter(other -> string.isIt(other.variable())
+                                        || !string.readsIn(other.value()).isEmpty())
+                                .count()
+                        == 1
                 && string.passesOn(assignment.value());
         return grows ? Optional.of(string) : Optional.empty();
     }
@@ -84,7 +87,7 @@ final class GrowingString implements AutoCloseable {
         } catch (SqlException perhapsOfTheMark) {
             text = "";
         }
-        
+
         int at = text.indexOf(MARK);
         if (at < 0 || at != text.lastIndexOf(MARK)) {
             close();
@@ -136,7 +139,10 @@ final class GrowingString implements AutoCloseable {
             String name = call.name().toString();
             // ISNULL cuts its second argument to the type of its first.
             return (name.matches("(?i)CONCAT|COALESCE")
-                            || (name.equalsIgnoreCase("ISNULL") && call.arguments().stream().skip(1).allMatch(second -> readsIn(second).isEmpty())))
+                            || (name.equalsIgnoreCase("ISNULL")
+                                    && call.arguments().stream()
+                                            .skip(1)
+                                            .allMatch(second -> readsIn(second).isEmpty())))
                     && call.arguments().stream().allMatch(this::passesOn);
         }
         boolean isTransparent = node instanceof Expression.Case
@@ -148,7 +154,9 @@ final class GrowingString implements AutoCloseable {
     }
 
     private List<Expression.Variable> readsIn(Node node) {
-        return node.findAll(Expression.Variable.class).stream().filter(this::isIt).toList();
+        return node.findAll(Expression.Variable.class).stream()
+                .filter(this::isIt)
+                .toList();
     }
 
     private boolean isIt(Node node) {

@@ -41,7 +41,7 @@ final class InsertedRows extends SilentResponse {
                         : column)
                 .toList();
         types = columns.stream().map(Column::type).toList();
-        held = new HeldRows( types);
+        held = new HeldRows(types);
     }
 
     Relation relation(Plans plans) {

@@ -36,12 +36,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Interpreter implements RowFunction {
     private static final long REMEMBERED_BYTES = 4 << 20;
- private static final int BYTES_PER_OUTCOME = 128;
- private static final int BYTES_PER_FAILURE = 4096;
+    private static final int BYTES_PER_OUTCOME = 128;
+    private static final int BYTES_PER_FAILURE = 4096;
 
- /** A table function's rows are copied into a JSON tree, and then into its text. */
- private static final int COPIES_OF_ROWS = 3;
-
+    /** A table function's rows are copied into a JSON tree, and then into its text. */
+    private static final int COPIES_OF_ROWS = 3;
 
     private static final ExecutorService THREADS = WorkerThreads.named("function");
 
@@ -56,9 +55,9 @@ final class Interpreter implements RowFunction {
     private final Map<List<@Nullable Object>, CompletableFuture<Optional<Object>>> outcomes = new HashMap<>();
 
     private final MemoryContext memory = MemoryContext.current();
- private long remembered;
+    private long remembered;
 
- Interpreter(Frame caller, Evaluation statement, Environment inside) {
+    Interpreter(Frame caller, Evaluation statement, Environment inside) {
         this.caller = caller;
         this.statement = statement;
         this.inside = inside;
@@ -69,10 +68,10 @@ final class Interpreter implements RowFunction {
         List<@Nullable Object> values = Arrays.asList(arguments.values().clone());
         synchronized (statement) {
             if (remembered > REMEMBERED_BYTES) {
- outcomes.clear();
- memory.add(-remembered);
- remembered = 0;
- }
+                outcomes.clear();
+                memory.add(-remembered);
+                remembered = 0;
+            }
             try {
                 return outcomes.computeIfAbsent(values, this::start).join().orElse(null);
             } catch (CompletionException e) {
@@ -92,7 +91,8 @@ final class Interpreter implements RowFunction {
                 THREADS);
         long size = BYTES_PER_OUTCOME
                 + Sizes.of(values)
-                + outcome.handle((result, failure) -> failure == null ? Sizes.of(result.orElse(null)) : BYTES_PER_FAILURE)
+                + outcome.handle((result, failure) ->
+                                failure == null ? Sizes.of(result.orElse(null)) : BYTES_PER_FAILURE)
                         .join();
         memory.add(size);
         remembered += size;
@@ -126,12 +126,12 @@ final class Interpreter implements RowFunction {
     }
 
     private String json(ScratchTable table) {
-        HeldRows held = new HeldRows( table.types());
+        HeldRows held = new HeldRows(table.types());
         RowSource source =
                 new RowSource.Scratch(table.storage(), table.columns().size());
         caller.session().services().engine().run(new Plans().leaf(source, table.types()), caller.cancellation(), held);
         MemoryContext.current().add(COPIES_OF_ROWS * Sizes.of(held.rows()));
- ArrayNode rows = JsonNodeFactory.instance.arrayNode();
+        ArrayNode rows = JsonNodeFactory.instance.arrayNode();
         for (List<Value> row : held.rows()) {
             ArrayNode cells = rows.addArray();
             row.forEach(value -> cells.add(Optional.ofNullable(value.content())

@@ -69,7 +69,10 @@ record ProcedureCalls(Frame frame) {
 
     void execute(Statement.ExecuteString statement) {
         List<String> parts = statement.parts().stream()
-                .map(part -> Objects.toString(kept(evaluation -> evaluation.value(part, TsqlType.NVARCHAR_MAX)).content(), ""))
+                .map(part -> Objects.toString(
+                        kept(evaluation -> evaluation.value(part, TsqlType.NVARCHAR_MAX))
+                                .content(),
+                        ""))
                 .toList();
         String sql = String.join("", parts);
         Frame callee = frame.callee();
@@ -140,9 +143,8 @@ record ProcedureCalls(Frame frame) {
 
     private Argument argument(Statement.Argument written) {
         boolean isDefault = written.value() instanceof Expression.Default;
-        Value value = isDefault
-                ? new Value(TsqlType.NULL, null)
-                : kept(evaluation -> evaluation.value(written.value()));
+        Value value =
+                isDefault ? new Value(TsqlType.NULL, null) : kept(evaluation -> evaluation.value(written.value()));
         return new Argument(Objects.toString(written.name(), ""), value, written.output(), isDefault);
     }
 }

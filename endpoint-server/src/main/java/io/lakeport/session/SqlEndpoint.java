@@ -139,7 +139,9 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                                 configuration.checks()),
                         parts),
                 new Passwords(),
- new HeapBudget(configuration.limits().heap().most(), configuration.limits().heap().perLogin()),
+                new HeapBudget(
+                        configuration.limits().heap().most(),
+                        configuration.limits().heap().perLogin()),
                 supervisor);
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
         authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
@@ -151,7 +153,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         services.checks().start(signIn::openForCheck, supervisor);
         metrics.watch(services.activity(), lakehouses, cache, services.checks());
         metrics.watch(supervisor, audit);
- metrics.watch(services.heap());
+        metrics.watch(services.heap());
         return signIn;
     }
 
@@ -180,10 +182,10 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
     }
 
     public HeapBudget heap() {
- return signIn.services().heap();
- }
+        return signIn.services().heap();
+    }
 
- public Checks checks() {
+    public Checks checks() {
         return signIn.checks();
     }
 

@@ -111,7 +111,8 @@ final class SqlSession implements Session {
     private void request(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
         MemoryContext memory = openMemory();
         MemoryContext current = memory.enter();
-        try (memory; current) {
+        try (memory;
+                current) {
             answer(text, response, cancellation, work);
         }
     }

@@ -166,7 +166,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     @Override
     public Flow visit(Definition statement) {
- countIfKept(statement);
+        countIfKept(statement);
         SessionEditor.run(frame, editor -> statement.accept(new DefinitionStatements(editor)));
         return frame.done();
     }
@@ -179,7 +179,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
             new Impersonations(frame).run(revert);
         } else {
             countIfKept(statement);
- SessionEditor.run(frame, editor -> new SecurityStatements(editor).run(statement));
+            SessionEditor.run(frame, editor -> new SecurityStatements(editor).run(statement));
         }
         return frame.done();
     }

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** A state that is being changed. Nothing shows outside until its store commits it. */
 public final class Draft {
     /** Where an entity is stored, or was. */
- public record Slot(Class<? extends Entity> type, String key) {}
+    public record Slot(Class<? extends Entity> type, String key) {}
 
- private final State base;
- private final Set<Slot> touched = new LinkedHashSet<>();
- private State state;
+    private final State base;
+    private final Set<Slot> touched = new LinkedHashSet<>();
+    private State state;
 
     public Draft(State base) {
         this.base = base;
- state = base;
+        state = base;
     }
 
     public State state() {

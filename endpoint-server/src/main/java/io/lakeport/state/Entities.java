@@ -66,8 +66,11 @@ final class Entities {
         Entity old = byKey.get(key);
         Map<Index<?, ?>, PMap<Object, Group>> changed = new ConcurrentHashMap<>();
         indexes.forEach((index, groups) -> {
-            PMap<Object, Group> rest = old == null ? groups : regrouped(groups, index.valueOf(old), all -> all.minus(key));
-            changed.put(index, entity == null ? rest : regrouped(rest, index.valueOf(entity), all -> all.plus(key, entity)));
+            PMap<Object, Group> rest =
+                    old == null ? groups : regrouped(groups, index.valueOf(old), all -> all.minus(key));
+            changed.put(
+                    index,
+                    entity == null ? rest : regrouped(rest, index.valueOf(entity), all -> all.plus(key, entity)));
         });
         return new Entities(entity == null ? byKey.minus(key) : byKey.plus(key, entity), changed);
     }
@@ -75,7 +78,8 @@ final class Entities {
     private PMap<Object, Group> build(Index<?, ?> index) {
         PMap<Object, Group> groups = HashTreePMap.empty();
         for (Map.Entry<String, Entity> entry : byKey.entrySet()) {
-            groups = regrouped(groups, index.valueOf(entry.getValue()), all -> all.plus(entry.getKey(), entry.getValue()));
+            groups = regrouped(
+                    groups, index.valueOf(entry.getValue()), all -> all.plus(entry.getKey(), entry.getValue()));
         }
         return groups;
     }

@@ -16,16 +16,16 @@ public final class State {
 
     /** A way to look entities up other than by key. It is built on first use, and later states take it over. */
     public record Index<K, T extends Entity>(Class<T> type, Function<T, K> by) {
- Object valueOf(Entity entity) {
- return Objects.requireNonNull(by.apply(type.cast(entity)));
- }
- }
+        Object valueOf(Entity entity) {
+            return Objects.requireNonNull(by.apply(type.cast(entity)));
+        }
+    }
 
     private static final Entities NONE = new Entities();
 
- private final Map<Class<?>, Entities> entities;
+    private final Map<Class<?>, Entities> entities;
 
- private State(Map<Class<?>, Entities> entities) {
+    private State(Map<Class<?>, Entities> entities) {
         this.entities = entities;
     }
 

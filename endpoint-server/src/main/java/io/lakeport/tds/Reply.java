@@ -45,7 +45,7 @@ final class Reply implements Response {
     private final Cancellation cancellation;
     private final MessageWriter writer;
     private final ByteBuf out;
- private final MemoryContext memory;
+    private final MemoryContext memory;
     private @Nullable RowEncoder result;
     /** Held back, because only what follows tells whether it is the last. */
     private @Nullable Done pending;
@@ -96,7 +96,7 @@ final class Reply implements Response {
     @Override
     public void rows(RowChunk chunk) {
         RowEncoder encoder = requireNonNull(result, "rows without columns");
- memory.needWorkspace(encoder.workspace(chunk));
+        memory.needWorkspace(encoder.workspace(chunk));
         for (int row = 0; row < chunk.size(); ) {
             row += encoder.write(out, chunk, row);
             if (out.readableBytes() >= SEND_BYTES) {

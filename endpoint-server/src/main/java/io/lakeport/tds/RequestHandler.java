@@ -99,7 +99,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
     }
 
     private void answer(Message message, Cancellation cancellation, Channel channel) {
- Reply reply = new Reply(client, cancellation, message.memory());
+        Reply reply = new Reply(client, cancellation, message.memory());
         try {
             if (message.reset()) {
                 session.reset();
@@ -127,7 +127,8 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
                 message.memory().close();
             } else {
                 // What the client has not read is still on the heap.
-                channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> message.memory().close());
+                channel.writeAndFlush(Unpooled.EMPTY_BUFFER)
+                        .addListener(sent -> message.memory().close());
             }
         }
         reply.finish();

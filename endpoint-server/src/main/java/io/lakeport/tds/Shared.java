@@ -6,9 +6,4 @@ import java.util.concurrent.Executor;
 
 /** What all connections of a server share. */
 record Shared(
-        Endpoint endpoint,
-        TdsServer.Security security,
-        Limits.Connections limits,
-        Lobby lobby,
-        
-        Executor workers) {}
+        Endpoint endpoint, TdsServer.Security security, Limits.Connections limits, Lobby lobby, Executor workers) {}

@@ -37,8 +37,7 @@ public final class TdsServer implements AutoCloseable {
     public TdsServer(Listener listener, Endpoint endpoint, Security security, Limits limits) {
         this.listener = listener;
         lobby = new Lobby(limits.connections().most());
-        Shared shared = new Shared(
-                endpoint, security, limits.connections(), lobby,  workers);
+        Shared shared = new Shared(endpoint, security, limits.connections(), lobby, workers);
         TlsStart tls = new TlsStart(security.tls());
         listener.accept(channel -> {
             clients.add(channel);

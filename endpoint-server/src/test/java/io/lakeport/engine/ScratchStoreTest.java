@@ -23,7 +23,10 @@ class ScratchStoreTest {
     @Test
     void anInsertThatTheQuotaCutShortFailsEvenIfRoomIsFreedMeanwhile(@TempDir Path work) throws SQLException {
         Limits hundredRows = new Limits(
-                Limits.DEFAULT.connections(), Limits.DEFAULT.requests(), new Limits.Space(null, null, 100 * 16), Limits.DEFAULT.heap());
+                Limits.DEFAULT.connections(),
+                Limits.DEFAULT.requests(),
+                new Limits.Space(null, null, 100 * 16),
+                Limits.DEFAULT.heap());
         try (Engine engine = new Engine(List.of(), work, hundredRows, new Cache(0, 0))) {
             ScratchStore store = engine.scratch();
             Job job = Job.of(new Cancellation());

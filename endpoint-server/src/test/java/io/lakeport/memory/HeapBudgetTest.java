@@ -37,18 +37,21 @@ class HeapBudgetTest {
                 }
                 sql.fails(701, BIG + "SET @big += @big");
                 for (int i = 0; i < 6; i++) {
- sql.run("DEALLOCATE c" + i);
- }
+                    sql.run("DEALLOCATE c" + i);
+                }
                 sql.run(BIG + "SET @big += @big");
 
-                String eachTime = "EXEC sp_executesql N'DECLARE c CURSOR LOCAL FOR SELECT LEN(@s); OPEN c', N'@s varchar(max)', @big;"
-                        + " BEGIN TRAN; SAVE TRAN @big; COMMIT;"
-                        + " EXEC sp_prepare @h OUTPUT, NULL, @comment; EXEC sp_unprepare @h";
+                String eachTime =
+                        "EXEC sp_executesql N'DECLARE c CURSOR LOCAL FOR SELECT LEN(@s); OPEN c', N'@s varchar(max)', @big;"
+                                + " BEGIN TRAN; SAVE TRAN @big; COMMIT;"
+                                + " EXEC sp_prepare @h OUTPUT, NULL, @comment; EXEC sp_unprepare @h";
                 sql.run(BIG + "DECLARE @i int = 0, @h int, @comment nvarchar(max) = '--' + LEFT(@big, 200000);"
                         + " WHILE @i < 30 BEGIN SET @i += 1; " + eachTime + " END");
 
-                assertThat(sql.rows("DECLARE many CURSOR SCROLL FOR SELECT value, REPLICATE('x', 100) FROM GENERATE_SERIES(1, 300000) ORDER BY 1 DESC;"
-                                + " OPEN many; DECLARE @n int, @s varchar(100); FETCH ABSOLUTE 250000 FROM many INTO @n, @s; SELECT @n, @@CURSOR_ROWS"))
+                assertThat(
+                                sql.rows(
+                                        "DECLARE many CURSOR SCROLL FOR SELECT value, REPLICATE('x', 100) FROM GENERATE_SERIES(1, 300000) ORDER BY 1 DESC;"
+                                                + " OPEN many; DECLARE @n int, @s varchar(100); FETCH ABSOLUTE 250000 FROM many INTO @n, @s; SELECT @n, @@CURSOR_ROWS"))
                         .containsExactly("50001 | 300000");
             }
             Patience.until(() -> server.server().endpoint().heap().used() == 0);

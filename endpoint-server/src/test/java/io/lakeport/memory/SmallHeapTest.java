@@ -39,7 +39,8 @@ class SmallHeapTest {
     private static final long SEED = Long.getLong("heap.seed", 17);
     private static final List<String> GREEDY = List.of("ann", "bob", "cy");
 
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private ServerProcess server;
@@ -56,9 +57,15 @@ class SmallHeapTest {
         try (ParquetWriter parquet = new ParquetWriter()) {
             DeltaWriter ticks = new DeltaWriter(parquet, lake.resolve("Tables/ticks"));
             ticks.append("SELECT 0 AS n");
-            server = new ServerProcess(folder, lake, "state", Map.of(
-                    Configuration.SA_PASSWORD_VARIABLE, TestServer.PASSWORD,
-                    "JAVA_TOOL_OPTIONS", "-Xmx256m -XX:+ExitOnOutOfMemoryError"));
+            server = new ServerProcess(
+                    folder,
+                    lake,
+                    "state",
+                    Map.of(
+                            Configuration.SA_PASSWORD_VARIABLE,
+                            TestServer.PASSWORD,
+                            "JAVA_TOOL_OPTIONS",
+                            "-Xmx256m -XX:+ExitOnOutOfMemoryError"));
             try (Sql admin = server.connect(TestServer.PASSWORD)) {
                 define(admin);
                 List<Future<?>> greedy = new ArrayList<>();
@@ -69,13 +76,15 @@ class SmallHeapTest {
                         int tick = ++rounds;
                         ticks.append("SELECT " + tick + " AS n");
                         // Only the watcher can tell the check of this commit, as no statement has read the table since.
-                        Patience.until(() -> !admin.rows("SELECT 1 FROM sys.check_runs WHERE row_count = " + tick).isEmpty());
+                        Patience.until(() -> !admin.rows("SELECT 1 FROM sys.check_runs WHERE row_count = " + tick)
+                                .isEmpty());
                         assertThat(modest.rows("SELECT MAX(n) FROM ticks")).containsExactly("" + tick);
                         assertThat(get("/health/ready")).startsWith("ready");
                         Patience.until(() -> auditedReads(folder) == tick);
                     }
                 } finally {
-                    assertThat(server.find("(lang.OutOfMemoryError|Internal error.*)")).isEmpty();
+                    assertThat(server.find("(lang.OutOfMemoryError|Internal error.*)"))
+                            .isEmpty();
                 }
                 for (Future<?> done : greedy) {
                     done.get();
@@ -105,7 +114,8 @@ class SmallHeapTest {
         Sql earlier = connect(login);
         for (Hoard hoard : hoards) {
             Sql sql = connect(login);
-            SQLException error = catchThrowableOfType(SQLException.class, () -> hoard.attempt().run(sql));
+            SQLException error = catchThrowableOfType(
+                    SQLException.class, () -> hoard.attempt().run(sql));
             assertThat((Throwable) error).as(hoard.name()).isNotNull().hasMessageContaining("limits.heap");
             assertThat(error.getErrorCode()).as(hoard.name()).isEqualTo(701);
             assertThat(sql.rows("SELECT 1")).as(hoard.name()).containsExactly("1");
@@ -119,7 +129,9 @@ class SmallHeapTest {
     /** From the state's file, since reading {@code sys.audit_log} would write the waiting events itself. */
     private static int auditedReads(Path folder) throws SQLException {
         try (Sql state = new Sql(DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("state/state.db")));
-                ResultSet count = state.connection().createStatement().executeQuery("SELECT count(*) FROM audit WHERE login_name = 'modest' AND action = 'READ'")) {
+                ResultSet count = state.connection()
+                        .createStatement()
+                        .executeQuery("SELECT count(*) FROM audit WHERE login_name = 'modest' AND action = 'READ'")) {
             count.next();
             return count.getInt(1);
         }
@@ -127,15 +139,20 @@ class SmallHeapTest {
 
     private Sql connect(String login) throws Exception {
         return new Sql(DriverManager.getConnection(
-                "jdbc:sqlserver://127.0.0.1:" + server.port() + ";trustServerCertificate=true;connectRetryCount=0;socketTimeout=300000",
+                "jdbc:sqlserver://127.0.0.1:" + server.port()
+                        + ";trustServerCertificate=true;connectRetryCount=0;socketTimeout=300000",
                 login,
                 TestServer.PASSWORD));
     }
 
     private String get(String path) throws Exception {
-        String password = Base64.getEncoder().encodeToString(("sa:" + TestServer.PASSWORD).getBytes(StandardCharsets.UTF_8));
-        URI address = URI.create("http://127.0.0.1:" + server.find("HTTP on port (\\d+)").orElseThrow() + path);
-        HttpRequest request = HttpRequest.newBuilder(address).header("Authorization", "Basic " + password).build();
+        String password =
+                Base64.getEncoder().encodeToString(("sa:" + TestServer.PASSWORD).getBytes(StandardCharsets.UTF_8));
+        URI address = URI.create(
+                "http://127.0.0.1:" + server.find("HTTP on port (\\d+)").orElseThrow() + path);
+        HttpRequest request = HttpRequest.newBuilder(address)
+                .header("Authorization", "Basic " + password)
+                .build();
         return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body();
     }
 }

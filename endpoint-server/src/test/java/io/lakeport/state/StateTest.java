@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 
 /** States take over each other's indexes, which must stay what a search of all entities finds. */
 class StateTest {
-    private static final State.Index<Boolean, Schema> BY_FLAG = new State.Index<>(Schema.class, schema -> schema.equals(new Schema("d", schema.name(), true)));
+    private static final State.Index<Boolean, Schema> BY_FLAG =
+            new State.Index<>(Schema.class, schema -> schema.equals(new Schema("d", schema.name(), true)));
 
     @Test
     void indexesAndChangesFollowRandomEditsAndLeaveEarlierStatesAlone() {
@@ -36,10 +37,11 @@ class StateTest {
             state = draft.state();
             assertHolds(state, expected);
             assertThat(draft.changes().stream().map(Draft.Slot::key))
-                    .containsExactlyInAnyOrderElementsOf(Stream.concat(before.keySet().stream(), expected.keySet().stream())
-                            .distinct()
-                            .filter(key -> !Objects.equals(before.get(key), expected.get(key)))
-                            .toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            Stream.concat(before.keySet().stream(), expected.keySet().stream())
+                                    .distinct()
+                                    .filter(key -> !Objects.equals(before.get(key), expected.get(key)))
+                                    .toList());
         }
     }
 
@@ -47,6 +49,7 @@ class StateTest {
         assertThat(state.all(Schema.class)).containsExactlyInAnyOrderElementsOf(expected.values());
         expected.values().stream()
                 .collect(Collectors.partitioningBy(BY_FLAG.by()::apply))
-                .forEach((flag, schemas) -> assertThat(state.find(BY_FLAG, flag)).containsExactlyInAnyOrderElementsOf(schemas));
+                .forEach((flag, schemas) ->
+                        assertThat(state.find(BY_FLAG, flag)).containsExactlyInAnyOrderElementsOf(schemas));
     }
 }

@@ -170,8 +170,8 @@ class DecodingTest {
     }
 
     private static EmbeddedChannel sendingLargeRequest(HeapBudget room) {
- MessageDecoder decoder = new MessageDecoder(Limits.DEFAULT.requests());
- decoder.signedIn(() -> room.open("ann"));
+        MessageDecoder decoder = new MessageDecoder(Limits.DEFAULT.requests());
+        decoder.signedIn(() -> room.open("ann"));
         EmbeddedChannel channel = new EmbeddedChannel(decoder);
         for (int i = 0; i < 10; i++) {
             channel.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(bytes("01 00 7000"), 0x7000)));

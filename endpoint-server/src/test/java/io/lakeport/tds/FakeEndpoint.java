@@ -131,12 +131,12 @@ final class FakeEndpoint implements Endpoint, AutoCloseable {
         }
 
         @Override
- public MemoryContext openMemory() {
- return MemoryContext.UNCOUNTED;
- }
+        public MemoryContext openMemory() {
+            return MemoryContext.UNCOUNTED;
+        }
 
- @Override
- public void runBatch(String sql, Response response, Cancellation cancellation) {
+        @Override
+        public void runBatch(String sql, Response response, Cancellation cancellation) {
             events.add(sql);
             batches.getOrDefault(sql.lines().findFirst().orElse(""), (r, c) -> {})
                     .accept(response, cancellation);

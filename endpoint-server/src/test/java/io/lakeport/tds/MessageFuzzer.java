@@ -36,7 +36,8 @@ public final class MessageFuzzer {
         if (input.length < 2) {
             return;
         }
-        Message message = new Message(input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
+        Message message = new Message(
+                input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
         Dialect dialect = new Dialect((input[1] & 1) == 0 ? Dialect.TDS_7_4 : Dialect.TDS_7_1, (input[1] & 2) == 0);
         try {
             switch (message.type()) {

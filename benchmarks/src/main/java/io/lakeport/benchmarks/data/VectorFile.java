@@ -35,7 +35,8 @@ public final class VectorFile {
                 .putInt((int) checksum.getValue());
         String name = file.getFileName() + ".bin";
         Files.write(file.resolveSibling(name), framed.array());
-        return JsonNodeFactory.instance.objectNode()
+        return JsonNodeFactory.instance
+                .objectNode()
                 .put("storageType", "p")
                 .put("pathOrInlineDv", name)
                 .put("offset", 1)

@@ -3,7 +3,6 @@ package io.lakeport.benchmarks.soak;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
-import io.lakeport.config.Configuration;
 import io.lakeport.demo.DeltaWriter;
 import java.io.IOException;
 import java.util.List;
@@ -22,12 +21,12 @@ final class Ledger {
     private final DeltaWriter writer;
     private final Engine kernel = DefaultEngine.create(new Configuration());
     private final @Nullable VectorCommits vectors;
- private volatile long begun = -1;
+    private volatile long begun = -1;
     private volatile long committed = -1;
 
     /** @param vectors null for a table without deletion vectors, which gets checkpoints */
- Ledger(DeltaWriter writer, @Nullable VectorCommits vectors) {
- this.vectors = vectors;
+    Ledger(DeltaWriter writer, @Nullable VectorCommits vectors) {
+        this.vectors = vectors;
         this.writer = writer;
     }
 
@@ -48,10 +47,10 @@ final class Ledger {
             writer.append(rows(version, version));
         }
         if (vectors != null) {
- vectors.publish(version);
- }
- committed = version;
- if (vectors == null && version % CYCLE == CYCLE / 2) {
+            vectors.publish(version);
+        }
+        committed = version;
+        if (vectors == null && version % CYCLE == CYCLE / 2) {
             Table.forPath(kernel, writer.folder().toString()).checkpoint(kernel, version);
         }
     }
@@ -77,7 +76,8 @@ final class Ledger {
     }
 
     private String rows(long firstBatch, long lastBatch) {
-        return (vectors == null ? "" : VectorCommits.DELETED_ROWS + " UNION ALL ") + "SELECT id, id // " + BATCH_ROWS + " AS batch, 'entry ' || id AS note FROM range("
-                + firstBatch * BATCH_ROWS + ", " + (lastBatch + 1) * BATCH_ROWS + ") AS r(id)";
+        return (vectors == null ? "" : VectorCommits.DELETED_ROWS + " UNION ALL ") + "SELECT id, id // " + BATCH_ROWS
+                + " AS batch, 'entry ' || id AS note FROM range(" + firstBatch * BATCH_ROWS + ", "
+                + (lastBatch + 1) * BATCH_ROWS + ") AS r(id)";
     }
 }

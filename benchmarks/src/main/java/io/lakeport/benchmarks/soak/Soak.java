@@ -34,7 +34,7 @@ public final class Soak {
     private final Map<String, Integer> failures = new ConcurrentSkipListMap<>();
     private final LongAdder answers = new LongAdder();
     private final LongAdder refusals = new LongAdder();
- private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
     private volatile boolean isOver;
 
@@ -50,10 +50,13 @@ public final class Soak {
         Soak soak = new Soak();
         try (ParquetWriter parquet = new ParquetWriter()) {
             for (int table = 0; table < PLAIN_TABLES; table++) {
-                soak.ledgers.add(new Ledger(new DeltaWriter(parquet, lakehouse.resolve("Tables/ledger" + table)), null));
+                soak.ledgers.add(
+                        new Ledger(new DeltaWriter(parquet, lakehouse.resolve("Tables/ledger" + table)), null));
             }
             Path staged = lakehouse.resolve("Files/with_vectors");
-            soak.ledgers.add(new Ledger(new DeltaWriter(parquet, staged), new VectorCommits(staged, lakehouse.resolve("Tables/with_vectors"))));
+            soak.ledgers.add(new Ledger(
+                    new DeltaWriter(parquet, staged),
+                    new VectorCommits(staged, lakehouse.resolve("Tables/with_vectors"))));
             // With fewer rows, the query that is meant to be cancelled could end first.
             for (int round = 0; round < 5; round++) {
                 soak.commitToAll();
@@ -82,11 +85,11 @@ public final class Soak {
         });
         analysts.subList(0, QUERYING).forEach(analyst -> repeat(() -> ask(analyst)));
         Hoarder hoarder = new Hoarder(server, new Random(0));
- repeat(() -> {
- hoarder.hoard();
- refusals.increment();
- });
- watch(server.pid());
+        repeat(() -> {
+            hoarder.hoard();
+            refusals.increment();
+        });
+        watch(server.pid());
         isOver = true;
         threads.shutdown();
         if (!threads.awaitTermination(3, TimeUnit.MINUTES)) {
@@ -107,7 +110,7 @@ public final class Soak {
         try (Connection sa = server.connect("sa");
                 Statement statement = sa.createStatement()) {
             for (int login = 0; login <= LOGINS; login++) {
- String name = login == LOGINS ? Hoarder.LOGIN : "analyst" + login;
+                String name = login == LOGINS ? Hoarder.LOGIN : "analyst" + login;
                 statement.execute("CREATE LOGIN " + name + " WITH PASSWORD = '" + server.password + "'");
                 statement.execute("CREATE USER " + name);
                 statement.execute("GRANT SELECT TO " + name);
@@ -131,7 +134,8 @@ public final class Soak {
                 line.append(", ").append(value).append(' ').append(footprint.unit);
             }
             System.out.println("  " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) + " s: " + answers
-                    + " right answers, " + refusals + " hoards refused, version " + ledgers.get(0).committed() + line);
+                    + " right answers, " + refusals + " hoards refused, version "
+                    + ledgers.get(0).committed() + line);
         }
         samples.forEach((footprint, values) -> {
             if (!footprint.levelsOff(values)) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.benchmarks.data.VectorFile;
-import io.lakeport.benchmarks.race.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +17,8 @@ import org.roaringbitmap.RoaringBitmap;
 /** Publishes the commits of a staged table, with a deletion vector over the first rows of each file. */
 final class VectorCommits {
     /** Rows to put first in each file. They would spoil every total. */
-    static final String DELETED_ROWS = "SELECT -1 - id AS id, 1000000 + id AS batch, 'deleted' AS note FROM range(10) AS r(id)";
+    static final String DELETED_ROWS =
+            "SELECT -1 - id AS id, 1000000 + id AS batch, 'deleted' AS note FROM range(10) AS r(id)";
 
     private static final int DELETED_COUNT = 10;
     private static final ObjectMapper JSON = new ObjectMapper();

@@ -47,9 +47,9 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 public final class Plans {
     /** A known value, or a column of a node. */
- private static final long BYTES_PER_ITEM = 64;
+    private static final long BYTES_PER_ITEM = 64;
 
- private static final RowSource ONE_ROW = new RowSource.Known(List.of(List.of()));
+    private static final RowSource ONE_ROW = new RowSource.Known(List.of(List.of()));
 
     private final RelOptCluster cluster =
             RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), PlanTypes.REX);
@@ -81,7 +81,7 @@ public final class Plans {
 
     public RelNode rows(List<List<Value>> rows, List<TsqlType> types) {
         MemoryContext.current().add(BYTES_PER_ITEM * rows.size() * types.size());
- return leaf(new RowSource.Known(rows), types);
+        return leaf(new RowSource.Known(rows), types);
     }
 
     /** References to all of a node's columns. */
@@ -99,7 +99,7 @@ public final class Plans {
 
     public static RelNode project(RelNode input, List<Expr> columns) {
         MemoryContext.current().add(BYTES_PER_ITEM * columns.size());
- List<TsqlType> types = columns.stream().map(Expr::type).toList();
+        List<TsqlType> types = columns.stream().map(Expr::type).toList();
         return LogicalProject.create(input, List.of(), Expr.nodes(columns), PlanTypes.row(types), Set.of());
     }
 

@@ -70,7 +70,10 @@ public final class CursorRows implements AutoCloseable {
                 Expr.constant(TsqlType.BIGINT, start - 1),
                 Expr.constant(TsqlType.BIGINT, start - 1 + count));
         return Plans.sort(
-                Plans.filter(stored, inRange), List.of(new RelFieldCollation(width, direction)), 0, OptionalLong.empty());
+                Plans.filter(stored, inRange),
+                List.of(new RelFieldCollation(width, direction)),
+                0,
+                OptionalLong.empty());
     }
 
     @Override

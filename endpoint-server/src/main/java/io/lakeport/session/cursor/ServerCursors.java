@@ -15,10 +15,10 @@ public final class ServerCursors {
     private final ScratchStore store;
     private final Map<Integer, ServerCursor> byHandle = new HashMap<>();
     private final MemoryContext memory;
- private int lastHandle;
+    private int lastHandle;
 
     public ServerCursors(ScratchStore store, MemoryContext memory) {
- this.memory = memory;
+        this.memory = memory;
         this.store = store;
     }
 

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Changes implements Transaction.Participant {
     /** A step with its event, and its entities in the draft. The statement counts its own syntax. */
- private static final int BYTES_PER_STEP = 4096;
+    private static final int BYTES_PER_STEP = 4096;
 
- private record Step(Consumer<Draft> change, AuditEvent event) {}
+    private record Step(Consumer<Draft> change, AuditEvent event) {}
 
     private final StateStore store;
     private final Transaction transaction;
@@ -61,7 +61,7 @@ public final class Changes implements Transaction.Participant {
         checkNoConflict();
         change.accept(draft);
         transaction.hold(BYTES_PER_STEP);
- transaction.enlist(this);
+        transaction.enlist(this);
         result = draft.state();
         steps.add(new Step(change, event));
     }
@@ -87,8 +87,8 @@ public final class Changes implements Transaction.Participant {
     private void keepFirst(int count) {
         steps.subList(count, steps.size()).clear();
         base = null;
- result = State.EMPTY;
- conflict = null;
+        result = State.EMPTY;
+        conflict = null;
     }
 
     private void replay(Draft draft) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor. Whatever kind was asked for, it is static: opening it stores all its rows. */
 public final class Cursor {
-    
 
     /** Runs the cursor's query, in the request of whoever opens it. */
     public interface Source {
@@ -26,14 +25,14 @@ public final class Cursor {
     private final Source source;
     private final boolean scrolls;
     private final MemoryContext memory;
- private @Nullable ReadAhead rows;
+    private @Nullable ReadAhead rows;
 
     /** From 1; 0 is before the first row. */
     private long position;
 
     /** @param memory counts what the source keeps, until the cursor is deallocated */
- public Cursor(Source source, boolean scrolls, MemoryContext memory) {
- this.memory = memory;
+    public Cursor(Source source, boolean scrolls, MemoryContext memory) {
+        this.memory = memory;
         this.source = source;
         this.scrolls = scrolls;
     }
@@ -59,7 +58,7 @@ public final class Cursor {
     }
 
     public Optional<List<Value>> fetch(Direction direction, long offset, Cancellation cancellation) {
- long size = openRows().source().size();
+        long size = openRows().source().size();
         if (direction != Direction.NEXT && !scrolls) {
             throw ProgramError.FORWARD_ONLY.with(direction.name().toLowerCase(Locale.ROOT));
         }
@@ -71,9 +70,11 @@ public final class Cursor {
             case ABSOLUTE -> offset < 0 ? size + 1 + offset : offset;
             case RELATIVE -> position + offset;
         };
-        Optional<List<Value>> row = wanted < 1 || wanted > size ? Optional.empty() : Optional.of(openRows().row(wanted, cancellation));
- position = Math.max(0, Math.min(wanted, size + 1));
- return row;
+        Optional<List<Value>> row = wanted < 1 || wanted > size
+                ? Optional.empty()
+                : Optional.of(openRows().row(wanted, cancellation));
+        position = Math.max(0, Math.min(wanted, size + 1));
+        return row;
     }
 
     public void close() {

@@ -36,7 +36,7 @@ public final class Identity {
     /** How many of the stack belong to the callers of what is running, which cannot revert those. */
     private int floor;
 
- private long contextHeap;
+    private long contextHeap;
 
     public Identity(Caller original, String loginName, String address) {
         this.original = original;
@@ -117,10 +117,10 @@ public final class Identity {
                         .sum();
         if (bytes > MAX_CONTEXT_BYTES) {
             throw DefinitionError.CONTEXT_IS_FULL.with(key);
- }
- long heap = bytes + 128L * context.size();
- session.add(heap - contextHeap);
- contextHeap = heap;
+        }
+        long heap = bytes + 128L * context.size();
+        session.add(heap - contextHeap);
+        contextHeap = heap;
         if (value.isNull()) {
             context.remove(key);
         } else {

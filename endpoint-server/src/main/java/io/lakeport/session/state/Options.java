@@ -15,9 +15,9 @@ public record Options(Map<String, String> values) {
     private static final String ON = "ON";
 
     /** Only the value of an option that has no effect can be longer, and the history of sessions would keep it. */
- private static final int LONGEST_VALUE = 128;
+    private static final int LONGEST_VALUE = 128;
 
- public static final Options DEFAULT = new Options(Map.of(
+    public static final Options DEFAULT = new Options(Map.of(
             "QUOTED_IDENTIFIER",
             ON,
             "DATEFIRST",

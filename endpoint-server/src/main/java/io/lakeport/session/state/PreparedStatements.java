@@ -17,18 +17,18 @@ public final class PreparedStatements {
 
     private final Map<Integer, Prepared> byHandle = new HashMap<>();
     private final MemoryContext memory;
- private int lastHandle;
+    private int lastHandle;
 
- PreparedStatements(MemoryContext memory) {
- this.memory = memory;
- }
+    PreparedStatements(MemoryContext memory) {
+        this.memory = memory;
+    }
 
     public int add(Prepared statement) {
         if (byHandle.size() == MAX_HANDLES) {
             throw BatchError.TOO_MANY_HANDLES.with(MAX_HANDLES);
         }
         memory.add(Sizes.of(statement));
- byHandle.put(++lastHandle, statement);
+        byHandle.put(++lastHandle, statement);
         return lastHandle;
     }
 
@@ -42,6 +42,6 @@ public final class PreparedStatements {
 
     public void remove(int handle) {
         memory.add(-Sizes.of(get(handle)));
- byHandle.remove(handle);
+        byHandle.remove(handle);
     }
 }

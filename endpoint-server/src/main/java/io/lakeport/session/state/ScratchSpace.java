@@ -23,7 +23,7 @@ import java.util.Optional;
 public final class ScratchSpace implements Transaction.Participant {
     private static final long BYTES_PER_REFERENCE = 32;
 
- private final ScratchStore store;
+    private final ScratchStore store;
     private final Transaction transaction;
 
     /** The outermost first. */
@@ -34,8 +34,8 @@ public final class ScratchSpace implements Transaction.Participant {
 
     private final MemoryContext memory;
 
- /** What the definition of each stored table takes. */
- private final Map<String, MemoryContext> storages = new HashMap<>();
+    /** What the definition of each stored table takes. */
+    private final Map<String, MemoryContext> storages = new HashMap<>();
 
     private record Checkpoint(List<Map<String, ScratchTable>> scopes, List<Map<String, ScratchTable>> contents) {
         boolean holds(String storage) {
@@ -46,7 +46,7 @@ public final class ScratchSpace implements Transaction.Participant {
     }
 
     public ScratchSpace(ScratchStore store, Transaction transaction, MemoryContext memory) {
- this.memory = memory;
+        this.memory = memory;
         this.store = store;
         this.transaction = transaction;
     }
@@ -64,7 +64,7 @@ public final class ScratchSpace implements Transaction.Participant {
 
     public void add(ScratchTable table) {
         own(table);
- join();
+        join();
         innermost().put(key(table.name()), table);
     }
 
@@ -129,7 +129,8 @@ public final class ScratchSpace implements Transaction.Participant {
 
     private void own(ScratchTable table) {
         try {
-            storages.computeIfAbsent(table.storage(), storage -> memory.child(ScratchStore.BYTES_PER_TABLE + Sizes.of(table)));
+            storages.computeIfAbsent(
+                    table.storage(), storage -> memory.child(ScratchStore.BYTES_PER_TABLE + Sizes.of(table)));
         } catch (SqlException e) {
             store.drop(table.storage());
             throw e;
@@ -142,12 +143,12 @@ public final class ScratchSpace implements Transaction.Participant {
         }
         if (transaction.isOpen() && checkpoints.isEmpty()) {
             checkpoint();
- transaction.enlist(this);
+            transaction.enlist(this);
         }
     }
 
     private Checkpoint checkpoint() {
- transaction.hold(BYTES_PER_REFERENCE * (scopes.size() + storages.size()));
+        transaction.hold(BYTES_PER_REFERENCE * (scopes.size() + storages.size()));
         checkpoints.add(new Checkpoint(
                 List.copyOf(scopes), scopes.stream().map(Map::copyOf).toList()));
         return checkpoints.get(checkpoints.size() - 1);
@@ -168,7 +169,8 @@ public final class ScratchSpace implements Transaction.Participant {
                 .filter(storage -> !present.holds(storage)
                         && checkpoints.stream().noneMatch(checkpoint -> checkpoint.holds(storage)))
                 .toList();
-        unused.forEach(storage -> Objects.requireNonNull(storages.remove(storage)).close());
+        unused.forEach(
+                storage -> Objects.requireNonNull(storages.remove(storage)).close());
         unused.forEach(store::drop);
     }
 

@@ -24,4 +24,4 @@ public record Services(
         Checks checks,
         Passwords passwords,
         HeapBudget heap,
- Supervisor supervisor) {}
+        Supervisor supervisor) {}

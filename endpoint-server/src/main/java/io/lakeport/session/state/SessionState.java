@@ -28,7 +28,7 @@ public final class SessionState implements AutoCloseable {
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Status status = new Status();
     private final MemoryContext memory;
- private final Transaction transaction;
+    private final Transaction transaction;
     private final PreparedStatements prepared;
     private final Deque<SqlException> caughtErrors = new ArrayDeque<>();
     private final ServerCursors serverCursors;
@@ -47,9 +47,9 @@ public final class SessionState implements AutoCloseable {
         this.identity = identity;
         this.database = database;
         memory = services.heap().open(visit.login());
- transaction = new Transaction(memory);
- prepared = new PreparedStatements(memory);
- changes = new Changes(services.store(), transaction);
+        transaction = new Transaction(memory);
+        prepared = new PreparedStatements(memory);
+        changes = new Changes(services.store(), transaction);
         scratch = new ScratchSpace(services.engine().scratch(), transaction, memory);
         serverCursors = new ServerCursors(services.engine().scratch(), memory);
     }
@@ -69,11 +69,11 @@ public final class SessionState implements AutoCloseable {
     }
 
     /** Counts what outlasts a request. */
- public MemoryContext memory() {
- return memory;
- }
+    public MemoryContext memory() {
+        return memory;
+    }
 
- public ScratchSpace scratch() {
+    public ScratchSpace scratch() {
         return scratch;
     }
 
@@ -237,10 +237,10 @@ public final class SessionState implements AutoCloseable {
     @Override
     public void close() {
         try (memory) {
-transaction.abandon();
- scratch.dropAll();
- serverCursors.closeAll();
- cursors.values().forEach(Cursor::deallocate);
-}
+            transaction.abandon();
+            scratch.dropAll();
+            serverCursors.closeAll();
+            cursors.values().forEach(Cursor::deallocate);
+        }
     }
 }

@@ -26,14 +26,14 @@ public final class Transaction {
 
     private static final int BYTES_PER_SAVEPOINT = 256;
 
- private record Savepoint(String name, List<Runnable> waysBack) {}
+    private record Savepoint(String name, List<Runnable> waysBack) {}
 
     private final Map<String, Snapshot> keptVersions = new HashMap<>();
     private final List<Participant> participants = new ArrayList<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private final MemoryContext session;
- private MemoryContext memory;
- private String name = "";
+    private MemoryContext memory;
+    private String name = "";
     private int count;
     private boolean doomed;
 
@@ -78,11 +78,11 @@ public final class Transaction {
 
     public void begin(String given, Response response) {
         if (count == 0) {
- hold(Sizes.of(given));
+            hold(Sizes.of(given));
             name = given;
             response.transactionChanged(TransactionEvent.BEGAN);
- }
- count++;
+        }
+        count++;
     }
 
     public void commit(Response response) {
@@ -109,7 +109,7 @@ public final class Transaction {
             throw BatchError.SAVE_WITHOUT_BEGIN.with();
         }
         hold(BYTES_PER_SAVEPOINT + Sizes.of(savepoint));
- savepoints.add(new Savepoint(
+        savepoints.add(new Savepoint(
                 savepoint, participants.stream().map(Participant::savepoint).toList()));
     }
 
@@ -146,8 +146,8 @@ public final class Transaction {
         keptVersions.clear();
         participants.clear();
         savepoints.clear();
- name = "";
- memory.close();
- memory = session.child();
- }
+        name = "";
+        memory.close();
+        memory = session.child();
+    }
 }

@@ -18,11 +18,11 @@ public final class Variables {
     private final Map<String, Value> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, ScratchTable> tables;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    
-/** That of the request, or of the statement that calls the module. */
- private final MemoryContext memory = MemoryContext.current();
 
- private @Nullable Long lastIdentity;
+    /** That of the request, or of the statement that calls the module. */
+    private final MemoryContext memory = MemoryContext.current();
+
+    private @Nullable Long lastIdentity;
 
     public Variables() {
         this(new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
@@ -42,7 +42,7 @@ public final class Variables {
     /** Declares a variable, or sets one to a value of its type. */
     public void put(String name, Value value) {
         memory.add(Sizes.of(value) - Sizes.of(values.get(name)));
- values.put(name, value);
+        values.put(name, value);
     }
 
     public Value get(Expression.Variable variable) {
@@ -58,11 +58,11 @@ public final class Variables {
     }
 
     /** The heap that their values take. */
- public long size() {
- return Sizes.of(values.values()) + Sizes.of(values.keySet());
- }
+    public long size() {
+        return Sizes.of(values.values()) + Sizes.of(values.keySet());
+    }
 
- public void putTable(ScratchTable table) {
+    public void putTable(ScratchTable table) {
         tables.put(table.name(), table);
     }
 

@@ -19,10 +19,10 @@ final class Lexer {
             "<=", ">=", "<>", "!=", "!<", "!>", "<<", ">>", "::", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=");
 
     /** A token with its text, and its part of the tree. */
- private static final int BYTES_PER_TOKEN = 128;
+    private static final int BYTES_PER_TOKEN = 128;
 
- private final MemoryContext memory = MemoryContext.current();
- private final String sql;
+    private final MemoryContext memory = MemoryContext.current();
+    private final String sql;
     private boolean quotedIdentifier;
     private final List<Token> tokens = new ArrayList<>();
     private int position;
@@ -38,8 +38,8 @@ final class Lexer {
     /** The tokens, the last of which is of the kind {@code END}. */
     static List<Token> scan(String sql, boolean quotedIdentifier) {
         Lexer lexer = new Lexer(sql, quotedIdentifier);
- // The tokens copy the text.
- lexer.memory.add(Sizes.of(sql));
+        // The tokens copy the text.
+        lexer.memory.add(Sizes.of(sql));
         while (lexer.position < sql.length()) {
             lexer.step();
         }
@@ -215,7 +215,7 @@ final class Lexer {
 
     private void add(Kind kind, String text, String key) {
         memory.add(BYTES_PER_TOKEN);
- tokens.add(new Token(kind, text, key, startLine, start, position));
+        tokens.add(new Token(kind, text, key, startLine, start, position));
     }
 
     private char advance() {

@@ -19,7 +19,7 @@ public record Message(
         boolean withdrawn,
         @Nullable SqlException refusal,
         byte[] payload,
- MemoryContext memory) {
+        MemoryContext memory) {
     public MessageReader reader() {
         if (refusal != null) {
             throw refusal;

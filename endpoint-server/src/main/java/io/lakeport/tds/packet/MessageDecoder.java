@@ -36,12 +36,12 @@ public final class MessageDecoder extends ByteToMessageDecoder {
     private @Nullable Future<?> deadline;
 
     public MessageDecoder(Limits.Requests limits) {
- this.limits = limits;
+        this.limits = limits;
     }
 
     /** Lifts the size limit to that of a request, and counts each further message against the login. */
- public void signedIn(Supplier<MemoryContext> opener) {
- login = opener;
+    public void signedIn(Supplier<MemoryContext> opener) {
+        login = opener;
     }
 
     @Override
@@ -55,7 +55,7 @@ public final class MessageDecoder extends ByteToMessageDecoder {
         if (type == BETWEEN_MESSAGES) {
             type = packet.getUnsignedByte(0);
             reset = (status & Packet.RESET) != 0;
- memory = login == null ? MemoryContext.UNCOUNTED : login.get();
+            memory = login == null ? MemoryContext.UNCOUNTED : login.get();
         } else if (type != packet.getUnsignedByte(0)) {
             throw MessageReader.malformed("the packets of one message differ in type");
         }
@@ -73,7 +73,7 @@ public final class MessageDecoder extends ByteToMessageDecoder {
     @Override
     protected void handlerRemoved0(ChannelHandlerContext context) {
         memory.close();
- startAnew();
+        startAnew();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for the close.
@@ -94,11 +94,11 @@ public final class MessageDecoder extends ByteToMessageDecoder {
             }
         } else if (refusal == null) {
             try {
- memory.add((long) COPIES * bytes.readableBytes());
- payload.writeBytes(ByteBufUtil.getBytes(bytes));
- } catch (SqlException noRoom) {
- refuse(noRoom);
- }
+                memory.add((long) COPIES * bytes.readableBytes());
+                payload.writeBytes(ByteBufUtil.getBytes(bytes));
+            } catch (SqlException noRoom) {
+                refuse(noRoom);
+            }
         }
     }
 
@@ -111,8 +111,8 @@ public final class MessageDecoder extends ByteToMessageDecoder {
     private void startAnew() {
         payload = new ByteArrayOutputStream();
         memory = MemoryContext.UNCOUNTED;
- type = BETWEEN_MESSAGES;
- bytesSeen = 0;
+        type = BETWEEN_MESSAGES;
+        bytesSeen = 0;
         refusal = null;
         if (deadline != null) {
             deadline.cancel(false);

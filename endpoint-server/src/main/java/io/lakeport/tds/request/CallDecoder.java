@@ -35,8 +35,8 @@ record CallDecoder(MessageReader in, Dialect dialect, MemoryContext memory) {
     private static final int DEFAULT = 0x02;
     private static final int MAX_PARAMETERS = 2100;
 
- /** A call or an argument, which on the wire may have only a few bytes. */
- private static final int BYTES_PER_ITEM = 128;
+    /** A call or an argument, which on the wire may have only a few bytes. */
+    private static final int BYTES_PER_ITEM = 128;
 
     List<Call> readAll() {
         int separator = dialect.since72() ? 0xFF : 0x80;
@@ -52,7 +52,7 @@ record CallDecoder(MessageReader in, Dialect dialect, MemoryContext memory) {
                 arguments.add(argument());
             }
             memory.add(BYTES_PER_ITEM * (1L + arguments.size()));
- calls.add(new Call(procedure, List.copyOf(arguments)));
+            calls.add(new Call(procedure, List.copyOf(arguments)));
             in.skip(Math.min(1, in.remaining()));
         } while (in.remaining() > 0);
         return calls;

@@ -22,9 +22,9 @@ public final class RowEncoder {
     private static final int MOST_STAGED = 256 << 10;
 
     /** Text doubles as UTF-16, and is then staged, placed in the reply, and cut into packets. */
- private static final int BYTES_PER_BYTE = 8;
+    private static final int BYTES_PER_BYTE = 8;
 
- private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final WireType[] types;
     private final int runLength;
@@ -44,7 +44,7 @@ public final class RowEncoder {
     /** About how much heap it takes to send the chunk, of which one run at a time is in the buffers. */
     public long workspace(RowChunk chunk) {
         long usualRun = chunk.length() * runLength / Math.max(runLength, chunk.size());
- return BYTES_PER_BYTE * Math.max(chunk.longestRow(), Math.min(usualRun, (long) MOST_STAGED * types.length));
+        return BYTES_PER_BYTE * Math.max(chunk.longestRow(), Math.min(usualRun, (long) MOST_STAGED * types.length));
     }
 
     /** Writes a run of rows from the first on, whole or not at all, and returns how many. The buffer is on the heap. */

@@ -2,6 +2,8 @@ package io.lakeport.functions.library.json;
 
 import io.lakeport.error.FunctionError;
 import io.lakeport.error.SqlException;
+import io.lakeport.memory.MemoryContext;
+import io.lakeport.memory.Sizes;
 import io.lakeport.plan.Expr;
 import io.lakeport.types.Value;
 import java.util.ArrayList;
@@ -17,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param steps a {@code String} for each key, and an {@code Integer} for each index
  */
 record JsonPath(boolean append, boolean strict, List<Object> steps) {
-    private static final Pattern HEAD =
+    /** Two characters can make a step. */
+ private static final long BYTES_PER_CHARACTER = 32;
+
+ private static final Pattern HEAD =
             Pattern.compile("\\s*+(append\\s++)?(?:(strict|lax)\\s++)?\\$", Pattern.CASE_INSENSITIVE);
     private static final Pattern STEP = Pattern.compile(
             "\\s*+(?:\\.\\s*+([\\p{L}_][\\p{L}\\p{N}_]*+)|\\.\\s*+(\"(?:[^\"\\\\\\x00-\\x1f]|\\\\[\"\\\\/bfnrt]|\\\\u\\p{XDigit}{4})*+\")|\\[\\s*+(\\d{1,9})\\s*+])");
@@ -26,13 +31,15 @@ record JsonPath(boolean append, boolean strict, List<Object> steps) {
     static Function<String, JsonPath> reader(Expr path, boolean mayAppend) {
         if (path.value().map(Value::content).orElse(null) instanceof String text) {
             JsonPath known = parse(text, mayAppend);
-            return unused -> known;
+            MemoryContext.current().add(Sizes.of(known.steps()));
+ return unused -> known;
         }
         return text -> parse(text, mayAppend);
     }
 
     static JsonPath parse(String text, boolean mayAppend) {
-        Matcher head = HEAD.matcher(text);
+        MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * text.length());
+ Matcher head = HEAD.matcher(text);
         if (!head.lookingAt() || (head.group(1) != null && !mayAppend)) {
             throw malformed(text, 0);
         }

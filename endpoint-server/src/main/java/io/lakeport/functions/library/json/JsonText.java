@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonText(String text) {
     private static final int DEEPEST = 128;
- private static final int STEPS_BETWEEN_COUNTS = 1024;
- private static final long BYTES_PER_MEMBER = 192;
- private static final long BYTES_PER_BUILT_CHARACTER = 6;
+    private static final int STEPS_BETWEEN_COUNTS = 1024;
+    private static final long BYTES_PER_MEMBER = 192;
+    private static final long BYTES_PER_BUILT_CHARACTER = 6;
     private static final Pattern ATOM =
             Pattern.compile("true|false|null|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?(?:[eE][+-]?\\d++)?");
     private static final String ESCAPES = "\"\\/bfnrt";
@@ -31,7 +31,7 @@ record JsonText(String text) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             countEvery(i, BYTES_PER_BUILT_CHARACTER * escaped.length());
- char character = text.charAt(i);
+            char character = text.charAt(i);
             int known = ESCAPED.indexOf(character);
             if (known >= 0) {
                 escaped.append('\\').append(ESCAPES.charAt(known));
@@ -115,7 +115,7 @@ record JsonText(String text) {
             int start = keyed ? afterKey(from) : from;
             int end = skipValue(start, 1);
             countEvery(members.size(), BYTES_PER_MEMBER * members.size());
- members.add(new Member(from, keyed ? key(from) : String.valueOf(members.size()), start, end));
+            members.add(new Member(from, keyed ? key(from) : String.valueOf(members.size()), start, end));
             from = next(end, keyed);
         }
         return members;

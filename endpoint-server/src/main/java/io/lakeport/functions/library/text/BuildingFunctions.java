@@ -83,8 +83,8 @@ public final class BuildingFunctions {
     static void checkSize(long size) {
         if (size > LARGEST_VALUE) {
             throw FunctionError.VALUE_TOO_LARGE.with(LARGEST_VALUE);
- }
- MemoryContext.current().needWorkspace(Character.BYTES * size);
+        }
+        MemoryContext.current().needWorkspace(Character.BYTES * size);
     }
 
     private static Expr joined(Call call, boolean separated) {
@@ -103,10 +103,7 @@ public final class BuildingFunctions {
         TsqlType whole = length <= type.length() ? type : type.withLength(TsqlType.MAX);
         String places =
                 IntStream.range(0, parts.size()).mapToObj(i -> "{" + i + "}").collect(Collectors.joining(", "));
-        Expr result = Expr.fold(
-                        whole,
-                        parts,
-                        row -> join(row, separated))
+        Expr result = Expr.fold(whole, parts, row -> join(row, separated))
                 .orElseGet(() -> Expr.sql(whole, (separated ? "concat_ws(" : "concat(") + places + ")", parts));
         return call.casts().explicit(result, type).withNullable(false);
     }
