@@ -37,12 +37,12 @@ final class Templates {
     }
 
     /** SQL that stands for a value, and is written out again at each use. */
- static String repeated(String sql) {
- MemoryContext.current().add(BYTES_PER_CHARACTER * sql.length());
- return sql;
- }
+    static String repeated(String sql) {
+        MemoryContext.current().add(BYTES_PER_CHARACTER * sql.length());
+        return sql;
+    }
 
- static void checkLength(CharSequence sql) {
+    static void checkLength(CharSequence sql) {
         if (sql.length() > MAX_SQL_LENGTH) {
             throw ServerError.TOO_COMPLEX.with("its plan is larger than 64 MB");
         }

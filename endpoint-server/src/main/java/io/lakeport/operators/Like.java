@@ -16,9 +16,9 @@ public record Like(Casts casts) {
     private static final String NOTHING = "[^\\x{0}-\\x{10FFFF}]";
 
     /** As a regular expression, and compiled. */
- private static final long BYTES_PER_CHARACTER = 128;
+    private static final long BYTES_PER_CHARACTER = 128;
 
- public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
+    public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
         Expr text = asString(operand);
         Expr wanted = asString(pattern);
         Collation collation = CommonType.collating(text.type(), wanted.type()).collation();
@@ -56,7 +56,7 @@ public record Like(Casts casts) {
             throw TypeError.INVALID_ESCAPE.with(escape);
         }
         MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * pattern.length());
- int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
+        int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
         int[] characters = pattern.codePoints().toArray();
         StringBuilder regex = new StringBuilder("(?s)");
         int at = 0;

@@ -73,8 +73,9 @@ public final class Server implements AutoCloseable {
         int cores = Runtime.getRuntime().availableProcessors();
         Listener sqlListener = new Listener(configuration.host(), configuration.port(), "--port", cores);
         stops.push(sqlListener::close);
-        BackgroundJob pings = supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping);
- stops.push(pings::close);
+        BackgroundJob pings =
+                supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping);
+        stops.push(pings::close);
         Listener httpListener = new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1);
         stops.push(httpListener::close);
         port = sqlListener.address().getPort();
@@ -104,8 +105,8 @@ public final class Server implements AutoCloseable {
                 new TdsServer.Security(tls, mustEncrypt, configuration.oidc()),
                 configuration.limits());
         stops.push(tds::close);
- // Once more, so that the pings end before the port that the TDS server closes.
- stops.push(pings::close);
+        // Once more, so that the pings end before the port that the TDS server closes.
+        stops.push(pings::close);
         drain = () -> tds.drain(endpoint::drain);
         ready = true;
     }

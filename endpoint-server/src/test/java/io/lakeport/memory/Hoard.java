@@ -39,16 +39,22 @@ record Hoard(String name, Attempt attempt) {
                             + each(500, "CHARINDEX(CAST(n + # AS varchar), @big) > 0", " OR ")),
             batch("a long separator", BIG + "SELECT LEN(CONCAT_WS(@big, " + each(250, "'#'", ", ") + "))"),
             doubling("CHAR(1)", "SELECT @n = LEN(STRING_ESCAPE(@s, 'json'))"),
- 
- doubling("'1,'", "SELECT @n = COUNT(*) FROM OPENJSON('[' + @s + '1]')"),
- doubling("'.a'", "SELECT @n = LEN(JSON_VALUE('{}', '$' + @s))"),
- doubling("'[a]'", "SELECT @n = PATINDEX(@s, 'a')"),
- doubling("'&'", "SELECT @n = LEN((SELECT @s FOR XML PATH('')))"),
- doubling("'d'", "SELECT @n = LEN(FORMAT(GETDATE(), @s))"),
- doubling("'1:'", "SELECT @n = ISDATE(@s)"),
- doubling("'x'", "SELECT @n = LEN(DECOMPRESS(COMPRESS(CONVERT(varchar(max), CAST(@s AS varbinary(max)), 2))))"),
- batch("an outer value in many conditions", BIG + "SELECT COUNT(*) FROM ticks t CROSS APPLY (SELECT @big AS s) a WHERE EXISTS (SELECT 1 FROM ticks WHERE " + each(200, "LEN(s) = n + #", " OR ") + ")"),
- batch("one huge value",
+            doubling("'1,'", "SELECT @n = COUNT(*) FROM OPENJSON('[' + @s + '1]')"),
+            doubling("'.a'", "SELECT @n = LEN(JSON_VALUE('{}', '$' + @s))"),
+            doubling("'[a]'", "SELECT @n = PATINDEX(@s, 'a')"),
+            doubling("'&'", "SELECT @n = LEN((SELECT @s FOR XML PATH('')))"),
+            doubling("'d'", "SELECT @n = LEN(FORMAT(GETDATE(), @s))"),
+            doubling("'1:'", "SELECT @n = ISDATE(@s)"),
+            doubling(
+                    "'x'",
+                    "SELECT @n = LEN(DECOMPRESS(COMPRESS(CONVERT(varchar(max), CAST(@s AS varbinary(max)), 2))))"),
+            batch(
+                    "an outer value in many conditions",
+                    BIG
+                            + "SELECT COUNT(*) FROM ticks t CROSS APPLY (SELECT @big AS s) a WHERE EXISTS (SELECT 1 FROM ticks WHERE "
+                            + each(200, "LEN(s) = n + #", " OR ") + ")"),
+            batch(
+                    "one huge value",
                     "SELECT STRING_AGG(CAST(REPLICATE('x', 3000) AS varchar(max)), '') FROM GENERATE_SERIES(1, 50000)"),
             batch(
                     "one huge value in a variable",

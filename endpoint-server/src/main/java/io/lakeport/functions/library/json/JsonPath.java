@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonPath(boolean append, boolean strict, List<Object> steps) {
     /** Two characters can make a step. */
- private static final long BYTES_PER_CHARACTER = 32;
+    private static final long BYTES_PER_CHARACTER = 32;
 
- private static final Pattern HEAD =
+    private static final Pattern HEAD =
             Pattern.compile("\\s*+(append\\s++)?(?:(strict|lax)\\s++)?\\$", Pattern.CASE_INSENSITIVE);
     private static final Pattern STEP = Pattern.compile(
             "\\s*+(?:\\.\\s*+([\\p{L}_][\\p{L}\\p{N}_]*+)|\\.\\s*+(\"(?:[^\"\\\\\\x00-\\x1f]|\\\\[\"\\\\/bfnrt]|\\\\u\\p{XDigit}{4})*+\")|\\[\\s*+(\\d{1,9})\\s*+])");
@@ -32,14 +32,14 @@ record JsonPath(boolean append, boolean strict, List<Object> steps) {
         if (path.value().map(Value::content).orElse(null) instanceof String text) {
             JsonPath known = parse(text, mayAppend);
             MemoryContext.current().add(Sizes.of(known.steps()));
- return unused -> known;
+            return unused -> known;
         }
         return text -> parse(text, mayAppend);
     }
 
     static JsonPath parse(String text, boolean mayAppend) {
         MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * text.length());
- Matcher head = HEAD.matcher(text);
+        Matcher head = HEAD.matcher(text);
         if (!head.lookingAt() || (head.group(1) != null && !mayAppend)) {
             throw malformed(text, 0);
         }
