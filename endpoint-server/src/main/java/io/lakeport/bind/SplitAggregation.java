@@ -38,7 +38,7 @@ final class SplitAggregation {
                     template.equals(Merges.ANY_VALUE) && call.getArgList().get(0) < keys;
             int partial = isKey ? call.getArgList().get(0) : keys + partials.size();
             if (!isKey) {
-                partials.add(call);
+                partials.add(Merges.partial(call));
             }
             merges.add(Merges.of(call, PlanTypes.tsql(call.getType()), keys + partial));
         }

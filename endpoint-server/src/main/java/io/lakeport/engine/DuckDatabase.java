@@ -132,6 +132,8 @@ final class DuckDatabase implements AutoCloseable {
                 "delim_join_as_cte = false",
                 // It ends in an internal error for TOP over a filter on file_index, as one on a partition value is.
                 "disabled_optimizers = 'late_materialization'",
+                // A column that only a GeoParquet key marks stays the binary value that it is.
+                "enable_geoparquet_conversion = false",
                 // It keeps nothing of local files, and still costs something for each.
                 "enable_external_file_cache = false",
                 "temp_directory = "

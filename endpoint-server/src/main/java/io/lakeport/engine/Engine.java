@@ -90,7 +90,7 @@ public final class Engine implements AutoCloseable {
                 limits.requests().queueLength());
         scratch = new ScratchStore(this, new ScratchQuota(limits.space().scratchPerLogin()));
         ScanFunctions scanFunctions = new ScanFunctions();
-        scans = new DeltaScanSql(scanFunctions);
+        scans = new DeltaScanSql(scanFunctions, workFolder);
         database = new DuckDatabase(readable, workFolder, limits.space(), connection -> {
             scanFunctions.register(connection);
             javaFunctions.register(connection);

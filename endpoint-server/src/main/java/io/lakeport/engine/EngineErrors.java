@@ -74,8 +74,10 @@ final class EngineErrors {
         } else if (!statement.scans().isEmpty() && isOfFiles(kind, text)) {
             return Optional.of(unreadable(kind, text, statement.scans()));
         } else if (kind.equals("Out of Range") || kind.equals("Conversion")) {
-            Matcher integer = INTEGER_TYPE.matcher(text);
-            String type = integer.matches() && !text.contains("DECIMAL")
+            // What follows quotes the SQL, which can name any type.
+            String cause = text.split("\nLINE | when casting from source column ", 2)[0];
+            Matcher integer = INTEGER_TYPE.matcher(cause);
+            String type = integer.matches() && !cause.contains("DECIMAL")
                     ? INTEGERS.getOrDefault(integer.group(1), "numeric")
                     : "numeric";
             return Optional.of(DataError.ARITHMETIC_OVERFLOW.with("expression", type));

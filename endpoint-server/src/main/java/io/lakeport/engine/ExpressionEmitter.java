@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
@@ -112,7 +113,7 @@ final class ExpressionEmitter {
                 && RelOptUtil.InputFinder.bits(condition).cardinality() > 1;
     }
 
-    private static String fenced(String sql) {
+    static String fenced(String sql) {
         return "invoke(lambda fenced: fenced, " + sql + ")";
     }
 
@@ -233,6 +234,13 @@ final class ExpressionEmitter {
                 plan.outerValues().put(subQuery.parameters().get(i - own), values.get(i));
             }
             List<String> parts = new ArrayList<>(values.subList(0, own));
+            if (subQuery.sql().equals(Operation.SubQuery.SCALAR)) {
+                RelNode wide = CorrelatedSums.widened(subQuery.plan()).orElse(null);
+                if (wide != null) {
+                    return "CAST((" + plan.inner(!subQuery.parameters().isEmpty(), () -> plan.query(wide)) + ") AS "
+                            + Carrier.sqlType(type) + ")";
+                }
+            }
             parts.add(plan.inner(!subQuery.parameters().isEmpty(), () -> plan.query(subQuery.plan())));
             if (conditional
                     && subQuery.sql().equals(Operation.SubQuery.SCALAR)

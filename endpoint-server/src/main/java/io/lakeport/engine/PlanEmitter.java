@@ -7,6 +7,7 @@ import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Merges;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
@@ -248,7 +249,7 @@ final class PlanEmitter {
         ImmutableBitSet.Builder used = aggregate.getGroupSet().rebuild();
         needed.get(keys.size(), Plans.width(aggregate))
                 .forEach(i -> used.addAll(calls.get(i - keys.size()).getArgList()));
-        Select source = emit(aggregate.getInput(), used.build());
+        Select source = rowsOf(aggregate, used.build());
         Select input = source.tail().isEmpty() ? source : closed(source);
         List<String> values = list(needed, i -> {
             if (i < keys.size()) {
@@ -266,6 +267,18 @@ final class PlanEmitter {
                 .collect(Collectors.joining(", "));
         String grouping = keys.isEmpty() ? "" : " GROUP BY GROUPING SETS (" + sets + ")";
         return derived(input.sql(values.isEmpty() ? List.of("count(*)") : values) + grouping, needed);
+    }
+
+    /** With fences around the outer values, DuckDB sums no groups but theirs; see {@link CorrelatedSums}. */
+    private Select rowsOf(Aggregate aggregate, ImmutableBitSet used) {
+        if (openCorrelations == 0 || aggregate.getAggCallList().stream().noneMatch(Merges::isNarrowSum)) {
+            return emit(aggregate.getInput(), used);
+        }
+        Map<Integer, String> bare = new HashMap<>(outerValues);
+        outerValues.replaceAll((parameter, value) -> ExpressionEmitter.fenced(value));
+        Select rows = emit(aggregate.getInput(), used);
+        outerValues.putAll(bare);
+        return rows;
     }
 
     /** Some of DuckDB's aggregates insist on seeing a constant as one. */

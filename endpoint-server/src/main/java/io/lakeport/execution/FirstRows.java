@@ -14,6 +14,9 @@ import org.apache.calcite.rex.RexLiteral;
 
 /** A tool's preview, {@code TOP} with no order and no condition, fetches only as many files as hold its rows. */
 final class FirstRows {
+    /** A scan first reads the footer of each of its files. */
+    private static final int MANY_LOCAL_FILES = 256;
+
     private FirstRows() {}
 
     static RelNode apply(RelNode plan) {
@@ -34,7 +37,8 @@ final class FirstRows {
         } else if (rows >= 0
                 && node instanceof Leaf leaf
                 && leaf.source() instanceof RowSource.Delta delta
-                && !delta.snapshot().location().isLocal()) {
+                && (!delta.snapshot().location().isLocal()
+                        || delta.snapshot().files().size() > MANY_LOCAL_FILES)) {
             RowSource fewer = new RowSource.Delta(first(delta.snapshot(), rows), delta.stringLength());
             return new Leaf(leaf.getCluster(), fewer, PlanTypes.columns(leaf.getRowType()));
         } else {

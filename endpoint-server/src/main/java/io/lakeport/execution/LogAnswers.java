@@ -12,6 +12,8 @@ import io.lakeport.plan.node.Merges;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.rewrite.FileSkipping;
+import io.lakeport.scan.LakehouseErrors;
+import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
@@ -41,10 +43,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers an aggregate from the log, if it filters and groups by nothing but partition columns, and the log has every
- * count and extreme exactly. The table gives way to one row for each partition, with its measures as more columns.
+ * count and extreme as the files' footers have them. The table gives way to one row for each partition, with its measures as more columns.
  */
 final class LogAnswers {
     private static final int MOST_PARTITIONS = 50_000;
+
+    /** Of more files than this, a mere count of rows is taken from the log unchecked, as no known writer miscounts. */
+    private static final int MOST_COUNTS_CHECKED = 1000;
+
     private static final String COUNT_ROWS = "count(*)";
     private static final String COUNT_VALUES = "count({0})";
 
@@ -67,7 +73,7 @@ final class LogAnswers {
         this.table = table;
     }
 
-    static Optional<RelNode> answer(Aggregate aggregate, FileSkipping skipping) {
+    static Optional<RelNode> answer(Aggregate aggregate, FileSkipping skipping, Demand demand) {
         List<RelNode> steps = new ArrayList<>();
         RelNode node = aggregate.getInput();
         for (; node instanceof Project || node instanceof Filter; node = node.getInput(0)) {
@@ -76,11 +82,11 @@ final class LogAnswers {
         return node instanceof Leaf leaf
                         && leaf.source() instanceof RowSource.Delta delta
                         && delta.snapshot().rowCount().isPresent()
-                ? new LogAnswers(aggregate, steps, leaf, delta.snapshot()).plan(skipping)
+                ? new LogAnswers(aggregate, steps, leaf, delta.snapshot()).plan(skipping, demand)
                 : Optional.empty();
     }
 
-    private Optional<RelNode> plan(FileSkipping skipping) {
+    private Optional<RelNode> plan(FileSkipping skipping, Demand demand) {
         ImmutableBitSet known = knownColumns().orElse(null);
         if (known == null || !known.contains(aggregate.getGroupSet())) {
             return Optional.empty();
@@ -100,7 +106,11 @@ final class LogAnswers {
                     call, PlanTypes.tsql(call.getType()), Plans.width(aggregate.getInput()) + measures.size()));
             measures.add(measured);
         }
-        return rows(measures, files(skipping)).map(rows -> {
+        List<DataFile> files = files(skipping);
+        if (!hasTrueRowCounts(files, measures, demand)) {
+            return Optional.empty();
+        }
+        return rows(measures, files).map(rows -> {
             List<TsqlType> types = new ArrayList<>(PlanTypes.columns(leaf.getRowType()));
             measures.forEach(measured -> types.add(measured.type()));
             RelNode source = new Leaf(
@@ -158,11 +168,23 @@ final class LogAnswers {
                 : table.files();
     }
 
-    private Optional<List<List<Value>>> rows(List<Measured> measures, List<DataFile> all) {
-        if (all.stream().anyMatch(file -> file.deletionVector() != null)) {
+    private boolean hasTrueRowCounts(List<DataFile> files, List<Measured> measures, Demand demand) {
+        if (files.stream().anyMatch(file -> file.deletionVector() != null)) {
             // Some writers mark rows that the file does not have, so a vector's size is not what it deletes.
-            return Optional.empty();
+            return false;
+        } else if (files.size() > MOST_COUNTS_CHECKED
+                && measures.stream().allMatch(measured -> measured.column() == null)) {
+            return true;
         }
+        try {
+            table.store().prepare(files, demand);
+        } catch (LakehouseException failure) {
+            throw LakehouseErrors.translate(failure.inTable(table.tableName()));
+        }
+        return files.stream().allMatch(file -> table.store().footer(file).confirmsRowCount());
+    }
+
+    private Optional<List<List<Value>>> rows(List<Measured> measures, List<DataFile> all) {
         Map<Map<String, String>, List<DataFile>> partitions = new LinkedHashMap<>();
         all.stream()
                 .filter(file -> Cover.rows(file) != 0)
@@ -224,11 +246,12 @@ final class LogAnswers {
         return !(content instanceof byte[] || content instanceof Double);
     }
 
-    private static Optional<Value> count(Measured measured, List<DataFile> files) {
+    private Optional<Value> count(Measured measured, List<DataFile> files) {
         long total = 0;
         for (DataFile file : files) {
-            OptionalLong count =
-                    measured.column() == null ? file.rowCount() : new ExactStatistics(file, measured.column()).count();
+            OptionalLong count = measured.column() == null
+                    ? file.rowCount()
+                    : new ExactStatistics(file, table.store().footer(file), measured.column()).count();
             if (count.isEmpty() || count.getAsLong() < 0) {
                 return Optional.empty();
             }
@@ -238,11 +261,12 @@ final class LogAnswers {
     }
 
     @SuppressWarnings("unchecked") // The values of one column have one class.
-    private static Optional<Value> extreme(Measured measured, List<DataFile> files) {
+    private Optional<Value> extreme(Measured measured, List<DataFile> files) {
         boolean isMin = measured.template().startsWith("min");
         Comparable<Object> best = null;
         for (DataFile file : files) {
-            ExactStatistics statistics = new ExactStatistics(file, Objects.requireNonNull(measured.column()));
+            ExactStatistics statistics =
+                    new ExactStatistics(file, table.store().footer(file), Objects.requireNonNull(measured.column()));
             Object value = statistics.extreme(isMin ? Measure.MIN : Measure.MAX).orElse(null);
             if (statistics.count().orElse(1) == 0) {
                 continue;

@@ -17,6 +17,7 @@ import io.lakeport.result.ColumnVector;
 import io.lakeport.result.RowChunk;
 import io.lakeport.spark.Spark;
 import io.lakeport.spark.SparkStatement;
+import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -192,7 +193,8 @@ public final class Queries {
             return plan;
         }
         return Aggregates.replace(plan, aggregate -> {
-            Optional<RelNode> answer = LogAnswers.answer(aggregate, engine.skipping(job.cancellation()));
+            Optional<RelNode> answer = LogAnswers.answer(
+                    aggregate, engine.skipping(job.cancellation()), new Demand(job.cancellation()::isCancelled));
             answer.ifPresent(found -> job.effort().note(Effort.Saving.LOG));
             return answer;
         });

@@ -3,7 +3,6 @@ package io.lakeport.execution;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Merges;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,11 +26,8 @@ record TwoSteps(Aggregate whole, List<Integer> keys, List<AggregateCall> partial
         List<AggregateCall> partials = new ArrayList<>();
         for (AggregateCall call : whole.getAggCallList()) {
             String template = call.getAggregation().getName();
-            TsqlType type = PlanTypes.tsql(call.getType());
             if (Merges.canMerge(template)) {
-                // A part's sum may pass an int although the total does not.
-                boolean widens = type.isInteger() && !Merges.ignoresRepeats(call);
-                partials.add(Plans.accumulate(template, widens ? TsqlType.BIGINT : type, call.getArgList()));
+                partials.add(Merges.partial(call));
             } else if (Merges.ignoresRepeats(call)) {
                 keys.addAll(call.getArgList());
             } else {

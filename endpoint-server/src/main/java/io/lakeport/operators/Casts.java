@@ -5,6 +5,7 @@ import io.lakeport.convert.ConversionRules;
 import io.lakeport.convert.Conversions;
 import io.lakeport.error.SqlException;
 import io.lakeport.error.TypeError;
+import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.RowFunction;
@@ -30,7 +31,8 @@ public record Casts(ConversionOptions options) {
     }
 
     /** {@code CAST} and {@code CONVERT}; with {@code orNull}, their {@code TRY_} forms. */
-    public Expr explicit(Expr value, TsqlType to, @Nullable Expr style, boolean orNull) {
+    public Expr explicit(Expr operand, TsqlType to, @Nullable Expr style, boolean orNull) {
+        Expr value = orNull ? withinYears(operand) : operand;
         TsqlType from = value.type();
         if (!from.is(TypeKind.NULL)) {
             ConversionRules.checkExplicit(from, to);
@@ -70,6 +72,17 @@ public record Casts(ConversionOptions options) {
         String identity = "convert " + how.style() + " " + orNull;
         String sql = NativeCasts.shortcut(from, to, how.style());
         return Expr.java(identity, to, List.of(value), sql, orNull ? tolerant(exact) : exact);
+    }
+
+    /** A Delta column can hold years that T-SQL lacks, and no conversion of those succeeds. */
+    private static Expr withinYears(Expr value) {
+        Carrier carrier = Carrier.of(value.type());
+        return value.value().isEmpty() && (carrier == Carrier.DATE || carrier == Carrier.TIMESTAMP)
+                ? Expr.sql(
+                        value.type(),
+                        "CASE WHEN {0} >= DATE '0001-01-01' AND {0} < DATE '10000-01-01' THEN {0} END",
+                        value)
+                : value;
     }
 
     private static RowFunction tolerant(RowFunction conversion) {

@@ -7,6 +7,7 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
 import io.lakeport.error.SqlException;
 import io.lakeport.storage.LakehouseException;
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -23,8 +24,11 @@ import java.util.OptionalInt;
  */
 public final class DeltaScanSql {
     private final ScanFunctions functions;
+    private final Path workFolder;
 
-    public DeltaScanSql(ScanFunctions functions) {
+    /** @param workFolder for the copies of files that DuckDB cannot read as they are */
+    public DeltaScanSql(ScanFunctions functions, Path workFolder) {
+        this.workFolder = workFolder;
         this.functions = functions;
     }
 
@@ -36,7 +40,7 @@ public final class DeltaScanSql {
             List<Field> wanted,
             OptionalInt stringLength,
             ScanContext context) {
-        FileScan scan = new FileScan(snapshot, wanted, stringLength, functions, context);
+        FileScan scan = new FileScan(snapshot, wanted, stringLength, functions, workFolder, context);
         try {
             List<String> selects = new ArrayList<>(scan.selectsOfCopies(copies));
             selects.addAll(scan.selects(files.stream().map(ScanFile::of).toList()));
@@ -50,7 +54,7 @@ public final class DeltaScanSql {
     public String selectChanges(ChangeFeed feed, List<Integer> columns, OptionalInt stringLength, ScanContext context) {
         List<Field> wanted =
                 columns.stream().map(DeltaColumns.changeFields(feed)::get).toList();
-        FileScan scan = new FileScan(feed.end(), wanted, stringLength, functions, context);
+        FileScan scan = new FileScan(feed.end(), wanted, stringLength, functions, workFolder, context);
         List<ScanFile> recorded = new ArrayList<>();
         List<ScanFile> derived = new ArrayList<>();
         for (Change change : feed.changes()) {

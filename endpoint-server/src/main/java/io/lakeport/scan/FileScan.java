@@ -4,23 +4,27 @@ import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.DeletionVector;
 import io.lakeport.delta.parquet.FileLayout;
+import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.error.LakehouseError;
 import io.lakeport.scan.ScanFile.Rows;
+import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Storage.LocalFiles;
 import io.lakeport.types.TsqlType;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One scan of some columns. Files that can be read alike share a SELECT; for most tables that is all of them. */
@@ -29,41 +33,34 @@ record FileScan(
         List<Field> columns,
         OptionalInt stringLength,
         ScanFunctions functions,
+        Path workFolder,
         ScanContext context) {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
 
-    /**
-     * Up to this many files are read by their own layouts, whose footers are read once and kept. DuckDB then knows their
-     * sizes and statistics, and plans better.
-     */
-    private static final int MOST_FOOTERS = 256;
-
-    /** Files that can be read alike. Without a layout, DuckDB finds their columns by name. */
-    private record Group(@Nullable FileLayout layout, Rows rows) {}
+    /** Files that can be read alike. */
+    private record Group(FileLayout layout, Rows rows) {}
 
     /** The SELECTs that together read the files, which all have extra values for the same columns. */
     List<String> selects(List<ScanFile> files) {
-        List<Field> stored = files.isEmpty()
-                ? List.of()
-                : columns.stream()
-                        .filter(column -> isStored(column, files.get(0)))
-                        .toList();
-        Predicate<DataFile> needsLayout = file ->
-                files.size() <= MOST_FOOTERS || !stored.stream().allMatch(column -> ColumnsByName.suits(column, file));
-        snapshot.store().prepare(files.stream().map(ScanFile::data).toList(), needsLayout, context.demand());
+        columns.forEach(FileScan::checkSupported);
+        snapshot.store().prepare(files.stream().map(ScanFile::data).toList(), context.demand());
         Map<Group, List<ScanFile>> groups = new LinkedHashMap<>();
         for (ScanFile file : files) {
-            Group group =
-                    new Group(needsLayout.test(file.data()) ? snapshot.store().layout(file.data()) : null, file.rows());
+            Group group = new Group(snapshot.store().footer(file.data()).layout(), file.rows());
             groups.computeIfAbsent(group, absent -> new ArrayList<>()).add(file);
         }
         List<String> selects = new ArrayList<>();
         groups.forEach((group, members) -> selects.add(select(group, members)));
-        if (groups.keySet().stream().anyMatch(group -> group.layout() == null)) {
-            selects.add(estimate(
-                    snapshot.estimatedRowCount() / Math.max(1, snapshot.files().size()) * files.size()));
-        }
         return selects;
+    }
+
+    private static void checkSupported(Field column) {
+        column.type().withParts().forEach(type -> {
+            if (type instanceof DeltaType.Unsupported unsupported) {
+                throw Kind.UNSUPPORTED_FEATURE.because("column '" + column.name() + "' has the unsupported type "
+                        + unsupported.name() + ". A query that leaves this column out can read the table");
+            }
+        });
     }
 
     List<String> selectsOfCopies(List<LocalCopy> copies) {
@@ -86,28 +83,30 @@ record FileScan(
                 : String.join(" UNION ALL ", selects);
     }
 
-    /** Its columns are no constants, or a condition on them would let DuckDB drop it before it has counted. */
-    private String estimate(long rows) {
-        return projection(columns.stream()
-                        .map(column -> "cast_to_type(\"nothing\", " + SqlText.nullOf(column.type()) + ")")
-                        .toList())
-                + " FROM " + RowEstimate.of(rows);
-    }
-
     private String select(Group group, List<ScanFile> files) {
-        DataFile sample = files.get(0).data();
-        FileColumns reader = group.layout() == null
-                ? new ColumnsByName(() -> snapshot.store().layout(sample))
-                : new ColumnsByLayout(group.layout(), snapshot.tableName(), sample.path());
+        List<DataFile> data = files.stream().map(ScanFile::data).toList();
+        ColumnsByLayout reader = new ColumnsByLayout(
+                group.layout(), snapshot.tableName(), data.get(0).path());
         Map<Field, String> values = new HashMap<>();
         for (Field column : columns) {
             values.computeIfAbsent(column, absent -> bounded(column, value(column, files, reader)));
         }
-        LocalFiles local = snapshot.store()
-                .fetch(files.stream().map(ScanFile::data).toList(), reader.storedNames(), context.demand());
+        LocalFiles local = snapshot.store().fetch(data, reader.storedNames(), context.demand());
         context.onClose(local.release());
+        Stream<String> paths = reader.needsCopies()
+                ? IntStream.range(0, data.size())
+                        .mapToObj(i -> plainCopy(data.get(i), local.paths().get(i), reader.storedNames()))
+                : local.paths().stream();
         return projection(columns.stream().map(values::get).toList()) + " FROM "
-                + reader.from(pathList(local.paths().stream()), options()) + filter(group.rows(), files);
+                + reader.from(pathList(paths), options()) + filter(group.rows(), files);
+    }
+
+    /** The path of a copy that lasts as long as the statement. */
+    private String plainCopy(DataFile file, String fetched, Set<String> storedNames) {
+        Path copy = workFolder.resolve(UUID.randomUUID() + ".plain");
+        context.onClose(() -> copy.toFile().delete());
+        snapshot.store().copyPlainly(file, fetched, storedNames, copy, context.demand());
+        return copy.toString();
     }
 
     /** DuckDB takes every path for a pattern. */
@@ -122,7 +121,7 @@ record FileScan(
                 && !file.extraValues().containsKey(column);
     }
 
-    private String value(Field column, List<ScanFile> files, FileColumns reader) {
+    private String value(Field column, List<ScanFile> files, ColumnsByLayout reader) {
         if (column.type() == Primitive.VOID) {
             return SqlText.nullOf(column.type());
         }

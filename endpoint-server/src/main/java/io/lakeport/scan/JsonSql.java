@@ -31,8 +31,21 @@ final class JsonSql {
     }
 
     String json(String value, StoredType stored, DeltaType wanted) {
+        if (wanted == Primitive.VOID || stored.equals(new StoredType.Scalar(Primitive.VOID))) {
+            return "NULL::VARCHAR";
+        }
+        if (stored instanceof StoredType.Lone lone) {
+            return wanted instanceof DeltaType.Struct struct
+                    ? struct("struct_pack(lone := " + value + ")", lone.struct(), struct)
+                    : json(value, type(lone.struct(), 0), wanted);
+        }
         if (!wanted.isNested()) {
-            return wanted == Primitive.VOID ? "NULL" : scalar(values.scalar(value, stored, wanted), wanted);
+            return scalar(values.scalar(value, stored, wanted), wanted);
+        }
+        if (stored instanceof StoredType.KeysOf keys) {
+            return wanted instanceof DeltaType.Mapping map
+                    ? joined('{', value, key -> "concat(" + mapKey(key, keys.key(), map) + ", ':null')", '}')
+                    : json(value, new ListOf(keys.key()), wanted);
         }
         if (wanted instanceof DeltaType.Struct struct && stored instanceof Group group) {
             return struct(value, group, struct);
@@ -46,7 +59,7 @@ final class JsonSql {
         if (wanted == Primitive.VARIANT && stored instanceof Group group && group.indexOf("metadata") >= 0) {
             return variant(value, group);
         }
-        throw values.mismatch();
+        throw values.mismatch(stored, wanted);
     }
 
     private String struct(String value, Group stored, DeltaType.Struct wanted) {
@@ -63,11 +76,15 @@ final class JsonSql {
     }
 
     private String mapEntry(String entry, MapOf stored, DeltaType.Mapping wanted) {
-        String key = json(member(entry, 0), stored.key(), wanted.key());
-        String name = wanted.key() == Primitive.STRING
+        return "concat(" + mapKey(member(entry, 0), stored.key(), wanted) + ", ':', "
+                + orNull(json(member(entry, 1), stored.value(), wanted.value())) + ")";
+    }
+
+    private String mapKey(String value, StoredType stored, DeltaType.Mapping wanted) {
+        String key = json(value, stored, wanted.key());
+        return wanted.key() == Primitive.STRING
                 ? key
                 : "CASE WHEN starts_with(" + key + ", '\"') THEN " + key + " ELSE to_json(" + key + ")::VARCHAR END";
-        return "concat(" + name + ", ':', " + orNull(json(member(entry, 1), stored.value(), wanted.value())) + ")";
     }
 
     private String variant(String value, Group stored) {
@@ -84,7 +101,7 @@ final class JsonSql {
     /** Parquet format, Variant Shredding: a value is in {@code value}, in {@code typed_value}, or split over both. */
     private String shredded(String node, StoredType stored, String metadata) {
         if (!(stored instanceof Group parts)) {
-            throw values.mismatch();
+            throw values.mismatch(stored, Primitive.VARIANT);
         }
         int binary = parts.indexOf("value");
         String bytes = binary < 0 ? "NULL::VARCHAR" : "base64(" + member(node, binary) + ")";
@@ -102,10 +119,12 @@ final class JsonSql {
                     + shreddedFields(typed, object, metadata) + ")";
         } else if (type instanceof ListOf list) {
             json = joined('[', typed, element -> orNull(shredded(element, list.element(), metadata)), ']');
-        } else if (type instanceof StoredType.Scalar scalar) {
+        } else if (type instanceof StoredType.Scalar scalar && !(scalar.type() instanceof DeltaType.Unsupported)) {
             json = variantScalar(typed, scalar.type());
+        } else if (type == StoredType.Special.UUID) {
+            json = scalar(typed, Primitive.STRING);
         } else {
-            throw values.mismatch();
+            throw values.mismatch(type, Primitive.VARIANT);
         }
         return "CASE WHEN " + typed + " IS NULL THEN " + whole + " ELSE " + json + " END";
     }

@@ -13,7 +13,7 @@ public final class LakehouseErrors {
         String message = failure.getMessage();
         SqlException error = switch (failure.kind()) {
             case TABLE_GONE -> LakehouseError.TABLE_GONE.with(failure.table());
-            case UNSUPPORTED_FEATURE -> LakehouseError.UNSUPPORTED_FEATURE.with(message);
+            case UNSUPPORTED_FEATURE, UNSUPPORTED_FILE -> LakehouseError.UNSUPPORTED_FEATURE.with(message);
             case CORRUPT_LOG -> LakehouseError.CORRUPT_LOG.with(message);
             case CORRUPT_DATA -> LakehouseError.CORRUPT_DATA.with(message);
             case CORRUPT_DELETION_VECTOR -> LakehouseError.CORRUPT_DELETION_VECTOR.with(message);

@@ -53,7 +53,6 @@ public final class ScanFunctions {
 
     /** Call once, before the first scan. */
     public void register(DuckDBConnection connection) throws SQLException {
-        RowEstimate.register(connection);
         define(connection, "lp_row_is_marked", BOOLEAN, this::testRows, BIGINT, DuckDBColumnType.UBIGINT, BIGINT);
         define(connection, "lp_julian_day", INTEGER, eachRow(ScanFunctions::rebaseDay), INTEGER);
         define(connection, "lp_julian_micros", BIGINT, eachRow(ScanFunctions::rebaseMicros), BIGINT, VARCHAR);

@@ -4,6 +4,7 @@ import io.lakeport.delta.parquet.VariantJson;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Decimal;
 import io.lakeport.delta.type.DeltaType.Primitive;
+import io.lakeport.delta.type.Field;
 import io.lakeport.error.SqlException;
 import java.util.List;
 import java.util.StringJoiner;
@@ -48,6 +49,14 @@ final class SqlText {
             case STRING, VARIANT -> "VARCHAR";
             case BINARY -> "BLOB";
         };
+    }
+
+    /** Spark pads a {@code char(n)} when it reads, as other writers leave that out. */
+    static String padded(String value, Field field) {
+        int length = field.paddedLength();
+        return length == 0 || field.type() != Primitive.STRING
+                ? value
+                : "(" + value + " || repeat(' ', " + length + " - length(" + value + ")))";
     }
 
     static String nullOf(DeltaType type) {

@@ -2,6 +2,7 @@ package io.lakeport.session;
 
 import io.lakeport.error.LakehouseError;
 import io.lakeport.error.SqlException;
+import io.lakeport.storage.LakehouseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,13 @@ final class FileSecrecy {
     }
 
     SqlException disclosed(SqlException error) {
+        if (error.getCause() instanceof LakehouseException cause
+                && cause.kind() == LakehouseException.Kind.UNSUPPORTED_FILE
+                && isRestricted()) {
+            return LakehouseError.UNSUPPORTED_FEATURE
+                    .with(subject(error) + UNREADABLE + "a data file has an unsupported Parquet form.")
+                    .causedBy(error);
+        }
         return CAUSES.entrySet().stream()
                 .filter(cause -> error.is(cause.getKey()) && isRestricted())
                 .findFirst()

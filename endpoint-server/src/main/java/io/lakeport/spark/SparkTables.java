@@ -1,6 +1,7 @@
 package io.lakeport.spark;
 
 import io.lakeport.delta.Snapshot;
+import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.remote.Term;
@@ -63,7 +64,9 @@ final class SparkTables {
 
     /** Spark leaves void columns out, and compares a collated one by its collation. */
     private static boolean hasPlainSchema(Snapshot table) {
-        return table.schema().stream().noneMatch(field -> field.type().contains(type -> type == Primitive.VOID))
+        return table.schema().stream()
+                        .noneMatch(field -> field.type()
+                                .contains(type -> type == Primitive.VOID || type instanceof DeltaType.Unsupported))
                 && !table.metadata().schemaString().contains("__COLLATIONS");
     }
 

@@ -2,10 +2,7 @@ package io.lakeport.delta;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.action.FileStatistics.Measure;
-import io.lakeport.delta.skipping.ExactStatistics;
 import io.lakeport.delta.skipping.FilePredicate;
-import io.lakeport.delta.type.Field;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LocalStorage;
 import io.lakeport.storage.Location;
@@ -80,17 +77,12 @@ public final class LogFuzzer {
     /** Statistics and partition values are decoded only when a query needs them. */
     private static void use(Snapshot snapshot) {
         for (int i = 0; i < snapshot.schema().size(); i++) {
-            Field column = snapshot.schema().get(i);
             snapshot.magnitude(i);
             snapshot.files(new FilePredicate.IsNull(i));
             for (Object constant : CONSTANTS) {
                 snapshot.files(new FilePredicate.Comparison(i, FilePredicate.Operator.LESS, constant));
             }
             for (DataFile file : snapshot.files()) {
-                ExactStatistics exact = new ExactStatistics(file, column);
-                exact.count();
-                exact.extreme(Measure.MIN);
-                exact.extreme(Measure.MAX);
                 snapshot.partitionColumns().forEach(file::partitionValue);
             }
         }

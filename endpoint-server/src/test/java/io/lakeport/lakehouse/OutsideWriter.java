@@ -23,7 +23,11 @@ final class OutsideWriter {
 
     /** Returns what the program printed. Skips the test if there is no way to run it. */
     static String deltaRs(Path tables) throws IOException, InterruptedException {
-        List<String> command = List.of("python3", PROGRAMS + "/delta_rs.py", tables.toString());
+        return python("delta_rs.py", tables);
+    }
+
+    static String python(String program, Path tables) throws IOException, InterruptedException {
+        List<String> command = List.of("python3", PROGRAMS.resolve(program).toString(), tables.toString());
         if (hasDocker()) {
             return inContainer(
                     new ImageFromDockerfile("lakeport-test-delta-rs", false)

@@ -1,8 +1,11 @@
 package io.lakeport.lakehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.lakeport.testing.ResultText;
+import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -47,17 +50,30 @@ class RealWritersTest {
         assertExpectationsHold(OutsideWriter.spark(server.lakehouse().resolve("Tables")));
     }
 
+    @Test
+    void pyarrowStoresEachFormUnderEachType() throws Exception {
+        String output =
+                OutsideWriter.python("parquet_forms.py", server.lakehouse().resolve("Tables"));
+        assertExpectationsHold(output);
+        try (Sql sql = Sql.asAdministrator(server)) {
+            assertThat(after("refuse ", output))
+                    .isNotEmpty()
+                    .allSatisfy(query -> assertThat(sql.fails(40517, query).getMessage())
+                            .contains("which cannot be read as the schema's"));
+        }
+    }
+
     /** An expectation is a query, an arrow, and its rows with semicolons between them. */
     private void assertExpectationsHold(String output) throws SQLException {
         List<String> expectations = after("expect ", output);
         assertThat(expectations).hasSizeGreaterThan(3);
         try (Connection connection = server.connect()) {
-            for (String expectation : expectations) {
-                String[] sides = expectation.split(" => ", 2);
-                assertThat(ResultText.rows(connection, sides[0]))
-                        .as(sides[0])
-                        .containsExactlyInAnyOrder(sides[1].split(";"));
-            }
+            assertAll(expectations.stream()
+                    .map(expectation -> expectation.split(" => ", 2))
+                    .map(sides ->
+                            () -> assertThat(assertDoesNotThrow(() -> ResultText.rows(connection, sides[0]), sides[0]))
+                                    .as(sides[0])
+                                    .containsExactlyInAnyOrder(sides[1].split(";"))));
         }
     }
 

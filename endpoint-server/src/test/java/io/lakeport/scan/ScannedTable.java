@@ -53,7 +53,7 @@ final class ScannedTable implements AutoCloseable {
         execute("SET enable_external_access = false");
         ScanFunctions functions = new ScanFunctions();
         functions.register(duck);
-        scans = new DeltaScanSql(functions);
+        scans = new DeltaScanSql(functions, allowed);
     }
 
     static Map<String, ?> field(String name, Object type) {

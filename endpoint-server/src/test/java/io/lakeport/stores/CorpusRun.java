@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.testing.TestServer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,11 +52,8 @@ class CorpusRun {
             long passed =
                     lines.stream().filter(line -> line.startsWith("PASS ")).count();
             System.out.println(store + ": " + passed + " passed, " + failures.size() + " failed");
-            List<String> knownWrong = Files.readAllLines(Path.of("../.ci/known-wrong.txt"));
             assertThat(passed).isPositive();
-            assertThat(failures)
-                    .filteredOn(line -> !knownWrong.contains(line.substring("FAIL ".length(), line.indexOf(": "))))
-                    .isEmpty();
+            assertThat(failures).isEmpty();
         }
     }
 }

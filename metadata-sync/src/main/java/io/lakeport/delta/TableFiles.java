@@ -2,8 +2,10 @@ package io.lakeport.delta;
 
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.DeletionVector;
-import io.lakeport.delta.parquet.FileLayout;
+import io.lakeport.delta.parquet.CheckedFile;
+import io.lakeport.delta.parquet.FooterReader;
 import io.lakeport.delta.parquet.ParquetSource;
+import io.lakeport.delta.parquet.PlainCopy;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.Fanout;
 import io.lakeport.storage.LakehouseException;
@@ -13,6 +15,7 @@ import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
 import io.lakeport.storage.Storage.LocalFiles;
 import io.lakeport.storage.Storage.LoggedFile;
+import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -35,13 +36,13 @@ public final class TableFiles {
     private final String tableName;
     private final DeletionVectors vectors;
     // Weak keys: an entry lasts as long as some snapshot has its file.
-    private final Map<DataFile, KnownLayout> layouts = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<DataFile, KnownFooter> footers = Collections.synchronizedMap(new WeakHashMap<>());
     private final Map<DeletionVector, SoftReference<RoaringBitmap>> bitmaps =
             Collections.synchronizedMap(new WeakHashMap<>());
-    private final Map<FileLayout, FileLayout> distinctLayouts = new ConcurrentHashMap<>();
+    private final FooterReader reader = new FooterReader();
 
     /** @param copy the cached file that it was read from; empty for a local one */
-    private record KnownLayout(FileLayout layout, String copy) {}
+    private record KnownFooter(CheckedFile checked, String copy) {}
 
     TableFiles(Sandbox storage, Location root, String tableName) {
         this.storage = storage;
@@ -74,27 +75,28 @@ public final class TableFiles {
 
     /** The caller may have chosen its columns by the layout of a file that has since been replaced. */
     private void checkLayout(DataFile file, String path) {
-        KnownLayout known = isInStore(file) ? layouts.get(file) : null;
+        KnownFooter known = isInStore(file) ? footers.get(file) : null;
         if (known != null
                 && !known.copy().equals(path)
-                && !layoutOfCopy(file, path).equals(known.layout())) {
+                && !footerOfCopy(file, path).layout().equals(known.checked().layout())) {
             throw Kind.UNAVAILABLE.because("the data file " + location(file) + " was replaced while it was read");
         }
     }
 
-    /** Reads, side by side, the layouts and the deletion vectors that would else come from an object store one by one. */
-    public void prepare(List<DataFile> files, Predicate<DataFile> needsLayout, Demand demand) {
+    /** Reads, side by side, the footers and the deletion vectors that would else come one by one. */
+    public void prepare(List<DataFile> files, Demand demand) {
         List<Runnable> reads = new ArrayList<>();
         for (DataFile file : files) {
             DeletionVector vector = file.deletionVector();
-            if (isInStore(file) && !layouts.containsKey(file) && needsLayout.test(file)) {
-                reads.add(() -> fetchLayout(file, demand));
+            if (!footers.containsKey(file)) {
+                reads.add(() -> readFooter(file, demand));
             }
             if (!root.isLocal() && vector != null && keptRows(vector) == null) {
                 reads.add(() -> rows(file, vector));
             }
         }
-        Fanout.each(reads, Fanout.WIDTH, demand, Runnable::run);
+        int width = root.isLocal() ? Runtime.getRuntime().availableProcessors() : Fanout.WIDTH;
+        Fanout.each(reads, width, demand, Runnable::run);
     }
 
     /** Whether the file lies in an object store. Only a URL leads there from a local table. */
@@ -103,42 +105,64 @@ public final class TableFiles {
                 && !location(file).isLocal();
     }
 
-    /** The file's layout; equal layouts are the same object. */
-    public FileLayout layout(DataFile file) {
-        KnownLayout known = layouts.get(file);
-        if (known != null) {
-            return known.layout();
-        }
-        return isInStore(file) ? fetchLayout(file, Demand.steady()) : remember(file, FileLayout.read(source(file)), "");
+    /** What the file's footer says, which is read only once. */
+    public CheckedFile footer(DataFile file) {
+        KnownFooter known = footers.get(file);
+        return known == null ? readFooter(file, Demand.steady()) : known.checked();
     }
 
-    private FileLayout fetchLayout(DataFile file, Demand demand) {
+    private CheckedFile readFooter(DataFile file, Demand demand) {
+        if (!isInStore(file)) {
+            return remember(file, source(file), "");
+        }
         LocalFiles footer = storage.fetch(root, List.of(logged(file)), Set.of(), demand);
         try {
-            return layoutOfCopy(file, footer.paths().get(0));
+            return footerOfCopy(file, footer.paths().get(0));
         } finally {
             footer.release().run();
         }
     }
 
-    private FileLayout layoutOfCopy(DataFile file, String path) {
-        Location copy = Location.of(Path.of(path));
+    private CheckedFile footerOfCopy(DataFile file, String path) {
         try {
-            return remember(
-                    file,
-                    FileLayout.read(new ParquetSource(new Sandbox(new LocalStorage(), List.of(copy)), copy)),
-                    path);
+            return remember(file, cached(path), path);
         } catch (LakehouseException failure) {
-            // Its message names the copy, which must stay unknown.
-            throw Kind.CORRUPT_DATA.because(
-                    "the data file " + location(file) + " is damaged or is not Parquet", failure.getCause());
+            // A failure to read names the copy, which must stay unknown.
+            throw failure.kind() == Kind.UNSUPPORTED_FILE
+                    ? failure
+                    : Kind.CORRUPT_DATA.because(
+                            "the data file " + location(file) + " is damaged or is not Parquet", failure.getCause());
         }
     }
 
-    private FileLayout remember(DataFile file, FileLayout read, String copy) {
-        FileLayout layout = distinctLayouts.computeIfAbsent(read, absent -> read);
-        layouts.put(file, new KnownLayout(layout, copy));
-        return layout;
+    private CheckedFile remember(DataFile file, ParquetSource source, String copy) {
+        CheckedFile checked = reader.read(source, location(file), file.statistics());
+        footers.put(file, new KnownFooter(checked, copy));
+        return checked;
+    }
+
+    /** Writes a {@link PlainCopy} of columns that were fetched to a local path. */
+    public void copyPlainly(DataFile file, String fetched, Set<String> columns, Path target, Demand demand) {
+        try {
+            PlainCopy.write(
+                    isInStore(file) ? cached(fetched) : source(file),
+                    footer(file).layout(),
+                    columns,
+                    target,
+                    demand);
+        } catch (IOException | RuntimeException | LinkageError failure) {
+            demand.throwIfCancelled();
+            throw Kind.UNSUPPORTED_FILE.because(
+                    "the data file " + location(file) + " has a rare Parquet form that is read through a local copy,"
+                            + " and the copy failed. It needs free space in the cache folder, and intact pages that"
+                            + " are not compressed with Brotli or the deprecated LZ4",
+                    failure);
+        }
+    }
+
+    private static ParquetSource cached(String path) {
+        Location copy = Location.of(Path.of(path));
+        return new ParquetSource(new Sandbox(new LocalStorage(), List.of(copy)), copy);
     }
 
     /** The rows of the file that the vector marks. The bitmap is shared: do not change it. */
@@ -159,11 +183,11 @@ public final class TableFiles {
     /** Fails with the cause if the file is missing, out of bounds, or plainly damaged. */
     public void verify(DataFile file) {
         if (isInStore(file)) {
-            layout(file);
+            footer(file);
             return;
         }
         ParquetSource source = source(file);
-        FileLayout.read(source);
+        reader.read(source, source.file(), file.statistics());
         long size = source.getLength();
         if (file.size() > 0 && size != file.size()) {
             throw Kind.CORRUPT_DATA.because(

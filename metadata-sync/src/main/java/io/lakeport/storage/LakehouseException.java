@@ -13,6 +13,8 @@ public final class LakehouseException extends RuntimeException {
 
     public enum Kind {
         UNSUPPORTED_FEATURE,
+        /** A valid data file in a form that cannot be read. */
+        UNSUPPORTED_FILE,
         CORRUPT_LOG,
         CORRUPT_DATA,
         CORRUPT_DELETION_VECTOR,

@@ -1,6 +1,8 @@
 package io.lakeport.plan.node;
 
+import io.lakeport.plan.PlanTypes;
 import io.lakeport.types.TsqlType;
+import io.lakeport.types.TypeKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +37,24 @@ public final class Merges {
 
     public static boolean canMerge(String template) {
         return TEMPLATES.containsKey(template);
+    }
+
+    /** The call for a part of the rows. A part's sum may pass the range of the result although the total does not. */
+    public static AggregateCall partial(AggregateCall call) {
+        String template = call.getAggregation().getName();
+        TsqlType type = PlanTypes.tsql(call.getType());
+        if (isNarrowSum(call)) {
+            type = type.is(TypeKind.INT) ? TsqlType.BIGINT : TsqlType.decimal(TsqlType.MAX_PRECISION, type.scale());
+        } else if (type.isInteger() && !ignoresRepeats(call)) {
+            type = TsqlType.BIGINT;
+        }
+        return Plans.accumulate(template, type, call.getArgList());
+    }
+
+    /** Whether it is a sum that DuckDB computes in a wider type than the result's. */
+    public static boolean isNarrowSum(AggregateCall call) {
+        TsqlType type = PlanTypes.tsql(call.getType());
+        return call.getAggregation().getName().startsWith("sum(") && (type.isInteger() || type.is(TypeKind.MONEY));
     }
 
     /** The call that merges the partial results in a column. */

@@ -22,9 +22,6 @@ public final class ColumnMetadata implements Token {
         if (columns.size() > MAX_COLUMNS) {
             throw ServerError.UNSUPPORTED.with("A result of more than " + MAX_COLUMNS + " columns");
         }
-        if (columns.stream().anyMatch(column -> column.name().length() > Utf16.MAX_NAME)) {
-            throw ServerError.UNSUPPORTED.with("A column name of more than " + Utf16.MAX_NAME + " characters");
-        }
         this.columns = List.copyOf(columns);
         types = columns.stream()
                 .map(column -> new WireType(column.type(), dialect))

@@ -1,5 +1,6 @@
 package io.lakeport.delta.action;
 
+import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.delta.type.TextValue;
 import io.lakeport.storage.LakehouseException.Kind;
@@ -20,6 +21,9 @@ public record DataFile(
         Map<String, String> partitionValues,
         FileStatistics statistics,
         @Nullable DeletionVector deletionVector) {
+
+    /** The folder's name for NULL, which early versions of delta-rs logged too. To Spark it is a valid string. */
+    private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
 
     /** A logical file: the same path with another deletion vector is another one. */
     public record Key(String path, String deletionVectorId) {
@@ -53,8 +57,12 @@ public record DataFile(
                     .findAny()
                     .orElse(null);
         }
+        if (text == null || (text.equals(HIVE_NULL) && column.type() != Primitive.STRING)) {
+            return null;
+        }
         try {
-            return text == null ? null : TextValue.parse(text, column.type());
+            int missing = column.paddedLength() - text.codePointCount(0, text.length());
+            return TextValue.parse(missing > 0 ? text + " ".repeat(missing) : text, column.type());
         } catch (IllegalArgumentException invalid) {
             throw Kind.BAD_PARTITION_VALUE.because(
                     "the partition value of the file " + path + " does not fit the type of column '" + column.name()

@@ -15,17 +15,13 @@ public final class FileStatistics {
     public enum Measure {
         MIN,
         MAX,
-        NULL_COUNT,
-        /** Of no column, but of all: "false" if deletions have left the others mere bounds. */
-        TIGHT;
-
-        public static final String TIGHT_BOUNDS = "tightBounds";
+        NULL_COUNT;
 
         public static final Map<String, Measure> BY_LOGGED_NAME =
                 Map.of("minValues", MIN, "maxValues", MAX, "nullCount", NULL_COUNT);
     }
 
-    record Slot(Measure measure, String column) {}
+    public record Slot(Measure measure, String column) {}
 
     private final long rowCount;
     private final Map<Slot, Integer> positions;

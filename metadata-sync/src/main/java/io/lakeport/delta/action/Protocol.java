@@ -10,7 +10,11 @@ public record Protocol(int readerVersion, int writerVersion, List<String> reader
     private static final Set<String> READABLE = Set.of(
             "columnMapping",
             "deletionVectors",
+            "geospatial",
+            "timestampNanos",
             "timestampNtz",
+            // The first name of timestampNtz.
+            "timestampWithoutTimezone",
             "typeWidening",
             "typeWidening-preview",
             "v2Checkpoint",
@@ -48,7 +52,10 @@ public record Protocol(int readerVersion, int writerVersion, List<String> reader
         }
     }
 
+    /** Some of Spark's tables name the feature only for writers. */
     public boolean supportsColumnMapping() {
-        return readerVersion == 2 || readerFeatures.contains("columnMapping");
+        return readerVersion == 2
+                || readerFeatures.contains("columnMapping")
+                || writerFeatures.contains("columnMapping");
     }
 }

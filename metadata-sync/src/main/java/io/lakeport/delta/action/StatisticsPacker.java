@@ -59,12 +59,6 @@ public final class StatisticsPacker {
                     case "minValues" -> addAll(Measure.MIN, parser);
                     case "maxValues" -> addAll(Measure.MAX, parser);
                     case "nullCount" -> addAll(Measure.NULL_COUNT, parser);
-                    case Measure.TIGHT_BOUNDS -> {
-                        if (parser.currentToken().isBoolean()) {
-                            add(Measure.TIGHT, "", parser.getText());
-                        }
-                        parser.skipChildren();
-                    }
                     default -> parser.skipChildren();
                 }
             }

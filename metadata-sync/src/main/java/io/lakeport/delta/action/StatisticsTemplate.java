@@ -49,9 +49,6 @@ final class StatisticsTemplate {
     private static Use use(JsonStreamContext place, List<Slot> slots) {
         if (place.getNestingDepth() == 1 && "numRecords".equals(place.getCurrentName())) {
             return Use.ROW_COUNT;
-        } else if (place.getNestingDepth() == 1 && Measure.TIGHT_BOUNDS.equals(place.getCurrentName())) {
-            slots.add(new Slot(Measure.TIGHT, ""));
-            return Use.COLUMN;
         } else if (place.getNestingDepth() == 2
                 && place.inObject()
                 && place.getParent().inObject()) {

@@ -14,7 +14,6 @@ import java.time.temporal.JulianFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.parquet.schema.GroupType;
@@ -36,7 +35,7 @@ final class StructStatistics {
 
     StructStatistics(List<Type> stored) {
         for (Type part : stored) {
-            if (part.isPrimitive() && Set.of("numRecords", Measure.TIGHT_BOUNDS).contains(part.getName())) {
+            if (part.isPrimitive() && part.getName().equals("numRecords")) {
                 parts.add(part);
             } else if (!part.isPrimitive() && Measure.BY_LOGGED_NAME.containsKey(part.getName())) {
                 List<Type> topLevel = part.asGroupType().getFields().stream()
@@ -77,8 +76,6 @@ final class StructStatistics {
             Measure measure = Measure.BY_LOGGED_NAME.get(parts.get(i).getName());
             if (struct.get(i) instanceof Number count) {
                 rowCount = count.longValue();
-            } else if (struct.get(i) instanceof Boolean isTight) {
-                packer.add(Measure.TIGHT, "", isTight.toString());
             } else if (measure != null && struct.get(i) instanceof GenericRecord values) {
                 List<Type> columns = parts.get(i).asGroupType().getFields();
                 for (int j = 0; j < columns.size(); j++) {

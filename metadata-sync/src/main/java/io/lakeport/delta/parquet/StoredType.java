@@ -9,8 +9,16 @@ public sealed interface StoredType {
     /** A scalar, by the Delta type that is nearest to it. */
     record Scalar(DeltaType type) implements StoredType {}
 
-    /** Spark's old timestamp format, which has a calendar rule of its own. */
-    record Int96() implements StoredType {}
+    /** The scalars that no Delta type stands for. */
+    enum Special implements StoredType {
+        /** Spark's old timestamp format, which has a calendar rule of its own. */
+        INT96,
+        NANOSECONDS,
+        UNSIGNED,
+        UUID,
+        /** A geometry or a geography. */
+        GEOMETRY
+    }
 
     /** A struct, or a variant's parts; only newer writers mark a variant as one. */
     record Group(List<Member> members, boolean markedVariant) implements StoredType {
@@ -30,6 +38,12 @@ public sealed interface StoredType {
     record ListOf(StoredType element) implements StoredType {}
 
     record MapOf(StoredType key, StoredType value) implements StoredType {}
+
+    /** A map that has no values. */
+    record KeysOf(StoredType key) implements StoredType {}
+
+    /** A repeated struct of one field, as older lists have. Readers give the field's value in the struct's place. */
+    record Lone(Group struct) implements StoredType {}
 
     record Member(String name, OptionalInt id, StoredType type) {}
 }

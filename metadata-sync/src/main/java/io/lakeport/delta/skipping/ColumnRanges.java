@@ -44,13 +44,20 @@ final class ColumnRanges<T> {
                 : new ValueRange<>(domain.boundOf(value, false), domain.boundOf(value, true), false, true);
     }
 
+    /**
+     * A count of no nulls is never believed: delta-rs logs it where a footer has no count, and a file that lacks the
+     * column reads as all null. Statistics that contradict themselves count as none.
+     */
     private ValueRange<T> ofStatistics(FileStatistics statistics) {
-        // Deleting rows can leave the count stale, but "none" and "all" stay true.
+        // Deleting rows can leave the count stale, but "all" stays true.
         String nulls = column.type().isNested() ? null : statistics.get(Measure.NULL_COUNT, column.physicalName());
         boolean allNull = statistics.rowCount() > 0
                 && Long.toString(statistics.rowCount()).equals(nulls);
-        return new ValueRange<>(
-                bound(statistics, Measure.MIN), bound(statistics, Measure.MAX), !"0".equals(nulls), !allNull);
+        T min = bound(statistics, Measure.MIN);
+        T max = bound(statistics, Measure.MAX);
+        boolean contradictory =
+                allNull ? min != null || max != null : min != null && max != null && domain.compare(min, max) > 0;
+        return contradictory ? new ValueRange<>(null, null, true, true) : new ValueRange<>(min, max, true, !allNull);
     }
 
     private @Nullable T bound(FileStatistics statistics, Measure measure) {

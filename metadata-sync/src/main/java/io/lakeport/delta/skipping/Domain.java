@@ -37,10 +37,10 @@ interface Domain<T> extends Comparator<T> {
 
     static Domain<?> of(DeltaType type) {
         if (type instanceof Decimal decimal) {
-            return new Exact(decimal.precision() > Exact.DIGITS_OF_DOUBLE);
+            return new Exact(decimal.precision() > Exact.DIGITS_OF_DOUBLE, decimal.precision() - decimal.scale());
         }
         return switch (type instanceof Primitive primitive ? primitive : Primitive.VARIANT) {
-            case BYTE, SHORT, INTEGER, LONG -> new Exact(false);
+            case BYTE, SHORT, INTEGER, LONG -> new Exact(false, Exact.DIGITS_OF_LONG);
             case FLOAT, DOUBLE -> new Approximate();
             case DATE, TIMESTAMP, TIMESTAMP_NTZ -> new Time(type != Primitive.DATE);
             case STRING -> new Text();
@@ -49,8 +49,12 @@ interface Domain<T> extends Comparator<T> {
     }
 
     /** Integers and decimals. Some writers log decimals as doubles, which rounds long ones. */
-    record Exact(boolean mayBeRounded) implements Domain<BigDecimal> {
+    record Exact(boolean mayBeRounded, int wholeDigits) implements Domain<BigDecimal> {
         static final int DIGITS_OF_DOUBLE = 15;
+        static final int DIGITS_OF_LONG = 19;
+
+        /** delta-rs clamps the bounds of whole decimals to 64 bits. A checkpoint may round that once more. */
+        private static final double CLAMPED = 0x1p63;
 
         @Override
         public @Nullable BigDecimal place(Object value) {
@@ -61,8 +65,12 @@ interface Domain<T> extends Comparator<T> {
         }
 
         @Override
-        public BigDecimal bound(String statistic, boolean upper) {
+        public @Nullable BigDecimal bound(String statistic, boolean upper) {
             BigDecimal logged = new BigDecimal(statistic);
+            boolean isPastType = logged.signum() != 0 && (long) logged.precision() - logged.scale() > wholeDigits;
+            if (isPastType || (mayBeRounded && Math.abs(logged.doubleValue()) == CLAMPED)) {
+                return null;
+            }
             if (!mayBeRounded && (logged.scale() == 0 || Math.abs(logged.doubleValue()) < 1e15)) {
                 return logged;
             }
@@ -160,7 +168,9 @@ interface Domain<T> extends Comparator<T> {
 
         @Override
         public @Nullable String bound(String statistic, boolean upper) {
-            int end = statistic.length();
+            // What a writer puts in place of invalid UTF-8 does not sort as the value that is read.
+            int replaced = statistic.indexOf('\uFFFD');
+            int end = replaced < 0 ? statistic.length() : replaced;
             while (end > 0 && mayBeFiller(statistic.charAt(end - 1))) {
                 end--;
             }

@@ -1,8 +1,8 @@
 package io.lakeport.delta.skipping;
 
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.action.FileStatistics;
 import io.lakeport.delta.action.FileStatistics.Measure;
+import io.lakeport.delta.parquet.CheckedFile;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Decimal;
 import io.lakeport.delta.type.DeltaType.Primitive;
@@ -13,60 +13,40 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** What the log says of one stored column in one file, as far as that is sure to be the truth and not only a bound. */
-public record ExactStatistics(DataFile file, Field column) {
-    /** Some writers log numbers as doubles. */
-    private static final long LARGEST_EXACT = 999_999_999_999_999L;
-
-    private static final Set<DeltaType> WHOLE =
-            Set.of(Primitive.BYTE, Primitive.SHORT, Primitive.INTEGER, Primitive.LONG);
+/** What the log says of one stored column in one file, as far as the file's footer says the same. */
+public record ExactStatistics(DataFile file, CheckedFile footer, Field column) {
+    /** Strings and timestamps are logged cut short, and floats without their NaN. */
+    private static final Set<DeltaType> LOGGED_WHOLE =
+            Set.of(Primitive.BYTE, Primitive.SHORT, Primitive.INTEGER, Primitive.LONG, Primitive.DATE);
 
     /** The number of values that are not null. */
     public OptionalLong count() {
-        FileStatistics statistics = file.statistics();
-        String nulls = statistics.get(Measure.NULL_COUNT, column.physicalName());
-        if (nulls == null
-                || !isTight()
-                || column.type().isNested()
-                || statistics.rowCount() == FileStatistics.UNKNOWN) {
-            return OptionalLong.empty();
-        }
-        try {
-            long missing = Long.parseLong(nulls);
-            return missing < 0 || missing > statistics.rowCount()
-                    ? OptionalLong.empty()
-                    : OptionalLong.of(statistics.rowCount() - missing);
-        } catch (NumberFormatException unreadable) {
-            return OptionalLong.empty();
-        }
+        return confirmed(Measure.NULL_COUNT).stream()
+                .mapToLong(nulls -> file.statistics().rowCount() - Long.parseLong(nulls))
+                .findAny();
     }
 
-    /** The least or the greatest value. Strings and timestamps are logged cut short, and floats without their NaN. */
+    /** The least or the greatest value. */
     public Optional<Object> extreme(Measure measure) {
-        String logged = file.statistics().get(measure, column.physicalName());
         DeltaType type = column.type();
-        boolean suits = WHOLE.contains(type)
-                || type == Primitive.DATE
-                || (type instanceof Decimal decimal && decimal.precision() <= Domain.Exact.DIGITS_OF_DOUBLE);
-        if (logged == null || !suits || !isTight()) {
-            return Optional.empty();
-        }
         try {
-            return Optional.of(TextValue.parse(logged, type)).filter(ExactStatistics::isBeyondDoubt);
-        } catch (IllegalArgumentException unreadable) {
+            return confirmed(measure)
+                    .filter(logged -> LOGGED_WHOLE.contains(type) || type instanceof Decimal)
+                    .map(logged -> TextValue.parse(logged, type))
+                    .filter(ExactStatistics::isInEveryCalendar);
+        } catch (IllegalArgumentException unfit) {
             return Optional.empty();
         }
     }
 
-    private static boolean isBeyondDoubt(Object value) {
-        if (value instanceof LocalDate date) {
-            return date.getYear() >= Domain.Time.FIRST_TRUSTED_YEAR && date.getYear() <= 9999;
-        }
-        return !(value instanceof Long number) || (number >= -LARGEST_EXACT && number <= LARGEST_EXACT);
+    private Optional<String> confirmed(Measure measure) {
+        return file.deletionVector() == null && footer.confirms(measure, column)
+                ? Optional.ofNullable(file.statistics().get(measure, column.physicalName()))
+                : Optional.empty();
     }
 
-    private boolean isTight() {
-        return file.deletionVector() == null
-                && !"false".equals(file.statistics().get(Measure.TIGHT, ""));
+    private static boolean isInEveryCalendar(Object value) {
+        return !(value instanceof LocalDate date)
+                || (date.getYear() >= Domain.Time.FIRST_TRUSTED_YEAR && date.getYear() <= 9999);
     }
 }

@@ -56,28 +56,28 @@ public final class SchemaParser {
                 .asText(json.path("type").asText()));
         return new Field(
                 name,
-                type(name, json.path("type")),
+                type(json.path("type")),
                 json.path("nullable").asBoolean(true),
                 mapping == ColumnMapping.NONE ? name : physicalName.asText(),
                 mapping == ColumnMapping.ID ? OptionalInt.of(id.asInt()) : OptionalInt.empty(),
-                sized.matches() ? OptionalInt.of(Integer.parseInt(sized.group(1))) : OptionalInt.empty());
+                sized.matches() ? OptionalInt.of(Integer.parseInt(sized.group(1))) : OptionalInt.empty(),
+                sized.matches() && sized.group().startsWith("char"));
     }
 
-    private DeltaType type(String column, JsonNode json) {
+    private DeltaType type(JsonNode json) {
         if (json.isTextual()) {
-            return named(column, json.asText());
+            return named(json.asText());
         }
         return switch (json.path("type").asText()) {
             case "struct" -> new DeltaType.Struct(fields(json));
-            case "array" -> new DeltaType.Array(type(column, json.path("elementType")));
-            case "map" ->
-                new DeltaType.Mapping(type(column, json.path("keyType")), type(column, json.path("valueType")));
-            case "udt" -> type(column, json.path("sqlType"));
-            default -> named(column, json.path("type").asText());
+            case "array" -> new DeltaType.Array(type(json.path("elementType")));
+            case "map" -> new DeltaType.Mapping(type(json.path("keyType")), type(json.path("valueType")));
+            case "udt" -> type(json.path("sqlType"));
+            default -> named(json.path("type").asText());
         };
     }
 
-    private static DeltaType named(String column, String name) {
+    private static DeltaType named(String name) {
         Matcher decimal = DECIMAL.matcher(name);
         if (decimal.matches()) {
             int precision = Integer.parseInt(decimal.group(1));
@@ -97,13 +97,18 @@ public final class SchemaParser {
                 return primitive;
             }
         }
-        throw Kind.UNSUPPORTED_FEATURE.because("column '" + column + "' has the unsupported type " + name);
+        return switch (name) {
+            case "timestamp_nanos", "timestamp_ltz(7)", "timestamp_ltz(8)", "timestamp_ltz(9)" -> Primitive.TIMESTAMP;
+            case "timestamp_nanos_ntz", "timestamp_ntz(7)", "timestamp_ntz(8)", "timestamp_ntz(9)" ->
+                Primitive.TIMESTAMP_NTZ;
+            default -> new DeltaType.Unsupported(name);
+        };
     }
 
     private static void checkWidening(String column, JsonNode change) {
         String from = change.path("fromType").asText();
         String to = change.path("toType").asText();
-        if (!TypeWidening.allows(named(column, from), named(column, to))) {
+        if (!TypeWidening.allows(named(from), named(to))) {
             throw Kind.UNSUPPORTED_FEATURE.because(
                     "column '" + column + "' was changed from " + from + " to " + to + ", which is no type widening");
         }

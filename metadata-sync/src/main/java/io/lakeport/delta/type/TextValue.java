@@ -11,11 +11,16 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Values as the log writes them (Delta protocol, Partition Value Serialization). */
 public final class TextValue {
+    private static final Pattern ESCAPED_BYTES = Pattern.compile("(?:\\\\u00\\p{XDigit}{2})++");
+
     private TextValue() {}
 
     /**
@@ -47,11 +52,18 @@ public final class TextValue {
             case FLOAT -> (double) Float.parseFloat(javaNumber(text));
             case DOUBLE -> Double.parseDouble(javaNumber(text));
             case DATE -> LocalDate.parse(text);
-            case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(text);
+            case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(text).truncatedTo(ChronoUnit.MICROS);
             case STRING -> text;
-            case BINARY -> text.getBytes(StandardCharsets.UTF_8);
+            case BINARY -> bytes(text);
             case VARIANT, VOID -> throw new IllegalArgumentException(text);
         };
+    }
+
+    /** The protocol shows bytes as JSON escapes, and delta-rs writes the six characters of each escape. */
+    private static byte[] bytes(String text) {
+        return ESCAPED_BYTES.matcher(text).matches()
+                ? HexFormat.of().withPrefix("\\u00").parseHex(text)
+                : text.getBytes(StandardCharsets.UTF_8);
     }
 
     private static boolean bool(String text) {
