@@ -32,7 +32,7 @@ lakehouses:
 # A folder of lakehouses. New ones are served as they appear.
 # workspace: /data/workspace
 
-# Where shortcuts may lead, besides the lakehouses that are served.
+# Where shortcuts may lead, besides the lakehouses that are served. Every lakehouse's shortcuts may lead there.
 # allowedLocations: [/data/shared]
 
 # For locations such as s3://bucket/lh or abfss://workspace@onelake.dfs.fabric.microsoft.com/lh.Lakehouse.
@@ -55,6 +55,7 @@ lakehouses:
 # checks:
 #   webhook: https://alerts.example.org/lakeport
 #   authorization: Bearer ${ALERT_TOKEN}
+#   ownerSignInTime: 30d           # a token user's checks stop this long after their last sign-in
 
 # The zone of GETDATE() and its kin.
 timeZone: UTC
@@ -85,4 +86,4 @@ timeZone: UTC
 # Sign-in with tokens from Microsoft Entra or another OpenID Connect issuer.
 # oidc:
 #   issuer: https://login.microsoftonline.com/TENANT_ID/v2.0
-#   audience: https://database.windows.net/
+#   audience: api://APP_ID         # Lakeport's own app registration; docs/tokens.md has the steps

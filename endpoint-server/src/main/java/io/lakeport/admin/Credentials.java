@@ -1,10 +1,12 @@
 package io.lakeport.admin;
 
+import com.nulabinc.zxcvbn.Zxcvbn;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.DefinitionError;
 import io.lakeport.security.PasswordHash;
 import io.lakeport.state.Principal;
 import io.lakeport.syntax.tree.SecurityStatement.Password;
+import java.util.List;
 import java.util.Map;
 
 /** How a new or changed principal signs in. */
@@ -12,14 +14,36 @@ final class Credentials {
     private static final int SHORTEST = 8;
     private static final int LONGEST = 128;
 
+    /** Refuses the common passwords, also with a capital, a digit for a letter or a short ending. */
+    private static final double FEWEST_GUESSES = 100_000;
+
     private Credentials() {}
 
-    static String hash(Password password, Map<String, String> options) {
+    static boolean waivesPolicy(Map<String, String> options) {
+        return "OFF".equalsIgnoreCase(options.get("CHECK_POLICY"));
+    }
+
+    static String hash(String name, Password password, Map<String, String> options) {
         int length = password.text().length();
-        if (length > LONGEST || length < ("OFF".equalsIgnoreCase(options.get("CHECK_POLICY")) ? 1 : SHORTEST)) {
+        if (length > LONGEST || length < (waivesPolicy(options) ? 1 : SHORTEST)) {
             throw DefinitionError.WEAK_PASSWORD.with();
+        } else if (!waivesPolicy(options)
+                && (password.text().equalsIgnoreCase(name) || guesses(password.text()) < FEWEST_GUESSES)) {
+            throw DefinitionError.COMMON_PASSWORD.with();
         }
         return PasswordHash.of(password.text()).text();
+    }
+
+    /** The estimate's time grows steeply with the length, so only the start is judged. */
+    private static double guesses(String password) {
+        return Estimator.ZXCVBN
+                .measure(password.substring(0, Math.min(password.length(), 40)), List.of("lakeport"))
+                .getGuesses();
+    }
+
+    /** Its dictionaries are loaded when the first password is set. */
+    private static final class Estimator {
+        static final Zxcvbn ZXCVBN = new Zxcvbn();
     }
 
     /** An old password that was shown in a transaction counts no longer once someone has reset it. */

@@ -79,14 +79,20 @@ public record Edit(Catalog catalog, Caller caller, Database database, Draft draf
 
     /** The owner that a statement names, whom the caller must be or be allowed to stand for. */
     Principal owner(String name) {
-        Principal owner = user(name);
-        Rights rights = rights();
-        boolean mayGive = rights.isMemberOf(owner.id())
-                || rights.has(owner.isRole() ? Permission.ALTER : Permission.IMPERSONATE, Securable.of(owner));
-        if (!mayGive || owner.id() == Principals.PUBLIC) {
+        Principal owner = standIn(rights(), name);
+        if (owner.id() == Principals.PUBLIC) {
             throw AccessError.CANNOT_FIND.with("find", "user", name);
         }
         return owner;
+    }
+
+    /** A principal in whose name the holder of the rights may act. */
+    static Principal standIn(Rights rights, String name) {
+        return rights.principals()
+                .named(name)
+                .filter(other -> rights.isMemberOf(other.id())
+                        || rights.has(other.isRole() ? Permission.ALTER : Permission.IMPERSONATE, Securable.of(other)))
+                .orElseThrow(() -> AccessError.CANNOT_FIND.with("find", "user", name));
     }
 
     /** Removes the rights on something that is dropped, and its owner. */

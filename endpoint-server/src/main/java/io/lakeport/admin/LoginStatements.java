@@ -20,7 +20,7 @@ record LoginStatements(Editor editor) {
     void create(CreateLogin create) {
         requireSysadmin(editor.present());
         Password password = create.password();
-        String hash = password == null ? "" : Credentials.hash(password, create.options());
+        String hash = password == null ? "" : Credentials.hash(create.name(), password, create.options());
         editor.change("CREATE LOGIN " + create.name(), edit -> {
             requireSysadmin(edit);
             checkFree(edit, create.name());
@@ -38,12 +38,14 @@ record LoginStatements(Editor editor) {
         Password password = alter.password();
         Password old = alter.oldPassword();
         boolean knowsPassword = old != null && editor.isPassword(known, old.text());
-        boolean isOwnChange =
-                alter.enabled() == null && !alter.options().containsKey("NAME") && (password == null || knowsPassword);
+        boolean isOwnChange = alter.enabled() == null
+                && !Credentials.waivesPolicy(alter.options())
+                && !alter.options().containsKey("NAME")
+                && (password == null || knowsPassword);
         if ((old != null && !knowsPassword) || (password != null && known.type() != Principal.Type.PASSWORD)) {
             throw AccessError.CANNOT_FIND.with("alter", "login", alter.name());
         }
-        String hash = password == null ? null : Credentials.hash(password, alter.options());
+        String hash = password == null ? null : Credentials.hash(alter.name(), password, alter.options());
         String what = alter.enabled() == null
                 ? (hash == null ? alter.options().toString() : "PASSWORD")
                 : alter.enabled() ? "ENABLE" : "DISABLE";

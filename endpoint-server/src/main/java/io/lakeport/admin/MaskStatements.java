@@ -11,14 +11,17 @@ import io.lakeport.state.Mask;
 import io.lakeport.syntax.tree.SecurityStatement;
 import io.lakeport.types.TsqlType;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 
 /** Adds and drops column masks. */
 record MaskStatements(Editor editor) {
     void run(SecurityStatement.Mask statement) {
-        Target table = Target.object(editor.present(), statement.table());
         String name = statement.column();
         String function = statement.function();
+        Edit present = editor.present();
+        Target table = DroppedColumns.including(
+                present, Target.object(present, statement.table()), function == null ? List.of() : List.of(name));
         String what = function == null ? " DROP MASKED" : " ADD MASKED " + function;
         editor.change("ALTER TABLE " + statement.table() + " ALTER COLUMN " + name + what, edit -> {
             table.require(edit.rights().has(Permission.ALTER, table.securable()));
@@ -47,9 +50,12 @@ record MaskStatements(Editor editor) {
                 .or(() -> table.linked().map(linked -> linked.table().columns()))
                 .orElseThrow(() -> DefinitionError.NOT_A_TABLE.with(table.name()));
         ColumnKey column = table.columns().named(name).orElseThrow(() -> QueryError.UNKNOWN_COLUMN.with(name));
-        TsqlType type = columns.get(table.columns().keys().indexOf(column)).type();
+        TsqlType type = Objects.requireNonNullElseGet(
+                table.dropped().get(column),
+                () -> columns.get(table.columns().keys().indexOf(column)).type());
         MaskFunction.check(function, name, type);
         table.keep(edit);
+        DroppedColumns.note(edit, table, column);
         edit.draft().put(new Mask(table.securable(), column, function));
     }
 }

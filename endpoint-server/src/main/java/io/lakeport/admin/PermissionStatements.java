@@ -21,6 +21,7 @@ import io.lakeport.syntax.tree.SecurityStatement.Verb;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** {@code GRANT}, {@code DENY} and {@code REVOKE}. */
@@ -29,7 +30,13 @@ record PermissionStatements(Editor editor) {
 
     void run(Permit permit) {
         Edit present = editor.present();
-        Target target = target(present, permit);
+        Target target = DroppedColumns.including(
+                present,
+                target(present, permit),
+                permit.permissions().stream()
+                        .filter(permission -> permit.verb() != Verb.REVOKE)
+                        .flatMap(permission -> permission.columns().stream())
+                        .toList());
         String permissions = Descriptions.list(permit.permissions().stream()
                 .map(permission ->
                         permission.name() + (permission.columns().isEmpty() ? "" : " " + permission.columns()))
@@ -145,6 +152,7 @@ record PermissionStatements(Editor editor) {
             edit.draft().removeAll(undone);
         }
         if (permit.verb() == Verb.DENY) {
+            DroppedColumns.note(edit, target, wanted.column());
             edit.draft().put(wanted);
         }
         if (passedOn) {
@@ -173,24 +181,20 @@ record PermissionStatements(Editor editor) {
     }
 
     private static int grantor(Rights rights, Permit permit, Target target, Permission permission, ColumnKey column) {
-        if (rights.has(Permission.CONTROL, target.securable())) {
-            String named = permit.grantor();
-            return named == null || permit.verb() != Verb.GRANT ? Principals.DBO : onBehalfOf(named, rights, target);
+        Optional<Principal> named = Optional.ofNullable(permit.grantor()).map(name -> Edit.standIn(rights, name));
+        Rights speaker = named.map(other -> new Rights(rights.principals(), List.of(other)))
+                .orElse(rights);
+        if (speaker.has(Permission.CONTROL, target.securable())) {
+            return Principals.DBO;
+        } else if (rights.has(Permission.CONTROL, target.securable())) {
+            // With AS, a grant goes when that principal's grant option does. A script may give that option later.
+            return permit.verb() == Verb.GRANT ? speaker.userId() : Principals.DBO;
         }
-        return rights.grantOptionHolder(permission, target.securable(), column)
+        return speaker.grantOptionHolder(permission, target.securable(), column)
                 .filter(holder -> permit.verb() != Verb.DENY)
                 .orElseThrow(() -> target.securable().kind() == Securable.Kind.DATABASE
                         ? AccessError.CANNOT_GRANT.with()
                         : target.notFound());
-    }
-
-    /** {@code GRANT … AS}: the grant goes when that principal's grant option does. */
-    private static int onBehalfOf(String name, Rights rights, Target target) {
-        Principal grantor =
-                rights.principals().named(name).orElseThrow(() -> AccessError.CANNOT_FIND.with("find", "user", name));
-        return new Rights(rights.principals(), List.of(grantor)).has(Permission.CONTROL, target.securable())
-                ? Principals.DBO
-                : grantor.id();
     }
 
     /** A column that is gone can still be named, to revoke what is on it. */

@@ -9,22 +9,27 @@ import io.lakeport.error.SqlException;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.security.Principals;
 import io.lakeport.security.SecondNames;
+import io.lakeport.state.ColumnKey;
 import io.lakeport.state.Module;
 import io.lakeport.state.Securable;
 import io.lakeport.state.TableIdentity;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.syntax.tree.Name;
 import io.lakeport.syntax.tree.SecurityStatement;
+import io.lakeport.types.TsqlType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a statement on rights, filters or masks is about. It is resolved before the change is applied, as that may wait
  * for storage.
  *
  * @param snapshot of a table that is there and can be read
+ * @param dropped those at the end of its columns that only earlier versions have
  */
 record Target(
         Securable securable,
@@ -33,11 +38,13 @@ record Target(
         ColumnSet columns,
         Optional<Snapshot> snapshot,
         Optional<Module.Kind> moduleKind,
-        Optional<CatalogObject.Linked> linked) {
+        Optional<CatalogObject.Linked> linked,
+        Map<ColumnKey, TsqlType> dropped) {
     private static final ColumnSet NO_COLUMNS = new ColumnSet(List.of());
 
     static Target of(Securable securable, String noun, Name name) {
-        return new Target(securable, noun, name, NO_COLUMNS, Optional.empty(), Optional.empty(), Optional.empty());
+        return new Target(
+                securable, noun, name, NO_COLUMNS, Optional.empty(), Optional.empty(), Optional.empty(), Map.of());
     }
 
     static Target resolve(Edit edit, SecurityStatement.Securable written) {
@@ -71,7 +78,8 @@ record Target(
                     columns,
                     Optional.empty(),
                     Optional.of(defined.module().kind()),
-                    Optional.empty());
+                    Optional.empty(),
+                    Map.of());
         } else if (object instanceof CatalogObject.Linked linked) {
             return new Target(
                     object.securable(),
@@ -80,7 +88,8 @@ record Target(
                     ColumnSet.of(linked.table().columns()),
                     Optional.empty(),
                     Optional.empty(),
-                    Optional.of(linked));
+                    Optional.of(linked),
+                    Map.of());
         } else if (object instanceof CatalogObject.Table table) {
             Optional<Snapshot> snapshot = latest(table);
             return new Target(
@@ -90,7 +99,8 @@ record Target(
                     snapshot.map(ColumnSet::of).orElse(NO_COLUMNS),
                     snapshot,
                     Optional.empty(),
-                    Optional.empty());
+                    Optional.empty(),
+                    Map.of());
         }
         String schema = name.fromEnd(1).isEmpty() ? defaultSchema : name.fromEnd(1);
         Securable absent = edit.state().all(TableIdentity.class).stream()
@@ -101,6 +111,12 @@ record Target(
                 .min(Comparator.comparing(table -> !table.name().equals(name.last())))
                 .orElseThrow(() -> AccessError.CANNOT_FIND.with("find", "object", name));
         return of(absent, "object", name);
+    }
+
+    Target withDropped(Map<ColumnKey, TsqlType> lost) {
+        ColumnSet all = new ColumnSet(
+                Stream.concat(columns.keys().stream(), lost.keySet().stream()).toList());
+        return new Target(securable, noun, name, all, snapshot, moduleKind, linked, lost);
     }
 
     SqlException notFound() {

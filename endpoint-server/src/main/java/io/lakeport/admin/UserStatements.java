@@ -25,7 +25,7 @@ record UserStatements(Editor editor) {
     void create(CreateUser create) {
         requireAlterAnyUser(editor.present());
         Password password = create.password();
-        String hash = password == null ? "" : Credentials.hash(password, create.options());
+        String hash = password == null ? "" : Credentials.hash(create.name(), password, create.options());
         editor.change("CREATE USER " + create.name(), edit -> {
             requireAlterAnyUser(edit);
             checkFree(edit, create.name());
@@ -56,7 +56,7 @@ record UserStatements(Editor editor) {
         Password old = alter.oldPassword();
         Principal known = alterable(editor.present(), alter.name());
         boolean knowsPassword = old != null && editor.isPassword(known, old.text());
-        String hash = password == null ? null : Credentials.hash(password, alter.options());
+        String hash = password == null ? null : Credentials.hash(alter.name(), password, alter.options());
         editor.change("ALTER USER " + alter.name() + " " + (hash == null ? alter.options() : "PASSWORD"), edit -> {
             Principal user = alterable(edit, alter.name());
             Credentials.checkStillKnown(knowsPassword, known, user, "user");
@@ -64,7 +64,8 @@ record UserStatements(Editor editor) {
             String login = alter.options().get("LOGIN");
             // Each of these hands the user's rights, or the rows that a filter keeps for their name, to someone else.
             boolean changesWho = name != null || login != null || (hash != null && !knowsPassword);
-            if ((changesWho && !edit.rights().controlsDatabase())
+            if (((changesWho || Credentials.waivesPolicy(alter.options()))
+                            && !edit.rights().controlsDatabase())
                     || (old != null && !knowsPassword)
                     || (hash != null && user.type() != Principal.Type.PASSWORD)
                     || (login != null && user.type() != Principal.Type.MAPPED)) {

@@ -15,6 +15,7 @@ import io.lakeport.remote.RemotePlanner;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.state.Module;
 import io.lakeport.state.Policy;
+import io.lakeport.state.store.AuditEvent;
 import io.lakeport.syntax.tree.Condition;
 import io.lakeport.syntax.tree.Definition;
 import io.lakeport.syntax.tree.Expression;
@@ -55,6 +56,7 @@ public final class Binder {
     private final StatementContext context;
     private final Scope root;
     private final Casts casts;
+    private final SecurityBoundaries boundaries;
     private final Plans plans = new Plans();
     private final Map<String, SystemFacts> sessions = new HashMap<>();
     private final Map<List<?>, Optional<Expr>> inlinedCalls = new HashMap<>();
@@ -64,6 +66,7 @@ public final class Binder {
     private TableSource.@Nullable Table target;
     private BiConsumer<Expression, TsqlType> observer = (expression, type) -> {};
     private boolean describing;
+    private boolean isInDynamicSql;
     private boolean readsRemotely;
     private int lastId;
     private int depth;
@@ -73,6 +76,7 @@ public final class Binder {
     public Binder(StatementContext context) {
         this.context = context;
         root = Scope.root(context.environment());
+        boundaries = new SecurityBoundaries(context.access());
         casts = new Casts(context.session().conversionOptions());
     }
 
@@ -138,19 +142,23 @@ public final class Binder {
     /** Raises the error that a row filter would give each reader of its table. */
     public void check(Policy.Filter filter, CatalogObject.Table table, Snapshot snapshot) {
         describing = true;
-        Relation rows = new TableReader(this, root, table, false).rows(snapshot);
+        Relation rows = new TableReader(this, root, table, null).rows(snapshot);
         new RowFilter(this, root.environment(), table).condition(filter, rows, ColumnSet.of(snapshot));
     }
 
     /** As above, for a linked table. */
     public void check(Policy.Filter filter, CatalogObject.Linked table) {
         describing = true;
-        Relation rows = new TableReader(this, root, table, false).rows(table.table());
+        Relation rows = new TableReader(this, root, table, null).rows(table.table());
         new RowFilter(this, root.environment(), table).condition(filter, rows, ColumnSet.of(rows.columns()));
     }
 
     public Casts casts() {
         return casts;
+    }
+
+    SecurityBoundaries boundaries() {
+        return boundaries;
     }
 
     StatementContext context() {
@@ -216,8 +224,12 @@ public final class Binder {
     }
 
     void noteRead(String object) {
+        noteRead(AuditEvent.Action.READ, object);
+    }
+
+    void noteRead(AuditEvent.Action kind, String object) {
         if (!describing) {
-            context.onRead().accept(object);
+            context.onRead().accept(kind, object);
         }
     }
 
@@ -233,8 +245,11 @@ public final class Binder {
     /** Binds a query that has hints of its own. Those of {@code USE HINT} then hold for the whole statement. */
     Relation under(Query.Hints own, Supplier<Relation> work) {
         Query.Hints statement = hints;
+        boolean wasInDynamicSql = isInDynamicSql;
         hints = own.within(statement);
+        isInDynamicSql = true;
         Relation result = work.get();
+        isInDynamicSql = wasInDynamicSql;
         hints = new Query.Hints(hints.useHints(), statement.maxRecursion(), statement.timestamp(), statement.label());
         return result;
     }
@@ -266,6 +281,13 @@ public final class Binder {
                 .asOf()
                 .map(moment -> new Expression.Literal(new Value(TsqlType.datetimeoffset(7), moment)))
                 .orElse(null);
+    }
+
+    /** The modules that lead to the text that chose {@link #moment}. None do if the session or dynamic SQL chose it. */
+    List<Module> momentChooser() {
+        return hints.timestamp() == null || isInDynamicSql
+                ? List.of()
+                : context.environment().modules();
     }
 
     /** The moment of {@code OPTION (FOR TIMESTAMP AS OF …)}, if the query has that hint. */

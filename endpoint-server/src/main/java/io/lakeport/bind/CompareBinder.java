@@ -35,6 +35,7 @@ record CompareBinder(Binder binder, Scope scope) {
         Rules rules = Rules.of(given.get(2), given.get(3), given.get(4), given.get(5));
         Comparison comparison =
                 new Comparison(side("left", given.get(0)), side("right", given.get(1)), rules, binder.casts());
+        binder.context().objects().noteComparison();
         return new Relation(comparison.plan(), comparison.columns());
     }
 

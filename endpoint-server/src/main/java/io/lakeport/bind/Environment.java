@@ -50,6 +50,12 @@ public record Environment(
         return new Environment(database, defaultSchema, others, modules, stars, filtering);
     }
 
+    /** The same, on the word of the text that uses this module. */
+    Environment caller() {
+        return new Environment(
+                database, defaultSchema, variables, modules.subList(0, modules.size() - 1), stars, filtering);
+    }
+
     Environment filtering(Database guarded) {
         return new Environment(guarded, defaultSchema, variables, List.of(), Stars.LIVE, guarded.name());
     }

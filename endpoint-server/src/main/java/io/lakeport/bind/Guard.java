@@ -1,19 +1,19 @@
 package io.lakeport.bind;
 
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.catalog.Database;
 import io.lakeport.error.AccessError;
-import io.lakeport.error.ServerError;
 import io.lakeport.error.SqlException;
 import io.lakeport.security.Access;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.security.Permission;
 import io.lakeport.security.Principals;
 import io.lakeport.security.Rights;
+import io.lakeport.state.ColumnKey;
 import io.lakeport.state.Module;
 import io.lakeport.state.Securable;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 
 /**
  * Checks the use of one object from one piece of text. The caller needs the permission, unless the text is a module
@@ -78,12 +78,13 @@ public final class Guard {
         text.modules().stream()
                 .limit(1)
                 .filter(first -> !user.modules().contains(first))
-                .forEach(first -> {
-                    Database home = access.catalog()
-                            .database(first.database())
-                            .orElseThrow(() -> ServerError.UNKNOWN_DATABASE.with(first.database()));
-                    new Guard(access, user, new CatalogObject.Defined(home, first)).require(Permission.EXECUTE);
-                });
+                .forEach(first -> new Guard(access, user, CatalogObject.Defined.in(access.catalog(), first))
+                        .require(Permission.EXECUTE));
+    }
+
+    /** Whether the caller or the chain gives the permission on the whole object. */
+    boolean allows(Permission permission) {
+        return sponsors.isEmpty() || sponsors.stream().anyMatch(rights -> rights.has(permission, securable));
     }
 
     static SqlException denied(Permission permission, CatalogObject object) {
@@ -91,12 +92,21 @@ public final class Guard {
                 permission.sqlName(), object.name(), object.database().name(), object.schema());
     }
 
-    /** Checks each column as the query names it. */
     IntConsumer columns(ColumnSet columns) {
+        return columns(columns, column -> false);
+    }
+
+    /**
+     * Checks each column as the query names it.
+     *
+     * @param isDropped whether a column is known to be gone, and not merely missing under its name
+     */
+    IntConsumer columns(ColumnSet columns, Predicate<ColumnKey> isDropped) {
         List<Rights> usable = sponsors.stream()
                 .filter(rights -> rights.denials(Permission.SELECT, securable)
                         .noneMatch(denial -> denial.isOnColumn()
-                                && columns.positionOf(denial.column()).isEmpty()))
+                                && columns.positionOf(denial.column()).isEmpty()
+                                && !isDropped.test(denial.column())))
                 .toList();
         if (usable.isEmpty() && !sponsors.isEmpty()) {
             // The denied column may be there under another name.

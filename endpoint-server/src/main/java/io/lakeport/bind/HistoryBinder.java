@@ -122,8 +122,15 @@ public final class HistoryBinder {
         if (!(new TableBinder(binder, scope).followed(name, Permission.SELECT) instanceof CatalogObject.Table object)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         }
-        TableReader admitted = new TableReader(binder, reader, object, history);
-        Snapshot current = binder.context().snapshots().current(object.table());
+        TableReader admitted = new TableReader(
+                binder,
+                reader,
+                object,
+                history
+                        ? new HistoryGuard(
+                                binder.context().access(), reader.environment().modules())
+                        : null);
+        Snapshot current = new TimeTravel(binder, scope).current(object.table());
         if (!binder.readsNothing()) {
             admitted.admit(current);
         }

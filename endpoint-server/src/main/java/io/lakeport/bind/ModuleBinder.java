@@ -6,6 +6,9 @@ import io.lakeport.error.DefinitionError;
 import io.lakeport.error.QueryError;
 import io.lakeport.error.SqlException;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.node.Barrier;
+import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.result.Column;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.security.Permission;
@@ -18,12 +21,17 @@ import io.lakeport.types.TsqlType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 
 /** Expands views and inline functions into the query that uses them. */
 record ModuleBinder(Binder binder, Scope scope) {
+    private static final long ALL_ROWS = 1L << 60;
+
     Relation view(CatalogObject.Defined view) {
         return function(view, List.of());
     }
@@ -31,13 +39,7 @@ record ModuleBinder(Binder binder, Scope scope) {
     Relation function(CatalogObject.Defined object, List<Expression> arguments) {
         Guard guard = binder.guard(scope, object);
         guard.require(Permission.SELECT);
-        if (binder.moment(scope) != null
-                && binder.context()
-                        .access()
-                        .in(object.database().name())
-                        .isDenied(Permission.VIEW_HISTORY, object.securable())) {
-            throw Guard.denied(Permission.VIEW_HISTORY, object);
-        }
+
         binder.noteRead(object.fullName());
         Module module = object.module();
         Scope inner = scopeOf(object, arguments);
@@ -47,7 +49,30 @@ record ModuleBinder(Binder binder, Scope scope) {
                         module.shape().columns().stream()
                                 .map(Module.Output::name)
                                 .toList());
-        return new Relation(rows.plan(), rows.columns(), guard.columns(ColumnSet.of(rows.columns())));
+        boolean needsBarrier = !binder.readsNothing()
+                && scope.environment().filtering().isEmpty()
+                && binder.boundaries().isBoundary(object);
+        return new Relation(
+                needsBarrier ? behindBarrier(rows.plan(), isCorrelated(object, inner)) : rows.plan(),
+                rows.columns(),
+                guard.columns(ColumnSet.of(rows.columns())));
+    }
+
+    /** Plain projections stay above, so that the caller's conditions still reach the barrier and skip files. */
+    private static RelNode behindBarrier(RelNode rows, boolean isCorrelated) {
+        if (rows instanceof Project project && project.getProjects().stream().noneMatch(Plans::hasSubQuery)) {
+            return project.copy(project.getTraitSet(), List.of(behindBarrier(project.getInput(), isCorrelated)));
+        } else if (rows instanceof Barrier || rows instanceof Leaf) {
+            return rows;
+        }
+        // A secure view can use no outer value. No condition crosses a limit either.
+        return isCorrelated ? Plans.sort(rows, List.of(), 0, OptionalLong.of(ALL_ROWS)) : new Barrier(rows);
+    }
+
+    private static boolean isCorrelated(CatalogObject.Defined function, Scope inner) {
+        return parameters(Modules.syntax(function.module())).stream()
+                .map(parameter -> inner.environment().variables().apply(new Expression.Variable(parameter.name(), 0)))
+                .anyMatch(argument -> !argument.isClosed(false));
     }
 
     /** The scope of a module's text, in which its parameters are the arguments. */

@@ -3,6 +3,7 @@ package io.lakeport.bind;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.RowFunction;
+import io.lakeport.security.Disclosure;
 import io.lakeport.syntax.tree.Name;
 import java.util.function.BooleanSupplier;
 import org.apache.calcite.rel.RelNode;
@@ -36,4 +37,9 @@ public interface SessionObjects {
     void noteUse(CatalogObject object, boolean isForFilter);
 
     void noteVersion(CatalogObject.Table table, Snapshot read);
+
+    Disclosure disclosure();
+
+    /** Notes a comparison, whose caller is then told of the security predicates and masks that limit it. */
+    void noteComparison();
 }

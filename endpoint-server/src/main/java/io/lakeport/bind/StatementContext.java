@@ -4,9 +4,10 @@ import io.lakeport.catalog.Snapshots;
 import io.lakeport.plan.Expr;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Access;
+import io.lakeport.state.store.AuditEvent;
 import io.lakeport.system.SystemFacts;
 import io.lakeport.types.Value;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -22,5 +23,5 @@ public record StatementContext(
         Snapshots snapshots,
         SessionObjects objects,
         Function<Expr, Value> evaluator,
-        Consumer<String> onRead,
+        BiConsumer<AuditEvent.Action, String> onRead,
         Cancellation cancellation) {}

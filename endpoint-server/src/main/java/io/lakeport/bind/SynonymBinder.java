@@ -13,14 +13,7 @@ import java.util.function.Function;
 /** Follows a synonym. Like a view, it needs a permission of its own, and can start an ownership chain. */
 record SynonymBinder(Binder binder, Scope scope, CatalogObject.Defined synonym) {
     Relation table(TableSource.Table written) {
-        boolean history = written.asOf() != null || binder.moment(scope) != null;
-        if (history
-                && binder.context()
-                        .access()
-                        .in(synonym.database().name())
-                        .isDenied(Permission.VIEW_HISTORY, synonym.securable())) {
-            throw Guard.denied(Permission.VIEW_HISTORY, synonym);
-        }
+
         return follow(
                         Permission.SELECT,
                         inside -> inside.bind(new TableSource.Table(base(), written.asOf(), written.alias()), scope))

@@ -85,15 +85,15 @@ record TableBinder(Binder binder, Scope scope) {
         Optional<CatalogView<?>> view = CatalogViews.find(name.fromEnd(1), name.last());
         CatalogObject object = view.isPresent() ? null : object(name);
         if (object instanceof CatalogObject.Table table) {
-            TableReader reader =
-                    new TableReader(binder, scope, table, written.asOf() != null || binder.moment(scope) != null);
-            return found(object, reader.rows(new TimeTravel(binder, clause).snapshot(table.table(), written.asOf())));
+            TimeTravel time = new TimeTravel(binder, clause);
+            TableReader reader = new TableReader(binder, scope, table, time.guard(written.asOf()));
+            return found(object, reader.rows(time.snapshot(table.table(), written.asOf())));
         } else if (object instanceof CatalogObject.Defined synonym && Synonyms.isSynonym(synonym)) {
             return found(object, new SynonymBinder(binder, scope, synonym).table(written));
         } else if (written.asOf() != null || (object instanceof CatalogObject.Linked && binder.moment(scope) != null)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         } else if (object instanceof CatalogObject.Linked linked) {
-            return found(object, new TableReader(binder, scope, linked, false).rows(linked.table()));
+            return found(object, new TableReader(binder, scope, linked, null).rows(linked.table()));
         } else if (object instanceof CatalogObject.Defined defined) {
             return switch (defined.module().kind()) {
                 case VIEW -> found(object, new ModuleBinder(binder, scope).view(defined));

@@ -1,6 +1,7 @@
 package io.lakeport.bind;
 
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.ShortcutTargets;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.LinkError;
@@ -15,16 +16,24 @@ import io.lakeport.remote.RemoteQuery;
 import io.lakeport.result.Column;
 import io.lakeport.security.Access;
 import io.lakeport.security.ColumnSet;
+import io.lakeport.security.Disclosure;
 import io.lakeport.security.MaskFunction;
 import io.lakeport.security.Permission;
 import io.lakeport.security.Protections;
 import io.lakeport.security.Rights;
 import io.lakeport.security.SecondNames;
+import io.lakeport.security.ShortcutRights;
+import io.lakeport.state.ColumnKey;
 import io.lakeport.state.Mask;
 import io.lakeport.state.Policy;
 import io.lakeport.state.Securable;
+import io.lakeport.state.store.AuditEvent;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /** The only way from a plan to a table's rows: past its permissions, its row filter and its masks. */
 final class TableReader {
@@ -34,22 +43,27 @@ final class TableReader {
     private final Access access;
     private final Guard guard;
     private final boolean history;
+    private final Protections protections;
 
     /**
      * Checks what can be checked before the table's log is read.
      *
-     * @param history whether anything but the present version is asked for
+     * @param past null if only the present version is asked for
      */
-    TableReader(Binder binder, Scope scope, CatalogObject table, boolean history) {
+    TableReader(Binder binder, Scope scope, CatalogObject table, @Nullable HistoryGuard past) {
         this.binder = binder;
         this.table = table;
-        this.history = history;
+        history = past != null;
         environment = scope.environment();
         access = binder.context().access();
+        protections = new Protections(access.state());
         guard = binder.guard(scope, table);
         guard.require(Permission.SELECT);
-        if (history && rights().isDenied(Permission.VIEW_HISTORY, table.securable())) {
-            throw Guard.denied(Permission.VIEW_HISTORY, table);
+        if (past != null) {
+            past.refuseIfDenied(table, environment);
+            if (!binder.readsNothing() && !isTrusted()) {
+                past.require(table, environment);
+            }
         }
         binder.context().objects().noteTable(table.database().name(), this::isRestricted);
     }
@@ -76,20 +90,12 @@ final class TableReader {
         }
         SecondNames.checkSpelling(access, table);
         binder.noteRead(table.fullName());
-        if (environment.isTrustedIn(table.database())) {
-            return raw;
-        }
         ColumnSet keys = ColumnSet.of(columns);
-        Protections protections = new Protections(access.state());
-        RelNode filtered = protections
-                .activeFilter(table.securable())
-                .<RelNode>map(filter -> new Barrier(Plans.filter(
-                        raw.plan(), new RowFilter(binder, environment, table).condition(filter, raw, keys))))
-                .orElse(raw.plan());
-        return new Relation(
-                masked(filtered, protections.masksFor(rights(), table.securable()), keys),
-                columns,
-                guard.columns(keys));
+        return visible(
+                raw,
+                keys,
+                filter -> new Barrier(Plans.filter(
+                        raw.plan(), new RowFilter(binder, environment, table).condition(filter, raw, keys))));
     }
 
     /** Rows that start with the snapshot's columns, as the caller may see them. */
@@ -101,28 +107,66 @@ final class TableReader {
             return raw;
         }
         admit(snapshot);
-        if (environment.isTrustedIn(table.database())) {
+        return visible(raw, keys, filter -> filtered(filter, source, columns, keys));
+    }
+
+    /** @param filtering gives the rows that pass a row filter */
+    private Relation visible(Relation raw, ColumnSet keys, Function<Policy.Filter, RelNode> filtering) {
+        if (isTrusted()) {
             return raw;
         }
-        Protections protections = new Protections(access.state());
+        Disclosure disclosure = binder.context().objects().disclosure();
+        if (binder.boundaries().hidesValues(environment, table)) {
+            disclosure.noteHiddenValues();
+        }
         Securable name = table.securable();
-        RelNode filtered = protections
-                .activeFilter(name)
-                .map(filter -> filtered(filter, source, columns, keys))
-                .orElse(raw.plan());
-        return new Relation(masked(filtered, protections.masksFor(rights(), name), keys), columns, guard.columns(keys));
+        Optional<Policy.Filter> filter = protections.activeFilter(name);
+        filter.ifPresent(applied -> disclosure.noteFiltered(table));
+        List<Mask> masks = protections.masksFor(rights(), name);
+        IntConsumer notingMasks = position -> {
+            if (position < keys.keys().size()
+                    && masks.stream().anyMatch(mask -> keys.covers(mask.column(), position))) {
+                disclosure.noteMasked(table);
+            }
+        };
+        return new Relation(
+                masked(filter.map(filtering).orElse(raw.plan()), masks, keys),
+                raw.columns(),
+                guard.columns(keys, this::isDropped).andThen(notingMasks));
     }
 
     /** Lets the caller at a version, or at what the log says of it, and notes that in the audit log. */
     void admit(Snapshot snapshot) {
-        SecondNames.check(access, (CatalogObject.Table) table, snapshot, history);
-        binder.context().objects().noteVersion((CatalogObject.Table) table, snapshot);
-        binder.noteRead(table.fullName());
+        CatalogObject.Table delta = (CatalogObject.Table) table;
+        SecondNames.check(access, delta, snapshot, history);
+        ShortcutRights shortcuts = new ShortcutRights(access);
+        List<ShortcutTargets.Target> targets = shortcuts.targets(delta, snapshot);
+        targets.stream()
+                .filter(target -> !environment.isTrustedIn(target.database()))
+                .forEach(target -> shortcuts.require(delta, snapshot, target, history));
+        binder.context().objects().noteVersion(delta, snapshot);
+        noteRead(table.fullName());
+        targets.forEach(target -> noteRead(target.fullName()));
+    }
+
+    private void noteRead(String object) {
+        binder.noteRead(object);
+        if (history) {
+            binder.noteRead(AuditEvent.Action.READ_HISTORY, object);
+        }
+    }
+
+    private boolean isTrusted() {
+        return environment.isTrustedIn(table.database());
+    }
+
+    private boolean isDropped(ColumnKey column) {
+        return protections.isDropped(table.securable(), column);
     }
 
     /** Whether some row or value is kept from the caller, who then sees none of the log's counts and predicates. */
     boolean isRestricted() {
-        return new Protections(access.state()).withholdCounts(rights(), table.securable());
+        return protections.withholdCounts(rights(), table.securable());
     }
 
     /** A column that cannot be read fails only the queries that use it. */
@@ -159,7 +203,7 @@ final class TableReader {
     private RelNode masked(RelNode rows, List<Mask> masks, ColumnSet keys) {
         List<Expr> values = Plans.columns(rows);
         for (Mask mask : masks) {
-            if (keys.positionOf(mask.column()).isEmpty()) {
+            if (keys.positionOf(mask.column()).isEmpty() && !isDropped(mask.column())) {
                 throw AccessError.PROTECTED_COLUMN_GONE.with(table.fullName());
             }
             for (int i = 0; i < keys.keys().size(); i++) {

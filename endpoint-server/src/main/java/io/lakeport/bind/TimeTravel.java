@@ -5,6 +5,7 @@ import io.lakeport.delta.Snapshot;
 import io.lakeport.error.HistoryError;
 import io.lakeport.error.SqlException;
 import io.lakeport.plan.Expr;
+import io.lakeport.security.Access;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.TableSource.AsOf;
@@ -15,6 +16,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the version of a table that a statement reads. */
 record TimeTravel(Binder binder, Scope scope) {
+    /** Null if the present is read. */
+    @Nullable
+    HistoryGuard guard(@Nullable AsOf asOf) {
+        Access access = binder.context().access();
+        if (asOf != null) {
+            return new HistoryGuard(access, scope.environment().modules());
+        }
+        return binder.moment(scope) == null ? null : new HistoryGuard(access, binder.momentChooser());
+    }
+
+    /**
+     * The present version. A transaction may keep to an earlier one, but never in a way that would show rows committed
+     * after a withdrawal: a security predicate reads the newest, and a module that does a predicate's work keeps all its
+     * tables as they were at its own first use.
+     */
+    Snapshot current(LakehouseTable table) {
+        Snapshots snapshots = binder.context().snapshots();
+        if (!snapshots.outlastStatement()) {
+            return snapshots.current(table);
+        } else if (!scope.environment().filtering().isEmpty()) {
+            return snapshots.statement().latest(table);
+        }
+        return binder.boundaries()
+                .around(scope.environment())
+                .map(module -> snapshots.currentFor(module, table))
+                .orElseGet(() -> snapshots.current(table));
+    }
+
     /** A table's own clause wins over the statement's hint and the session's moment. */
     Snapshot snapshot(LakehouseTable table, @Nullable AsOf asOf) {
         Snapshots snapshots = binder.context().snapshots();
@@ -30,7 +59,7 @@ record TimeTravel(Binder binder, Scope scope) {
         }
         Expression hint = binder.moment(scope);
         return hint == null
-                ? snapshots.current(table)
+                ? current(table)
                 : snapshots.at(table, moment(hint, binder.context().environment()));
     }
 

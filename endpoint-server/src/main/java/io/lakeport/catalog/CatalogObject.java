@@ -1,5 +1,6 @@
 package io.lakeport.catalog;
 
+import io.lakeport.error.ServerError;
 import io.lakeport.linked.source.SourceTable;
 import io.lakeport.state.Module;
 import io.lakeport.state.Securable;
@@ -55,6 +56,13 @@ public sealed interface CatalogObject {
     }
 
     record Defined(Database database, Module module) implements CatalogObject {
+        public static Defined in(Catalog catalog, Module module) {
+            return new Defined(
+                    catalog.database(module.database())
+                            .orElseThrow(() -> ServerError.UNKNOWN_DATABASE.with(module.database())),
+                    module);
+        }
+
         @Override
         public String schema() {
             return module.schema();

@@ -1,6 +1,8 @@
 package io.lakeport.catalog;
 
 import io.lakeport.delta.Snapshot;
+import io.lakeport.state.Entity;
+import io.lakeport.state.Module;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.sync.SnapshotSet;
 import java.time.Instant;
@@ -10,9 +12,10 @@ import java.util.Map;
 /**
  * The one version of each table that a statement reads.
  *
- * @param kept the versions that its transaction has read so far; a new map, where each statement sees the newest
+ * @param kept the versions that have been read so far
+ * @param outlastStatement whether those are a transaction's, and so can be older than the statement
  */
-public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept) {
+public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept, boolean outlastStatement) {
     /** Starts to check the tables' logs, all at once. */
     public void prefetch(List<LakehouseTable> tables) {
         statement.prefetch(tables.stream()
@@ -22,6 +25,11 @@ public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept) {
 
     public Snapshot current(LakehouseTable table) {
         return kept.computeIfAbsent(table.toString(), name -> statement.latest(table));
+    }
+
+    /** As {@link #current}, among versions that are kept for this module alone. */
+    public Snapshot currentFor(Module module, LakehouseTable table) {
+        return kept.computeIfAbsent(Entity.key(module.id(), table), name -> statement.latest(table));
     }
 
     public Snapshot at(LakehouseTable table, long version) {

@@ -2,6 +2,7 @@ package io.lakeport.checks;
 
 import io.lakeport.error.CheckError;
 import io.lakeport.security.Access;
+import io.lakeport.security.Caller;
 import io.lakeport.security.Permission;
 import io.lakeport.security.Rights;
 import io.lakeport.state.Check;
@@ -81,6 +82,9 @@ public record CheckDefinition(String name, String query, String schedule, String
             throw CheckError.TOO_MANY.with(MOST_OWNED);
         }
         draft.put(check);
+        if (caller.caller() instanceof Caller.External bearer) {
+            draft.putAll(Owners.changedBy(bearer, draft.state(), check.created()));
+        }
     }
 
     private ZoneId zone() {

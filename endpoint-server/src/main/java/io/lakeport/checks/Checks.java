@@ -59,6 +59,7 @@ public final class Checks implements AutoCloseable {
     private final Webhook webhook;
     private final Runner runner;
     private final Orphans orphans;
+    private final SampleErasure erasure;
     private final Catalog catalog;
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
@@ -77,11 +78,13 @@ public final class Checks implements AutoCloseable {
         this.log = log;
         clock = settings.clock();
         webhook = new Webhook(settings, log);
-        runner = new Runner(catalog, store, log, webhook, clock);
+        runner = new Runner(catalog, store, log, webhook, settings);
         orphans = new Orphans(log, runner);
+        erasure = new SampleErasure(catalog, log, clock);
     }
 
-    public void start(Sessions opener, Supervisor supervisor) {
+    /** @param purgeInterval how long a sample may outlast its rows */
+    public void start(Sessions opener, Duration purgeInterval, Supervisor supervisor) {
         sessions = opener;
 
         store.current().all(Check.class).forEach(check -> guarded(() -> orphans.abandonAny(check, clock.millis())));
@@ -90,6 +93,8 @@ public final class Checks implements AutoCloseable {
         timers = List.of(
                 supervisor.every(second, "check-timer", Duration.ofMinutes(30), () -> guarded(this::startDue)),
                 supervisor.every(second, "check-deadlines", Duration.ofMinutes(1), () -> guarded(stopOverdue)),
+                supervisor.every(
+                        purgeInterval, "sample-erasure", Duration.ofHours(1), () -> guarded(this::eraseSamples)),
                 supervisor.every(second, "webhook", Duration.ofHours(1), () -> guarded(webhook::sendDue)));
     }
 
@@ -132,10 +137,10 @@ public final class Checks implements AutoCloseable {
         }
     }
 
-    /** A token is the only news that there is of its bearer's groups. */
+    /** A token is the only news that there is of its bearer: of their groups, and that they have not left. */
     public void noteSignIn(Caller.External bearer) {
-        if (!outdated(store.current(), bearer).isEmpty()) {
-            store.commit(draft -> draft.putAll(outdated(draft.state(), bearer)));
+        if (!Owners.changedBy(bearer, store.current(), clock.millis()).isEmpty()) {
+            store.commit(draft -> draft.putAll(Owners.changedBy(bearer, draft.state(), clock.millis())));
         }
     }
 
@@ -145,7 +150,12 @@ public final class Checks implements AutoCloseable {
         awaitRuns();
         startDue();
         awaitRuns();
+        eraseSamples();
         webhook.sendDue();
+    }
+
+    private void eraseSamples() {
+        erasure.run(List.copyOf(store.current().all(Check.class)));
     }
 
     /** A server that is stopping would fail the runs that it claims, which another or its next start can make. */
@@ -237,16 +247,6 @@ public final class Checks implements AutoCloseable {
             runs = List.copyOf(started.values());
         }
         runs.forEach(CompletableFuture::join);
-    }
-
-    private static List<Check> outdated(State state, Caller.External bearer) {
-        Check.Owner present = Owners.of(bearer);
-        return state.all(Check.class).stream()
-                .filter(check -> check.owner().kind() == present.kind()
-                        && check.owner().subject().equals(present.subject())
-                        && !check.owner().equals(present))
-                .map(check -> check.ownedBy(present))
-                .toList();
     }
 
     /** One check's failure must neither hold up the others nor pass without a word. */

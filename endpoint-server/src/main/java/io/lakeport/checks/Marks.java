@@ -9,6 +9,7 @@ import io.lakeport.sync.SnapshotSet;
 import io.lakeport.sync.TableName;
 import io.lakeport.sync.TableStatus;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a table's contents apart across restarts. A version alone does not: tables get dropped and made again. */
@@ -21,6 +22,12 @@ final class Marks {
         return snapshot == null
                 ? UNREADABLE
                 : snapshot.metadata().id() + " " + snapshot.version() + " " + snapshot.sizeInBytes();
+    }
+
+    static Optional<String> tableId(String mark) {
+        return Optional.of(mark)
+                .filter(known -> known.contains(" "))
+                .map(known -> known.replaceFirst(" \\d+ \\d+$", ""));
     }
 
     /** As the lakehouse's watcher last saw the table. */

@@ -6,8 +6,13 @@ import io.lakeport.security.Caller;
 import io.lakeport.security.Principals;
 import io.lakeport.state.Check;
 import io.lakeport.state.Check.Owner;
+import io.lakeport.state.Entity;
+import io.lakeport.state.LastSignIn;
 import io.lakeport.state.Principal;
 import io.lakeport.state.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +40,14 @@ final class Owners {
         Caller caller = switch (owner.kind()) {
             case LOGIN -> new Caller.Login(owner.principal());
             case USER -> new Caller.User(check.database(), owner.principal());
-            case TOKEN -> new Caller.External(owner.name(), owner.subject(), Set.copyOf(owner.groups()));
+            case TOKEN ->
+                new Caller.External(
+                        owner.name(),
+                        owner.subject(),
+                        Set.copyOf(owner.groups()),
+                        state.get(LastSignIn.class, owner.subject())
+                                .map(LastSignIn::listsGroups)
+                                .orElse(!owner.groups().isEmpty()));
         };
         return new Access(catalog, state, caller);
     }
@@ -49,6 +61,36 @@ final class Owners {
                         .equals(access(check, access.catalog(), access.state()).caller())
                 || (access.caller() instanceof Caller.Login login
                         && loginBehind(check, access.state()).equals(Optional.of(login.id())));
+    }
+
+    /** When the issuer last vouched for an owner who signs in with a token. */
+    static Optional<Instant> lastVouchedFor(Check check, State state) {
+        long signedIn = state.get(LastSignIn.class, check.owner().subject())
+                .map(LastSignIn::time)
+                .orElse(0L);
+        return Optional.of(Instant.ofEpochMilli(Math.max(signedIn, check.created())))
+                .filter(unused -> check.owner().kind() == Owner.Kind.TOKEN);
+    }
+
+    /** What a sign-in changes of the checks that the bearer owns. Its time is noted at most once an hour. */
+    static List<Entity> changedBy(Caller.External bearer, State state, long now) {
+        Owner present = of(bearer);
+        List<Check> owned = state.all(Check.class).stream()
+                .filter(check -> check.owner().kind() == present.kind()
+                        && check.owner().subject().equals(present.subject()))
+                .toList();
+        List<Entity> changed = new ArrayList<>();
+        owned.stream()
+                .filter(check -> !check.owner().equals(present))
+                .forEach(check -> changed.add(check.ownedBy(present)));
+        if (!owned.isEmpty()
+                && state.get(LastSignIn.class, bearer.subject())
+                        .filter(last -> last.listsGroups() == bearer.listsGroups()
+                                && now - last.time() < Duration.ofHours(1).toMillis())
+                        .isEmpty()) {
+            changed.add(new LastSignIn(bearer.subject(), now, bearer.listsGroups()));
+        }
+        return changed;
     }
 
     /** Whether the owner could sign in. A user that stands for a login could only as that login. */

@@ -52,6 +52,14 @@ final class RightsDigest {
     private void noteRights(Rights rights) {
         String database = rights.principals().database();
         note("user", database, rights.userId(), rights.defaultSchema());
+        access.state().all(Grant.class).stream()
+                .filter(grant -> grant.denies()
+                        && grant.on().database().equals(database)
+                        && rights.mayBeMemberOf(grant.grantee()))
+                .forEach(grant -> note("presumed", grant.key()));
+        if (rights.mayBeMemberOf(Principals.DB_DENYDATAREADER)) {
+            note("presumed", database);
+        }
         rights.principals().all().stream()
                 .filter(principal -> rights.isMemberOf(principal.id()))
                 .forEach(principal -> note("member", database, rights.userId(), principal.id(), principal.name()));

@@ -2,6 +2,7 @@ package io.lakeport.checks;
 
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
+import io.lakeport.config.CheckSettings;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.CheckError;
 import io.lakeport.error.ServerError;
@@ -18,6 +19,7 @@ import io.lakeport.state.CheckRun.Status;
 import io.lakeport.state.CheckRun.Trigger;
 import io.lakeport.state.store.RunLog;
 import io.lakeport.state.store.StateStore;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -40,15 +42,17 @@ final class Runner {
     private final RunLog log;
     private final Webhook webhook;
     private final InstantSource clock;
+    private final Duration ownerSignInTime;
     private final List<Consumer<CheckRun>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Cancellation, CheckRun> running = new ConcurrentHashMap<>();
 
-    Runner(Catalog catalog, StateStore store, RunLog log, Webhook webhook, InstantSource clock) {
+    Runner(Catalog catalog, StateStore store, RunLog log, Webhook webhook, CheckSettings settings) {
         this.catalog = catalog;
         this.store = store;
         this.log = log;
         this.webhook = webhook;
-        this.clock = clock;
+        clock = settings.clock();
+        ownerSignInTime = settings.ownerSignInTime();
     }
 
     /** Returns the run's number; or nothing, if another run has come since the schedule's latest. */
@@ -123,6 +127,11 @@ final class Runner {
             if (!Owners.isActive(owner, check)) {
                 throw CheckError.NO_OWNER.with(check.owner().name());
             }
+            Owners.lastVouchedFor(check, owner.state())
+                    .filter(last -> last.plus(ownerSignInTime).isBefore(clock.instant()))
+                    .ifPresent(last -> {
+                        throw CheckError.OWNER_IS_AWAY.with(check.owner().name(), last);
+                    });
             Database database = catalog.database(check.database())
                     .orElseThrow(() -> ServerError.UNKNOWN_DATABASE.with(check.database()));
             owner.enter(database);
@@ -169,7 +178,7 @@ final class Runner {
         Status status = trial.rowCount() == 0 ? Status.PASSED : Status.FAILED;
         return trial.failure()
                 .map(error -> new Outcome(Status.ERROR, 0, trial.versions(), error.number(), error.getMessage()))
-                .orElseGet(() -> new Outcome(status, trial.rowCount(), trial.versions(), 0, ""));
+                .orElseGet(() -> new Outcome(status, trial.rowCount(), trial.versions(), 0, trial.warning()));
     }
 
     private void record(Check check, CheckRun run, String sample) {

@@ -10,6 +10,7 @@ import io.lakeport.error.SqlException;
 import io.lakeport.functions.library.markup.Markup;
 import io.lakeport.result.Column;
 import io.lakeport.result.RowChunk;
+import io.lakeport.security.Disclosure;
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.state.CheckRun.Source;
 import io.lakeport.types.TsqlType;
@@ -33,6 +34,7 @@ public final class Trial extends SilentResponse {
     private long rows;
     private int sampled;
     private @Nullable SqlException error;
+    private Disclosure disclosure = new Disclosure();
 
     /** @param isForFilter whether a row filter uses it, so that its rows decide who may see what */
     public synchronized void noteUse(CatalogObject object, boolean isForFilter) {
@@ -50,6 +52,10 @@ public final class Trial extends SilentResponse {
         String mark =
                 Marks.of(present != null ? present : table.table().status().snapshot());
         sources.computeIfPresent(table.fullName(), (name, source) -> source.marked(mark));
+    }
+
+    public synchronized void noteDisclosure(Disclosure statement) {
+        disclosure = statement;
     }
 
     @Override
@@ -79,6 +85,10 @@ public final class Trial extends SilentResponse {
 
     Optional<SqlException> failure() {
         return Optional.ofNullable(error);
+    }
+
+    synchronized String warning() {
+        return disclosure.warning();
     }
 
     long rowCount() {

@@ -4,11 +4,10 @@ import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.error.CheckError;
-import io.lakeport.error.SqlException;
 import io.lakeport.security.Access;
 import io.lakeport.security.Caller;
 import io.lakeport.security.Permission;
-import io.lakeport.security.SecondNames;
+import io.lakeport.security.ShortcutRights;
 import io.lakeport.state.Check;
 import io.lakeport.state.CheckRun;
 import io.lakeport.state.CheckRun.Basis;
@@ -116,9 +115,9 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
             if (present == null) {
                 return false;
             }
-            SecondNames.check(owner, table.get(), present, false);
-            return !mustBeSame || Marks.of(present).equals(source.mark());
-        } catch (SqlException | LakehouseException refused) {
+            return new ShortcutRights(owner).allowsReading(table.get(), present)
+                    && (!mustBeSame || Marks.of(present).equals(source.mark()));
+        } catch (LakehouseException unreadable) {
             return false;
         }
     }

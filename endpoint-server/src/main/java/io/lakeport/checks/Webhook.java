@@ -64,7 +64,8 @@ final class Webhook {
                 .put("started_at", Instant.ofEpochMilli(run.started()).toString())
                 .put("ended_at", Instant.ofEpochMilli(run.ended()).toString())
                 .put("row_count", isError ? null : Long.valueOf(run.outcome().rows()))
-                .put("error_number", isError ? Integer.valueOf(run.outcome().error()) : null);
+                .put("error_number", isError ? Integer.valueOf(run.outcome().error()) : null)
+                .put("is_limited", run.outcome().wasLimited());
         ObjectNode versions = report.putObject("versions");
         run.outcome().versions().forEach(versions::put);
         return report.toString();

@@ -78,7 +78,13 @@ public record Configuration(
         }
     }
 
-    public record Oidc(String issuer, String audience) {}
+    /** @param nameClaim the claim whose value the issuer's administrators control; null for the usual ones */
+    public record Oidc(
+            String issuer, String audience, @Nullable String nameClaim) {
+        public Oidc(String issuer, String audience) {
+            this(issuer, audience, null);
+        }
+    }
 
     public static Builder builder() {
         return new Builder();

@@ -17,6 +17,11 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads the YAML configuration file. */
 public final class ConfigurationFile {
+    /** In each of Microsoft's clouds, as Synapse and Fabric call it, and by its application's id. */
+    private static final Pattern AZURE_SQL = Pattern.compile(
+            "(?i)https://(database\\.(windows\\.net|usgovcloudapi\\.net|chinacloudapi\\.cn)|sql\\.azuresynapse\\.net)/*"
+                    + "|(api://)?022907d3-0f1b-48f7-badc-1ba6abab6d66/*");
+
     private static final Pattern NO_BREAK_SPACE_IN_LAYOUT = Pattern.compile("(?m)^ *+(?:-|[\\w.-]++: *+)?\\u00A0");
 
     private ConfigurationFile() {}
@@ -140,8 +145,18 @@ public final class ConfigurationFile {
     }
 
     private static Configuration.Oidc oidc(Setting setting) {
-        Setting section = setting.withKeys("issuer", "audience");
+        Setting section = setting.withKeys("issuer", "audience", "nameClaim", "acceptAzureSqlTokens");
+        Setting audience = section.require("audience");
+        if (AZURE_SQL.matcher(audience.text()).matches()
+                && !section.find("acceptAzureSqlTokens").map(Setting::flag).orElse(false)) {
+            throw audience.invalid(
+                    "is Azure SQL's own, so this server would be handed tokens that open its users' Azure SQL"
+                            + " databases. Give it an app registration of its own (see docs/tokens.md), or set"
+                            + " oidc.acceptAzureSqlTokens: true");
+        }
         return new Configuration.Oidc(
-                section.require("issuer").text(), section.require("audience").text());
+                section.require("issuer").text(),
+                audience.text(),
+                section.find("nameClaim").map(Setting::text).orElse(null));
     }
 }

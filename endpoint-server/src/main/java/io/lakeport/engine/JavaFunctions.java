@@ -94,12 +94,7 @@ final class JavaFunctions {
             try {
                 return function.apply(row);
             } catch (SqlException e) {
-                throw new SqlException(
-                        e.number(),
-                        e.severity(),
-                        e.state(),
-                        "A row filter failed. The message is withheld, as it could show a filtered row.",
-                        e.reach());
+                throw e.withText("A row filter failed. The message is withheld, as it could show a filtered row.");
             }
         };
     }
@@ -129,7 +124,8 @@ final class JavaFunctions {
             memory.add(WORKSPACE_PER_BYTE * new RowChunk(rows, List.of(columns)).longestRow());
             write(entry.result(), apply(entry.function(), columns, rows, memory), output);
         } catch (RuntimeException e) {
-            throw new IllegalStateException(entry.owner().markFor(e));
+            throw new IllegalStateException(
+                    entry.owner().markFor(e instanceof SqlException error ? error.onRow() : e));
         } catch (OutOfMemoryError e) {
             throw new IllegalStateException(entry.owner().markFor(ServerError.OUT_OF_MEMORY.with()));
         }

@@ -4,6 +4,8 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.syntax.tree.Definition;
+
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {
     OBJECT_DENIED(229, 14, STATEMENT, "The %s permission was denied on the object '%s', database '%s', schema '%s'."),
@@ -51,6 +53,18 @@ public enum AccessError implements ErrorCode {
             "The current security context cannot be reverted using this statement. A cookie may or may not be"
                     + " needed with 'Revert' statement depending on how the context was set with 'Execute As' "
                     + "statement."),
+    HISTORY_DENIED(
+            229,
+            14,
+            STATEMENT,
+            "The VIEW HISTORY permission was denied on the object '%s', database '%s', schema '%s'. Reading earlier "
+                    + "versions or the log needs: GRANT VIEW HISTORY ON %s TO %s."),
+    SHORTCUT_TARGET_DENIED(
+            229,
+            14,
+            STATEMENT,
+            "The %1$s permission was denied on the object '%2$s': it is a shortcut, link or clone that leads to data"
+                    + " of '%3$s', so it needs %1$s on that as well."),
     SECOND_NAME(
             229,
             14,
@@ -63,8 +77,19 @@ public enum AccessError implements ErrorCode {
             16,
             STATEMENT,
             "Invalid column name: a DENY, a row filter or a mask on '%s' names a column that the table does "
-                    + "not have. The table is refused until an administrator removes or corrects it."),
+                    + "not have. The table is refused until an administrator removes or corrects it. If the column was "
+                    + "dropped, repeating the DENY or the mask keeps it for the earlier versions."),
     LOGIN_DISABLED(18470, 14, BATCH, "Login failed for user '%s'. Reason: The account is disabled."),
+    RESET_WHILE_IMPERSONATING(
+            18059,
+            20,
+            BATCH,
+            "The connection has been dropped because it was reset under an EXECUTE AS that has NO REVERT or a cookie."),
+    TOKEN_EXPIRED(
+            596,
+            21,
+            BATCH,
+            "Cannot continue the execution because the session's access token has expired. Connect again with a new token."),
     SESSION_ENDED(596, 21, BATCH, "Cannot continue the execution because the session is in the kill state.");
 
     private final Definition definition;

@@ -2,6 +2,8 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.syntax.tree.Definition;
+
 /** What goes wrong with checks. The numbers are those of SQL Server Agent's jobs, where it has a like case. */
 public enum CheckError implements ErrorCode {
     EXISTS(14261, "There is already a check named '%s' in this database."),
@@ -11,6 +13,9 @@ public enum CheckError implements ErrorCode {
     IMPERSONATING(14268, "Only a sysadmin may add a check under EXECUTE AS, as it would outlast that."),
     NOT_COMMITTED(14269, "The check '%s' can run once the transaction that adds it has been committed."),
     NO_OWNER(14270, "The check's owner, %s, has been disabled or dropped."),
+    OWNER_IS_AWAY(
+            14270,
+            "The check's owner, %s, has not signed in since %s, and may have left. The check runs again once they sign in."),
     TIMED_OUT(14271, "The check was stopped at its time limit of %d seconds."),
     INTERRUPTED(14272, "The run was interrupted: it was cancelled, or the server stopped."),
     NOTHING_TO_WATCH(14273, "A check that runs on change must read a lakehouse table. Give this one a cron schedule.");

@@ -5,6 +5,7 @@ import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.error.ErrorCode.Reach;
+import io.lakeport.syntax.tree.Definition;
 
 /** Definitions, principals and rights that cannot be made or changed as asked. */
 public enum DefinitionError implements ErrorCode {
@@ -14,6 +15,18 @@ public enum DefinitionError implements ErrorCode {
     LOGIN_HAS_USER(15063, 16, STATEMENT, "The login already has an account with the user name '%s'."),
     NOT_A_LOGIN(15007, 16, STATEMENT, "'%s' is not a valid login or you do not have permission."),
     SPECIAL_PRINCIPAL(15405, 16, STATEMENT, "Cannot use the special principal '%s'."),
+    LIFTS_PROTECTION(
+            33280,
+            16,
+            BATCH,
+            "The script would lift or change these protections, so nothing of it is kept: %s. Script the database "
+                    + "again, or lift them yourself first."),
+    COMMON_PASSWORD(
+            15118,
+            16,
+            STATEMENT,
+            "Password validation failed. The password is too common, too easy to guess, or the name itself. Choose"
+                    + " another, such as a phrase of several words."),
     WEAK_PASSWORD(
             33062,
             16,

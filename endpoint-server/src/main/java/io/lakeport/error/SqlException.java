@@ -13,6 +13,7 @@ public final class SqlException extends RuntimeException {
     private final Reach reach;
     private int line;
     private String procedure = "";
+    private boolean isOnRow;
 
     public SqlException(int number, int severity, int state, String text, Reach reach) {
         super(text);
@@ -39,9 +40,26 @@ public final class SqlException extends RuntimeException {
         return this;
     }
 
+    /** Notes that an expression raised it over some row, whose values the message may quote. */
+    public SqlException onRow() {
+        isOnRow = true;
+        return this;
+    }
+
+    public boolean isOnRow() {
+        return isOnRow;
+    }
+
     /** The same error, ending more or less than it did. */
     public SqlException reaching(Reach other) {
         return new SqlException(number, severity, state, text, other)
+                .atLine(line)
+                .inProcedure(procedure);
+    }
+
+    /** The same error, with another message. */
+    public SqlException withText(String other) {
+        return new SqlException(number, severity, state, other, reach)
                 .atLine(line)
                 .inProcedure(procedure);
     }

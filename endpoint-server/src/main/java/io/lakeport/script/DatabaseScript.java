@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 public final class DatabaseScript {
     private static final String START = "SET QUOTED_IDENTIFIER ON;\nSET XACT_ABORT ON;\nBEGIN TRANSACTION;";
 
-    /** SSMS goes on after an error, and must not hand out rights whose row filters are missing. */
+    /** SSMS goes on after an error, and must not change rights and protections outside the transaction. */
     private static final String CHECK =
             "IF @@TRANCOUNT = 0 THROW 50000, 'An earlier batch failed, so no rights are given.', 1;";
 
@@ -35,15 +35,16 @@ public final class DatabaseScript {
         batches.addAll(principals.definitions());
         batches.add(lines(modules.schemas()));
         batches.addAll(modules.definitions());
-        batches.add(lines(tables.keys()));
-        batches.add(lines(tables.masks()));
-        batches.add(lines(tables.policies()));
         batches.add(lines(List.of(
                 CHECK,
+                lines(tables.keys()),
+                lines(tables.masks()),
+                lines(tables.policies()),
                 lines(rights.owners()),
                 lines(modules.limitedSchemas()),
                 lines(rights.permissions()),
                 lines(principals.memberships()),
+                "EXEC sys.sp_keep_protections;",
                 "COMMIT;")));
         return CatalogView.result(
                         batches.stream().filter(batch -> !batch.isEmpty()).toList())

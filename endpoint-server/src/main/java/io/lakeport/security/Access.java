@@ -3,6 +3,8 @@ package io.lakeport.security;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.error.AccessError;
+import io.lakeport.error.BatchError;
+import io.lakeport.error.SqlException;
 import io.lakeport.state.Ownership;
 import io.lakeport.state.Principal;
 import io.lakeport.state.Securable;
@@ -13,13 +15,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What one caller may do, by one state. Each statement makes its own, so a change of rights holds for the next. */
 public final class Access {
+    private static final String GROUP_ADVICE =
+            "Have the issuer add the groups claim to its tokens, and create each group WITH OBJECT_ID = 'its id', TYPE = X.";
+
     private final Catalog catalog;
     private final State state;
     private final Caller caller;
     private final List<Principal> logins;
+    private final List<Principal> presumedLogins;
     private final Rights server;
     private final Map<String, Rights> byDatabase = new ConcurrentHashMap<>();
 
@@ -31,7 +39,8 @@ public final class Access {
         logins = caller instanceof Caller.Login login
                 ? principals.byId(login.id()).stream().toList()
                 : external(principals);
-        server = new Rights(principals, logins);
+        presumedLogins = presumedExternal(principals);
+        server = new Rights(principals, logins, presumedLogins);
     }
 
     public Catalog catalog() {
@@ -58,12 +67,34 @@ public final class Access {
     public boolean isValid() {
         if (caller instanceof Caller.User user) {
             return new Principals(state, user.database()).byId(user.id()).isPresent();
-        } else if (logins.stream().anyMatch(Principal::disabled)) {
+        } else if (logins.stream().anyMatch(Principal::disabled) || mayBeDisabled()) {
             return false;
         }
         return !logins.isEmpty()
                 || (caller instanceof Caller.External external
                         && state.all(Principal.class).stream().anyMatch(principal -> standsFor(principal, external)));
+    }
+
+    boolean mayBeDisabled() {
+        return presumedLogins.stream().anyMatch(Principal::disabled);
+    }
+
+    /** A refusal, with what to configure if it may be due to a group that the caller's token does not rule out. */
+    public SqlException explained(SqlException error) {
+        String groups =
+                (Stream.of(AccessError.values()).noneMatch(error::is) && !error.is(BatchError.CANNOT_OPEN_DATABASE))
+                                || error.getMessage().contains(GROUP_ADVICE)
+                        ? ""
+                        : byDatabase.values().stream()
+                                .flatMap(rights -> rights.presumedDenied().stream())
+                                .map(Principal::name)
+                                .distinct()
+                                .sorted()
+                                .collect(Collectors.joining(", "));
+        return groups.isEmpty()
+                ? error
+                : error.withText(error.getMessage() + " A DENY to " + groups
+                        + " binds everyone whose token does not show that they are outside it. " + GROUP_ADVICE);
     }
 
     /** The login, or the name under which someone without one is known. */
@@ -94,7 +125,9 @@ public final class Access {
     public Rights in(String database) {
         return byDatabase.computeIfAbsent(database, name -> {
             Principals principals = new Principals(state, name);
-            return new Rights(principals, users(principals));
+            List<Principal> presumed = new ArrayList<>(presumedExternal(principals));
+            presumedLogins.forEach(login -> presumed.addAll(principals.ofLogin(login.id())));
+            return new Rights(principals, users(principals), presumed);
         });
     }
 
@@ -169,6 +202,14 @@ public final class Access {
                 .filter(principal -> standsFor(principal, external))
                 .sorted(Comparator.comparing(Principal::type))
                 .toList();
+    }
+
+    private List<Principal> presumedExternal(Principals principals) {
+        return caller instanceof Caller.External external
+                ? principals.all().stream()
+                        .filter(new ExternalPrincipals(state, external)::mayInclude)
+                        .toList()
+                : List.of();
     }
 
     private boolean standsFor(Principal principal, Caller.External external) {

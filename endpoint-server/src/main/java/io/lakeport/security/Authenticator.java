@@ -5,45 +5,14 @@ import io.lakeport.catalog.Database;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.SignInError;
+import io.lakeport.security.token.Bearer;
 import io.lakeport.state.Principal;
 import io.lakeport.state.State;
 import io.lakeport.state.store.StateStore;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.Optional;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Finds out who a client is, over whichever protocol it came. */
 public record Authenticator(Catalog catalog, StateStore store, Passwords passwords) {
-    private static final int GENERATED_BYTES = 18;
-
-    /** Sets the password of {@code sa} and enables it, if one is given; otherwise makes one at the first start. */
-    public void setUpAdministrator(@Nullable String password, Consumer<String> showGenerated) {
-        if (password == null && administrator(store.current()).isPresent()) {
-            return;
-        }
-        String chosen = password == null ? generate() : password;
-        String hash = PasswordHash.of(chosen).text();
-        store.commit(draft -> {
-            Optional<Principal> known = administrator(draft.state());
-            // Of replicas that start together, the first makes it.
-            if (password != null || known.isEmpty()) {
-                Principal sa =
-                        known.orElse(Principal.of(Principals.SA, Principals.SERVER, "sa", Principal.Type.PASSWORD)
-                                .inRole(Principals.SYSADMIN, true));
-                draft.put(sa.identified(Principal.Type.PASSWORD, hash).enabled(true));
-            }
-        });
-        if (password == null
-                && administrator(store.current()).orElseThrow().credential().equals(hash)) {
-            showGenerated.accept(chosen);
-        }
-    }
-
-    private static Optional<Principal> administrator(State state) {
-        return new Principals(state, Principals.SERVER).byId(Principals.SA);
-    }
 
     /** A login of that name; or else a user with a password of their own, in the database that the client names. */
     public Caller byPassword(String name, String password, String database, String address) {
@@ -64,14 +33,23 @@ public record Authenticator(Catalog catalog, StateStore store, Passwords passwor
     }
 
     /** Signs in someone whose token has been verified. The first token with a principal's name binds it for good. */
-    public Caller byToken(Caller.External person) {
-        if (new ExternalPrincipals(store.current(), person).isNameTaken()) {
+    public Caller byToken(Bearer bearer) {
+        Caller.External person = bearer.caller();
+        if (bearer.hasTooManyGroups()
+                && store.current().all(Principal.class).stream()
+                        .anyMatch(known -> known.type() == Principal.Type.EXTERNAL_GROUP)) {
+            throw SignInError.GROUPS_OVERFLOWED.with();
+        } else if (new ExternalPrincipals(store.current(), person).isNameTaken()) {
             throw SignInError.NAME_TAKEN.with();
         } else if (!new ExternalPrincipals(store.current(), person).newlyBound().isEmpty()) {
             store.commit(draft -> draft.putAll(new ExternalPrincipals(draft.state(), person).newlyBound()));
         }
-        if (!new Access(catalog, store.current(), person).isValid()) {
-            throw SignInError.NO_PRINCIPAL.with();
+        Access access = new Access(catalog, store.current(), person);
+        if (!access.isValid()) {
+            throw (access.mayBeDisabled()
+                            ? SignInError.PERHAPS_DISABLED
+                            : bearer.hasTooManyGroups() ? SignInError.GROUPS_OVERFLOWED : SignInError.NO_PRINCIPAL)
+                    .with();
         }
         return person;
     }
@@ -85,11 +63,5 @@ public record Authenticator(Catalog catalog, StateStore store, Passwords passwor
                         .map(Database::name)
                         .flatMap(inside -> new Principals(state, inside).named(name)))
                 .filter(principal -> principal.type() == Principal.Type.PASSWORD);
-    }
-
-    private static String generate() {
-        byte[] bytes = new byte[GENERATED_BYTES];
-        new SecureRandom().nextBytes(bytes);
-        return "Lp" + Base64.getUrlEncoder().encodeToString(bytes);
     }
 }

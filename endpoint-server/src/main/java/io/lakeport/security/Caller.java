@@ -15,7 +15,9 @@ public sealed interface Caller {
     /**
      * Someone whom the token issuer vouches for.
      *
+     * @param name one that the issuer vouches for, which may be the subject
      * @param subject the issuer's id for them, which a change of name leaves alone
+     * @param listsGroups whether their token named all their groups, even if those are none
      */
-    record External(String name, String subject, Set<String> groups) implements Caller {}
+    record External(String name, String subject, Set<String> groups, boolean listsGroups) implements Caller {}
 }

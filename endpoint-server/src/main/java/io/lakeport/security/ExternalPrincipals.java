@@ -4,6 +4,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.state.Principal;
 import io.lakeport.state.State;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,6 +22,21 @@ record ExternalPrincipals(State state, Caller.External bearer) {
         return isBearer(principal) || isGroup(principal);
     }
 
+    /**
+     * Whether it is, or may turn out to be, a group of which the token does not tell whether the bearer is in it: the
+     * token lists no groups, or lists ids where the group has only a name.
+     */
+    boolean mayInclude(Principal principal) {
+        boolean mayBeGroup = principal.type() == Principal.Type.EXTERNAL_GROUP
+                || (isUndecided(principal) && !principal.name().contains("@"));
+        boolean listsOnlyIds =
+                !bearer.groups().isEmpty() && bearer.groups().stream().allMatch(GUID.asMatchPredicate());
+        return mayBeGroup
+                && !includes(principal)
+                && (!bearer.listsGroups()
+                        || (listsOnlyIds && !GUID.matcher(groupId(principal)).matches()));
+    }
+
     /** The principals that this token is the first to show the meaning of, as they are from now on. */
     List<Principal> newlyBound() {
         return state.all(Principal.class).stream()
@@ -35,7 +51,7 @@ record ExternalPrincipals(State state, Caller.External bearer) {
     boolean isNameTaken() {
         Principals logins = new Principals(state, Principals.SERVER);
         Stream<Principal> stored = state.all(Principal.class).stream()
-                .filter(principal -> principal.name().equalsIgnoreCase(bearer.name()))
+                .filter(principal -> principal.isNamed(bearer.name()))
                 .flatMap(principal -> principal.type() == Principal.Type.MAPPED
                         ? logins.byId(principal.login()).stream()
                         : Stream.of(principal));
@@ -50,15 +66,24 @@ record ExternalPrincipals(State state, Caller.External bearer) {
         } else if (!isUndecided(principal)) {
             return id.equals(PERSON + bearer.subject());
         } else if (id.isEmpty()) {
-            return principal.name().equalsIgnoreCase(bearer.name());
+            return isSameName(principal.name(), bearer.name());
         }
         return GUID.matcher(id).matches() ? id.equalsIgnoreCase(bearer.subject()) : id.equals(bearer.subject());
     }
 
     private boolean isGroup(Principal principal) {
-        String id = principal.credential().isEmpty() ? principal.name() : principal.credential();
+        String id = groupId(principal);
         return (principal.type() == Principal.Type.EXTERNAL_GROUP || isUndecided(principal))
                 && bearer.groups().stream().anyMatch(id::equalsIgnoreCase);
+    }
+
+    private static String groupId(Principal principal) {
+        return principal.credential().isEmpty() ? principal.name() : principal.credential();
+    }
+
+    /** Not {@code equalsIgnoreCase}, to which a dotless i is an i: a collation tells those apart. */
+    private static boolean isSameName(String one, String other) {
+        return one.stripTrailing().toLowerCase(Locale.ROOT).equals(other.toLowerCase(Locale.ROOT));
     }
 
     private static boolean isUndecided(Principal principal) {

@@ -6,6 +6,7 @@ import io.lakeport.state.State;
 import io.lakeport.state.State.Index;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -44,11 +45,11 @@ public record Principals(State state, String database) {
                 .toList();
     }
 
-    /** No two principals of a database differ only in letter case. */
+    /** No two principals of a database differ only in letter case. In an older state, two can differ by trailing spaces. */
     public Optional<Principal> named(String name) {
         return all().stream()
-                .filter(principal -> principal.name().equalsIgnoreCase(name))
-                .findFirst();
+                .filter(principal -> principal.isNamed(name))
+                .min(Comparator.comparing(principal -> !principal.name().equalsIgnoreCase(name)));
     }
 
     public Optional<Principal> byId(int id) {

@@ -1,5 +1,7 @@
 package io.lakeport.security;
 
+import io.lakeport.state.ColumnKey;
+import io.lakeport.state.DroppedColumn;
 import io.lakeport.state.Mask;
 import io.lakeport.state.Policy;
 import io.lakeport.state.Securable;
@@ -31,6 +33,12 @@ public record Protections(State state) {
                 .flatMap(policy -> policy.filters().stream()
                         .filter(filter -> filter.table().equals(table))
                         .findFirst());
+    }
+
+    /** Whether the column was already dropped when it was last denied or masked. */
+    public boolean isDropped(Securable table, ColumnKey column) {
+        return state.get(DroppedColumn.class, new DroppedColumn(table, column).key())
+                .isPresent();
     }
 
     /** The masks that the rights do not see through. */

@@ -47,9 +47,18 @@ public final class Rights {
     private final State state;
     private final List<Principal> own;
     private final Set<Integer> ids;
+    private final List<Principal> presumed;
+    private final Set<Integer> presumedIds;
 
     /** @param own the principals that the caller is, the main one first */
     public Rights(Principals principals, List<Principal> own) {
+        this(principals, own, List.of());
+    }
+
+    /** @param presumed groups that the caller may be in: their DENYs bind, and their GRANTs give nothing */
+    Rights(Principals principals, List<Principal> own, List<Principal> presumed) {
+        this.presumed = presumed;
+        presumedIds = presumed.isEmpty() ? Set.of() : principals.withRoles(presumed);
         this.principals = principals;
         this.own = own;
         state = principals.state();
@@ -78,6 +87,22 @@ public final class Rights {
 
     public boolean isMemberOf(int principal) {
         return ids.contains(principal);
+    }
+
+    /** Whether the caller's token leaves open that they are in this group or role. */
+    public boolean mayBeMemberOf(int principal) {
+        return presumedIds.contains(principal) && !isMemberOf(principal);
+    }
+
+    /** The groups whose DENYs bind the caller only because their token does not rule those groups out. */
+    List<Principal> presumedDenied() {
+        return presumed.stream()
+                .filter(group -> principals.withRoles(List.of(group)).stream()
+                        .filter(this::mayBeMemberOf)
+                        .anyMatch(id -> id == Principals.DB_DENYDATAREADER
+                                || state.all(Grant.class).stream()
+                                        .anyMatch(grant -> grant.denies() && grant.grantee() == id)))
+                .toList();
     }
 
     public boolean controlsDatabase() {
@@ -176,7 +201,9 @@ public final class Rights {
     private Stream<Grant> applying(Permission wanted, Securable on) {
         return levels(on).stream()
                 .flatMap(level -> Stream.concat(state.find(GRANTS, level).stream(), fixedGrants(level)))
-                .filter(grant -> isMemberOf(grant.grantee()) && (grant.denies() || reaches(grant.on(), on)))
+                .filter(grant -> grant.denies()
+                        ? isMemberOf(grant.grantee()) || mayBeMemberOf(grant.grantee())
+                        : isMemberOf(grant.grantee()) && reaches(grant.on(), on))
                 .filter(grant -> Permission.valueOf(grant.permission())
                         .covers(wanted, grant.on().kind(), on.kind()));
     }

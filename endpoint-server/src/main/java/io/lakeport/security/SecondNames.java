@@ -17,16 +17,11 @@ import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.Location;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableStatus;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,7 +32,6 @@ import java.util.stream.Stream;
  */
 public final class SecondNames {
     private static final int REMEMBERED = 64;
-    private static final Map<Snapshot, Set<Location>> FOLDERS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private SecondNames() {}
 
@@ -169,7 +163,7 @@ public final class SecondNames {
                 || other.deltaIds().contains(snapshot.metadata().id())
                 || other.locations().stream()
                         .map(Location::of)
-                        .anyMatch(home -> folders(snapshot).stream().anyMatch(folder -> folder.isWithin(home)));
+                        .anyMatch(home -> folders(snapshot).anyMatch(folder -> folder.isWithin(home)));
     }
 
     /** Whether the other name is only a shortcut to this table's own folder, whose own rules then decide. */
@@ -185,26 +179,7 @@ public final class SecondNames {
     }
 
     /** The table's own folder, and the real folders of its files elsewhere. */
-    private static Set<Location> folders(Snapshot snapshot) {
-        Set<Location> folders = FOLDERS.get(snapshot);
-        if (folders == null) {
-            Location root = snapshot.location();
-            Stream<Location> foreign = snapshot.files().stream()
-                    .map(file -> snapshot.store().location(file).parent())
-                    .filter(folder -> !folder.isWithin(root))
-                    .distinct()
-                    .map(SecondNames::real);
-            folders = Stream.concat(Stream.of(root), foreign).collect(Collectors.toSet());
-            FOLDERS.put(snapshot, folders);
-        }
-        return folders;
-    }
-
-    private static Location real(Location folder) {
-        try {
-            return folder.isLocal() ? Location.of(Path.of(folder.toString()).toRealPath()) : folder;
-        } catch (IOException gone) {
-            return folder;
-        }
+    private static Stream<Location> folders(Snapshot snapshot) {
+        return Stream.concat(Stream.of(snapshot.location()), snapshot.store().outside().folders(snapshot).stream());
     }
 }

@@ -9,6 +9,9 @@ import io.lakeport.bind.Relation;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.result.Column;
 import io.lakeport.script.DatabaseScript;
+import io.lakeport.script.LiftedProtections;
+import io.lakeport.security.Access;
+import io.lakeport.security.Permission;
 import io.lakeport.syntax.Parser;
 import io.lakeport.syntax.tree.Name;
 import io.lakeport.syntax.tree.SecurityStatement.Membership;
@@ -42,6 +45,23 @@ final class DefinitionProcedures {
             frame -> new SelectRunner(frame)
                     .send(frame.evaluate(evaluation -> CatalogProcedures.relation(
                             DatabaseScript.of(evaluation.catalog()), evaluation.catalog()))));
+    /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
+    static final BuiltInProcedure KEEP_PROTECTIONS = new BuiltInProcedure(
+            "sp_keep_protections",
+            "",
+            frame -> SessionEditor.run(
+                    frame,
+                    editor -> editor.change("sp_keep_protections", edit -> {
+                        new Access(edit.catalog(), edit.draft().state(), edit.caller())
+                                .enter(edit.database())
+                                .require(Permission.CONTROL);
+                        new LiftedProtections(
+                                        edit.database().name(),
+                                        frame.session().services().store().current(),
+                                        edit.draft().state())
+                                .refuseAny();
+                    })));
+
     static final BuiltInProcedure SET_AUTHOR = new BuiltInProcedure(
             "sp_set_author",
             "@objname nvarchar(776), @username sysname",

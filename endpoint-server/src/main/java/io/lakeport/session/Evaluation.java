@@ -25,6 +25,7 @@ import io.lakeport.result.Cancellation;
 import io.lakeport.result.HeldRows;
 import io.lakeport.result.RowChunk;
 import io.lakeport.security.Access;
+import io.lakeport.security.Disclosure;
 import io.lakeport.security.Permission;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.state.store.AuditEvent;
@@ -45,14 +46,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's view of the world: one moment, one state of rights, and one version of each table. */
 final class Evaluation implements SessionObjects, AutoCloseable {
+    private static final int LIMITED_COMPARISON = 22451;
+
     private final Frame frame;
     private final Snapshots snapshots;
-    private final Set<String> objectsRead;
+    private final Set<List<?>> objectsRead;
+    private final Disclosure disclosure;
     private final Cancellation.Registration registration;
     private final FileSecrecy files = new FileSecrecy();
     private final Set<String> databasesRead = new HashSet<>();
@@ -60,6 +65,9 @@ final class Evaluation implements SessionObjects, AutoCloseable {
     private final Binder binder;
     private final Job job;
     private boolean isRepeatable = true;
+
+    /** What a comparison has told its caller so far; null in any other statement. */
+    private @Nullable String warning;
 
     /** @param outer the statement that calls the function in whose body this one stands, and whose view it shares */
     Evaluation(Frame frame, @Nullable Evaluation outer) {
@@ -70,7 +78,11 @@ final class Evaluation implements SessionObjects, AutoCloseable {
         snapshots = outer != null
                 ? outer.snapshots
                 : new Snapshots(
-                        new SnapshotSet(), keepsVersions ? session.transaction().keptVersions() : new HashMap<>());
+                        new SnapshotSet(),
+                        keepsVersions ? session.transaction().keptVersions() : new HashMap<>(),
+                        keepsVersions);
+        disclosure = outer != null ? outer.disclosure : new Disclosure();
+        session.trial().ifPresent(trial -> trial.noteDisclosure(disclosure));
         objectsRead = outer != null ? outer.objectsRead : ConcurrentHashMap.newKeySet();
         registration = frame.cancellation().onCancel(snapshots.statement()::cancel);
         Access access = outer != null ? outer.catalog().access() : session.access();
@@ -131,14 +143,22 @@ final class Evaluation implements SessionObjects, AutoCloseable {
 
     /** Runs a plan that this statement's binder has made. */
     long run(RelNode plan, Consumer<RowChunk> sink) {
-        noteStart();
-        return queries().run(plan, reuse(), job, sink);
+        return execute(() -> queries().run(plan, reuse(), job, sink));
     }
 
     /** Changes a scratch table by such a plan, and returns the number of rows. */
     long write(ScratchStore.Write write, @Nullable RelNode check) {
+        return execute(() -> queries().write(write, check, reuse(), job));
+    }
+
+    private long execute(LongSupplier work) {
         noteStart();
-        return queries().write(write, check, reuse(), job);
+        long rows = work.getAsLong();
+        if (warning != null) {
+            // The functions that ran may have read further tables.
+            noteComparison();
+        }
+        return rows;
     }
 
     private void noteStart() {
@@ -235,15 +255,29 @@ final class Evaluation implements SessionObjects, AutoCloseable {
                         table, read, snapshots.kept().get(table.table().toString())));
     }
 
-    /** A failure of this statement, as its caller may see it. */
-    SqlException disclosed(SqlException error) {
-        return files.disclosed(error);
+    @Override
+    public Disclosure disclosure() {
+        return disclosure;
     }
 
-    private void noteRead(String object) {
-        if (objectsRead.add(object)) {
+    @Override
+    public void noteComparison() {
+        String now = disclosure.warning();
+        if (!now.isEmpty() && !now.equals(warning) && !frame.isFunction()) {
+            frame.response().message(LIMITED_COMPARISON, 10, 1, now, 1);
+        }
+        warning = now;
+    }
+
+    /** A failure of this statement, as its caller may see it. */
+    SqlException disclosed(SqlException error) {
+        return catalog().access().explained(files.disclosed(disclosure.withoutHiddenValues(error)));
+    }
+
+    private void noteRead(AuditEvent.Action kind, String object) {
+        if (objectsRead.add(List.of(kind, object))) {
             frame.session().request().ifPresent(Request::noteRead);
-            frame.session().audit(AuditEvent.Action.READ, object);
+            frame.session().audit(kind, object);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.lakeport.session;
 
+import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
 import io.lakeport.error.LimitError;
@@ -31,6 +32,7 @@ final class Sessions implements AutoCloseable {
     private final Map<Integer, SqlSession> open = new ConcurrentHashMap<>();
     private final Set<Watchdog.Running> running = ConcurrentHashMap.newKeySet();
     private final Watchdog watchdog;
+    private final BackgroundJob expiry;
     private volatile boolean isStopping;
 
     Sessions(Limits limits, Supervisor supervisor) {
@@ -38,6 +40,11 @@ final class Sessions implements AutoCloseable {
         connections = new Shares(limits.connections().perLogin(), LimitError.CONNECTIONS_OF_LOGIN);
         requests = new Shares(limits.requests().perLogin(), LimitError.QUERIES_OF_LOGIN);
         watchdog = new Watchdog(limits.requests(), () -> List.copyOf(running), supervisor);
+        expiry = supervisor.every(
+                Duration.ofSeconds(10),
+                "token-expiry",
+                Duration.ofMinutes(5),
+                () -> open.values().forEach(SqlSession::endIfExpired));
     }
 
     SqlSession open(IntFunction<SessionState> maker) {
@@ -115,5 +122,6 @@ final class Sessions implements AutoCloseable {
     @Override
     public void close() {
         watchdog.close();
+        expiry.close();
     }
 }

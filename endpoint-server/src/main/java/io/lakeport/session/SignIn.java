@@ -11,6 +11,7 @@ import io.lakeport.error.SqlException;
 import io.lakeport.security.Access;
 import io.lakeport.security.Authenticator;
 import io.lakeport.security.Caller;
+import io.lakeport.security.token.Bearer;
 import io.lakeport.security.token.TokenVerifier;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
@@ -40,9 +41,11 @@ final class SignIn {
 
     Session open(Login login) {
         String name = "";
+        String subject = "";
         try {
             services.store().refreshed();
             Caller caller;
+            Instant validUntil;
             if (login.credentials() instanceof Login.Password given) {
                 // A name that is not known may be a password in the wrong box, and stays out of the log.
                 name = authenticator
@@ -50,12 +53,15 @@ final class SignIn {
                         .map(Principal::name)
                         .orElse("");
                 caller = authenticator.byPassword(given.user(), given.password(), login.database(), login.address());
+                validUntil = Instant.MAX;
             } else {
-                Caller.External bearer = tokens.orElseThrow(SignInError.NO_ISSUER::with)
+                Bearer bearer = tokens.orElseThrow(SignInError.NO_ISSUER::with)
                         .verify(((Login.AccessToken) login.credentials()).token());
-                name = bearer.name();
+                name = bearer.caller().name();
+                subject = " (token subject " + bearer.caller().subject() + ")";
+                validUntil = bearer.validUntil();
                 caller = authenticator.byToken(bearer);
-                checks().noteSignIn(bearer);
+                checks().noteSignIn(bearer.caller());
             }
             Access access = new Access(services.catalog(), services.store().current(), caller);
             name = access.loginName();
@@ -65,14 +71,14 @@ final class SignIn {
             Session session = sessions.open(id -> new SessionState(
                     services,
                     new Visit(id, caller, access.loginName(), client, database.name()),
-                    new Identity(caller, access.loginName(), login.address()),
+                    new Identity(caller, access.loginName(), login.address(), validUntil),
                     database));
-            audit(Action.LOGIN, name, login, database.name(), login.application());
+            audit(Action.LOGIN, name, login, database.name(), login.application() + subject);
             return session;
         } catch (SqlException refusal) {
             // The message of a password's refusal repeats the name as it was typed.
             String reason = login.credentials() instanceof Login.Password ? "" : ": " + refusal.getMessage();
-            audit(Action.LOGIN_FAILED, name, login, "", "error " + refusal.number() + reason);
+            audit(Action.LOGIN_FAILED, name, login, "", "error " + refusal.number() + reason + subject);
             throw refusal;
         }
     }
@@ -105,7 +111,7 @@ final class SignIn {
         if (!written.isEmpty()) {
             return catalog.database(written)
                     .filter(access::mayEnter)
-                    .orElseThrow(() -> BatchError.CANNOT_OPEN_DATABASE.with(written));
+                    .orElseThrow(() -> access.explained(BatchError.CANNOT_OPEN_DATABASE.with(written)));
         }
         Optional<Database> home = access.onServer()
                 .principal()

@@ -15,6 +15,7 @@ import io.lakeport.linked.LinkedDatabase;
 import io.lakeport.logging.QueryLog;
 import io.lakeport.memory.HeapBudget;
 import io.lakeport.metrics.Metrics;
+import io.lakeport.security.Administrator;
 import io.lakeport.security.Authenticator;
 import io.lakeport.security.IdentityRecorder;
 import io.lakeport.security.Passwords;
@@ -144,13 +145,13 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
                         configuration.limits().heap().perLogin()),
                 supervisor);
         Authenticator authenticator = new Authenticator(catalog, store, services.passwords());
-        authenticator.setUpAdministrator(configuration.saPassword(), showGeneratedPassword);
+        new Administrator(store).setUp(configuration.saPassword(), showGeneratedPassword);
         WarmUp.run(services);
         services.activity().onQueryEnded(QueryLog::ended);
 
         SignIn signIn = new SignIn(services, authenticator, tokens);
         keep(signIn.sessions(), parts);
-        services.checks().start(signIn::openForCheck, supervisor);
+        services.checks().start(signIn::openForCheck, configuration.cache().purgeInterval(), supervisor);
         metrics.watch(services.activity(), lakehouses, cache, services.checks());
         metrics.watch(supervisor, audit);
         metrics.watch(services.heap());

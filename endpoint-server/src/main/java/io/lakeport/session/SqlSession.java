@@ -27,6 +27,7 @@ final class SqlSession implements Session {
     private final Runnable onClose;
     private volatile SessionState state;
     private volatile Runnable disconnect = () -> {};
+    private volatile boolean wasRefusedReset;
 
     SqlSession(SessionState state, Sessions sessions, Runnable onClose) {
         this.sessions = sessions;
@@ -78,6 +79,10 @@ final class SqlSession implements Session {
 
     @Override
     public void reset() {
+        if (state.identity().isConfined()) {
+            wasRefusedReset = true;
+            return;
+        }
         PointInTime kept = state.pointInTime().afterPoolReset();
         state.close();
         state = new SessionState(
@@ -90,6 +95,13 @@ final class SqlSession implements Session {
         disconnect = action;
         state.visit().onKill(action);
         endIfInvalid();
+    }
+
+    /** A statement that is running may end first. No further one starts. */
+    void endIfExpired() {
+        if (state.request().isEmpty() && state.identity().hasExpired()) {
+            disconnect.run();
+        }
     }
 
     void endIfInvalid() {
@@ -128,6 +140,8 @@ final class SqlSession implements Session {
             state.confirmRights();
             if (state.visit().wasKilled()) {
                 throw AccessError.SESSION_ENDED.with();
+            } else if (wasRefusedReset) {
+                throw AccessError.RESET_WHILE_IMPERSONATING.with();
             }
             leave = sessions.admit(state, response, cancellation);
             work.accept(frame);

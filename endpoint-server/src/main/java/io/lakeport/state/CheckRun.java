@@ -33,9 +33,17 @@ public record CheckRun(
         ERROR
     }
 
-    /** @param versions by the tables' full names */
+    /**
+     * @param versions by the tables' full names
+     * @param message an error's text; else a warning that the run did not see all, or nothing
+     */
     public record Outcome(Status status, long rows, Map<String, Long> versions, int error, String message) {
         public static final Outcome RUNNING = new Outcome(Status.RUNNING, 0, Map.of(), 0, "");
+
+        /** Whether a security predicate or a mask limited what the query saw. */
+        public boolean wasLimited() {
+            return status != Status.ERROR && !message.isEmpty();
+        }
     }
 
     /**
@@ -63,6 +71,16 @@ public record CheckRun(
 
     public Status status() {
         return outcome.status();
+    }
+
+    /** An error's message can quote a value of a table. */
+    public CheckRun withoutValues() {
+        return status() == Status.ERROR
+                ? ending(
+                        ended,
+                        new Outcome(Status.ERROR, outcome.rows(), outcome.versions(), outcome.error(), ""),
+                        basis)
+                : this;
     }
 
     public CheckRun ending(long time, Outcome result, Basis used) {

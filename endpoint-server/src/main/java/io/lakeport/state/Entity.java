@@ -2,7 +2,20 @@ package io.lakeport.state;
 
 /** One durable fact. Its record's components are its stored form, so changing them changes the state's format. */
 public sealed interface Entity
-        permits Check, Constraint, Counter, Grant, Mask, Module, Ownership, Policy, Principal, Schema, TableIdentity {
+        permits AdministratorPasswords,
+                Check,
+                Constraint,
+                Counter,
+                DroppedColumn,
+                Grant,
+                LastSignIn,
+                Mask,
+                Module,
+                Ownership,
+                Policy,
+                Principal,
+                Schema,
+                TableIdentity {
     /** Tells it from the other entities of its class. */
     String key();
 

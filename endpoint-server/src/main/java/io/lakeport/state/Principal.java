@@ -49,6 +49,11 @@ public record Principal(
         return String.valueOf(id);
     }
 
+    /** As SQL compares names: letter case and trailing spaces do not count. */
+    public boolean isNamed(String other) {
+        return name.stripTrailing().equalsIgnoreCase(other.stripTrailing());
+    }
+
     public boolean isRole() {
         return type == Type.ROLE;
     }

@@ -273,7 +273,7 @@ public final class VisibleCatalog {
     /** Empty for a caller who may not enter the database. */
     private synchronized Optional<VisibleObjects> finder() {
         if (objects == null && access.mayEnter(database)) {
-            objects = new VisibleObjects(names(), rights(), logs);
+            objects = new VisibleObjects(names(), access, logs);
         }
         return Optional.ofNullable(objects);
     }

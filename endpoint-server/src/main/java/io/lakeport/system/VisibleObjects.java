@@ -1,10 +1,14 @@
 package io.lakeport.system;
 
+import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.security.Access;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.security.Permission;
 import io.lakeport.security.Rights;
+import io.lakeport.security.ShortcutRights;
 import io.lakeport.state.ColumnKey;
 import io.lakeport.state.Constraint;
 import io.lakeport.state.Module;
@@ -13,6 +17,7 @@ import io.lakeport.state.Securable;
 import io.lakeport.state.State;
 import io.lakeport.state.State.Index;
 import io.lakeport.sync.TableName;
+import io.lakeport.sync.TableStatus;
 import io.lakeport.system.SchemaObject.ObjectType;
 import io.lakeport.system.VisibleCatalog.ObjectColumn;
 import java.util.Comparator;
@@ -32,6 +37,7 @@ final class VisibleObjects {
             new Index<>(Constraint.class, key -> Lookup.fold(key.name()));
 
     private final Namespace names;
+    private final Access access;
     private final Rights rights;
     private final TableDirectory directory;
     private final TableLogs logs;
@@ -39,9 +45,10 @@ final class VisibleObjects {
     private final Map<Integer, Optional<SchemaObject>> byId = new HashMap<>();
     private @Nullable List<SchemaObject> all;
 
-    VisibleObjects(Namespace names, Rights rights, TableLogs logs) {
+    VisibleObjects(Namespace names, Access access, TableLogs logs) {
         this.names = names;
-        this.rights = rights;
+        this.access = access;
+        rights = access.in(names.database().name());
         this.logs = logs;
         directory = TableDirectory.of(names);
         TreeSet<String> schemas = new TreeSet<>(directory.schemas());
@@ -162,7 +169,21 @@ final class VisibleObjects {
         return directory
                 .id(table)
                 .filter(id -> names.module(table.schema(), table.table()).isEmpty() && rights.sees(securable))
-                .map(id -> object(id, table.schema(), table.table(), ObjectType.USER_TABLE, securable, 0));
+                .map(id -> object(id, table.schema(), table.table(), ObjectType.USER_TABLE, securable, 0))
+                .filter(this::showsTargetsOf);
+    }
+
+    /** A sysadmin sees every target, so no log need be read to list the tables. */
+    private boolean showsTargetsOf(SchemaObject table) {
+        Snapshot snapshot = access.isSysadmin()
+                ? null
+                : logs.status(table).map(TableStatus::snapshot).orElse(null);
+        return snapshot == null
+                || names.database()
+                        .table(table.schema(), table.name())
+                        .filter(found -> new ShortcutRights(access)
+                                .allowsListing(new CatalogObject.Table(names.database(), found), snapshot))
+                        .isPresent();
     }
 
     private Optional<SchemaObject> module(Module module) {

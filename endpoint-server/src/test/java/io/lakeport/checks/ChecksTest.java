@@ -14,10 +14,13 @@ import io.lakeport.state.store.RunLog;
 import io.lakeport.state.store.StateDatabase;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -65,9 +68,9 @@ class ChecksTest {
         issuer = new MockOAuth2Server();
         issuer.start(InetAddress.getLoopbackAddress(), 0);
         URI url = URI.create("http://127.0.0.1:" + webhook.getAddress().getPort() + "/");
-        server = TestServer.start(
-                (settings, folder) -> settings.checks(new CheckSettings(() -> url, () -> "Bearer x", () -> now))
-                        .oidc(new Oidc(issuer.issuerUrl("tenant").toString(), "lakeport")));
+        server = TestServer.start((settings, folder) -> settings.checks(
+                        new CheckSettings(() -> url, () -> "Bearer x", Duration.ofDays(30), () -> now))
+                .oidc(new Oidc(issuer.issuerUrl("tenant").toString(), "lakeport")));
         sa = Sql.asAdministrator(server);
     }
 
@@ -273,7 +276,7 @@ class ChecksTest {
     @Test
     void aTokensCheckHasTheGroupsOfItsLatestToken() throws Exception {
         sa.run(
-                "CREATE USER [bo@example.org] FROM EXTERNAL PROVIDER; GRANT CREATE PROCEDURE TO [bo@example.org]",
+                "IF USER_ID('bo@example.org') IS NULL CREATE USER [bo@example.org] FROM EXTERNAL PROVIDER; GRANT CREATE PROCEDURE TO [bo@example.org]",
                 "CREATE USER finance FROM EXTERNAL PROVIDER; GRANT SELECT ON stockline.stores TO finance");
         try (Sql bo = withToken(List.of("finance"))) {
             bo.run("EXEC sp_add_check 'c', 'SELECT store_name FROM stockline.stores WHERE store_id = 1', '@hourly'");
@@ -285,6 +288,71 @@ class ChecksTest {
             assertThat(bo.rows("SELECT error_number, sample FROM sys.check_runs ORDER BY run_number"))
                     .containsExactly("NULL | NULL", "229 | NULL");
         }
+    }
+
+    @Test
+    void aTokensCheckStopsWhenItsOwnerNoLongerSignsIn() throws Exception {
+        sa.run(
+                "IF USER_ID('bo@example.org') IS NULL CREATE USER [bo@example.org] FROM EXTERNAL PROVIDER; GRANT CREATE PROCEDURE TO [bo@example.org]");
+        try (Sql bo = withToken(List.of())) {
+            bo.run("EXEC sp_add_check 'c', 'SELECT 1 WHERE 1 = 0', '@daily'");
+        }
+        pass(Duration.ofDays(29));
+        pass(Duration.ofDays(2));
+        withToken(List.of()).close();
+        pass(Duration.ofDays(1));
+
+        assertThat(runs("status, error_number")).containsExactly("passed | NULL", "error | 14270", "passed | NULL");
+    }
+
+    @Test
+    void erasedRowsLeaveSamplesAndTheStatesFiles() throws Exception {
+        Path folder = server.table("leavers").folder();
+        server.table("leavers").append("SELECT 'erased-person' AS name");
+        List<Path> files = parquetFiles(folder);
+        sa.run(
+                "EXEC sp_add_check 'c', 'SELECT name FROM leavers', '@yearly'; EXEC sp_run_check 'c'",
+                "EXEC sp_add_check 'quoting', 'SELECT CAST(name AS int) FROM leavers', '@yearly'; EXEC sp_run_check 'quoting'");
+        server.table("leavers").overwrite("SELECT 'staying-person' AS name");
+        sa.run("EXEC sp_run_check 'c'");
+        pass(Duration.ofSeconds(1));
+        assertThat(stateFiles()).contains("erased-person");
+
+        for (Path vacuumed : files) {
+            Files.delete(vacuumed);
+        }
+        pass(Duration.ofSeconds(1));
+        assertThat(
+                        sa.rows(
+                                "SELECT row_count, sample, error_number, error_message FROM sys.check_runs ORDER BY check_name, run_number"))
+                .containsExactly(
+                        "1 | NULL | NULL | NULL",
+                        "1 | [{\"name\":\"staying-person\"}] | NULL | NULL",
+                        "NULL | NULL | 245 | NULL");
+        assertThat(stateFiles()).contains("staying-person").doesNotContain("erased-person");
+
+        TestServer.delete(folder);
+        server.table("leavers").append("SELECT 'third-person' AS name");
+        server.table("leavers").append("SELECT 'fourth-person' AS name");
+        sa.run("EXEC sp_run_check 'quoting'");
+        pass(Duration.ofSeconds(1));
+        assertThat(stateFiles()).containsAnyOf("third-person", "fourth-person").doesNotContain("staying-person");
+
+        sa.run("EXEC sp_drop_check 'quoting'");
+        pass(Duration.ofSeconds(1));
+        assertThat(stateFiles()).doesNotContain("third-person", "fourth-person");
+    }
+
+    private static List<Path> parquetFiles(Path table) throws IOException {
+        try (Stream<Path> files = Files.list(table)) {
+            return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+        }
+    }
+
+    private static String stateFiles() throws IOException {
+        Path state = server.configuration().stateFolder();
+        return Files.readString(state.resolve("state.db"), StandardCharsets.ISO_8859_1)
+                + Files.readString(state.resolve("state.db-wal"), StandardCharsets.ISO_8859_1);
     }
 
     @Test

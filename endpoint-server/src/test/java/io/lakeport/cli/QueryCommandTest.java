@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class QueryCommandTest {
-    private static final String AUDIENCE = "https://database.windows.net/";
+    private static final String AUDIENCE = "api://lakeport";
     private static final String ENDLESS =
             "SELECT a.store_id FROM stockline.sales a, stockline.sales b, stockline.sales c";
 

@@ -2,6 +2,7 @@ package io.lakeport.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,6 +66,72 @@ class ScriptCommandTest {
                         .contains("CONTROL permission denied");
             }
         }
+    }
+
+    @Test
+    void aReplayThatWouldLiftAProtectionFailsWholeAndNamesIt() throws Exception {
+        try (TestServer server = TestServer.start();
+                Sql sa = Sql.asAdministrator(server)) {
+            server.table("pay").append("SELECT 'ann' AS name, 1 AS salary");
+            server.table("grown").append("SELECT 1 AS id");
+            sa.run(
+                    "CREATE USER ann WITHOUT LOGIN; CREATE USER bob WITHOUT LOGIN; GRANT SELECT ON pay TO ann",
+                    "GRANT SELECT ON stockline.sales (amount) TO ann; ALTER AUTHORIZATION ON stockline.products TO bob",
+                    "CREATE FUNCTION own(@n sysname) RETURNS TABLE AS RETURN SELECT 1 AS ok WHERE @n = USER_NAME()",
+                    "CREATE SECURITY POLICY p ADD FILTER PREDICATE dbo.own(store_name) ON stockline.stores",
+                    "CREATE SECURITY POLICY dormant ADD FILTER PREDICATE dbo.own('x') ON grown WITH (STATE = OFF)",
+                    "ALTER TABLE pay ALTER COLUMN name ADD MASKED WITH (FUNCTION = 'partial(2, \"x\", 0)')",
+                    "CREATE VIEW everything AS SELECT * FROM grown",
+                    "CREATE VIEW marker AS SELECT 1 AS n");
+            Path file = Files.write(
+                    folder.resolve("older.sql"), Run.on(server, "script").lines(0));
+            sa.run("DROP VIEW marker");
+
+            for (List<String> step : List.of(
+                    List.of(
+                            "ALTER SECURITY POLICY p ADD FILTER PREDICATE dbo.own(name) ON pay",
+                            "predicate of dbo.p on dbo.pay",
+                            "ALTER SECURITY POLICY p DROP FILTER PREDICATE ON pay"),
+                    List.of(
+                            "ALTER SECURITY POLICY dormant WITH (STATE = ON)",
+                            "predicate of dbo.dormant",
+                            "DROP SECURITY POLICY dormant"),
+                    List.of(
+                            "DENY SELECT ON pay TO ann",
+                            "DENY SELECT ON dbo.pay TO ann",
+                            "REVOKE SELECT ON pay FROM ann"),
+                    List.of(
+                            "DENY SELECT ON stockline.sales (amount) TO ann",
+                            "stockline.sales (amount) TO ann",
+                            "REVOKE SELECT ON stockline.sales FROM ann"),
+                    List.of(
+                            "ALTER AUTHORIZATION ON stockline.products TO dbo; DENY SELECT ON stockline.products TO bob",
+                            "stockline.products TO bob",
+                            "REVOKE SELECT ON stockline.products FROM bob"),
+                    List.of(
+                            "ALTER TABLE pay ALTER COLUMN name ADD MASKED WITH (FUNCTION = 'default()')",
+                            "mask on dbo.pay (name)",
+                            "ALTER TABLE pay ALTER COLUMN name DROP MASKED"))) {
+                sa.run(step.get(0));
+                assertRefused(server, file, step.get(1));
+                sa.run(step.get(2));
+            }
+            server.table("grown").overwrite("SELECT 1 AS id, 2 AS salary");
+            assertRefused(server, file, "* stands for in dbo.everything");
+
+            sa.run("EXEC sp_refreshview 'everything'; DENY SELECT ON grown TO ann");
+            Run.on(server, "query", "--file", file.toString()).lines(0);
+            assertThat(sa.rows("SELECT n FROM marker")).containsExactly("1");
+            sa.fails(229, "EXEC ('SELECT * FROM grown') AS USER = 'ann'");
+        }
+    }
+
+    private static void assertRefused(TestServer server, Path script, String protection) {
+        String before = Run.on(server, "script").out();
+        Run replay = Run.on(server, "query", "--file", script.toString());
+        assertThat(replay.status()).isEqualTo(2);
+        assertThat(replay.err()).contains(protection);
+        assertThat(Run.on(server, "script").out()).isEqualTo(before);
     }
 
     private static void keepsADenialOverTheGrantOfOneWhoHasGainedControl(TestServer server, Path file)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakeport.testing.Clones;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,7 +78,7 @@ class ChangingLakehouseTest {
         sa = Sql.asAdministrator(server);
         sa.addLogin("ann");
         sa.run(
-                "GRANT SELECT TO ann; USE second; CREATE USER ann; GRANT SELECT TO ann; USE lh_raw",
+                "GRANT SELECT, VIEW HISTORY TO ann; USE second; CREATE USER ann; GRANT SELECT TO ann; USE lh_raw",
                 "CREATE FUNCTION is_open(@note varchar(max)) RETURNS TABLE AS RETURN SELECT 1 AS ok WHERE @note = 'open' OR USER_NAME() = 'dbo'");
         ann = Sql.as("ann", server);
     }
@@ -101,8 +101,8 @@ class ChangingLakehouseTest {
             Path tables = lakehouse.getValue();
             Files.createSymbolicLink(tables.resolve("link" + suffix), home);
             Files.createSymbolicLink(tables.resolve("schema_link" + suffix), home.getParent());
-            shallowClone(home, home, tables.resolve("clone" + suffix));
-            shallowClone(home, tables.resolve("link" + suffix), tables.resolve("clone_of_link" + suffix));
+            Clones.write(home, home, tables.resolve("clone" + suffix));
+            Clones.write(home, tables.resolve("link" + suffix), tables.resolve("clone_of_link" + suffix));
             for (String name : List.of("dbo.link#", "schema_link#.t", "dbo.clone#", "dbo.clone_of_link#")) {
                 assertRefused(lakehouse.getKey() + "." + name.replace("#", suffix));
             }
@@ -216,24 +216,6 @@ class ChangingLakehouseTest {
     private static void assertRefused(String table) throws SQLException {
         assertThat(sa.rows("SELECT note FROM " + table)).as(table).contains("secret");
         assertThat(ann.fails(229, "SELECT * FROM " + table).getMessage()).contains("another name");
-    }
-
-    /** A new table whose log names the files of another by their full address, as Spark's SHALLOW CLONE does. */
-    private static void shallowClone(Path source, Path through, Path clone) throws IOException {
-        StringBuilder log = new StringBuilder();
-        for (String line : Files.readAllLines(source.resolve(FIRST_COMMIT))) {
-            JsonNode action = JSON.readTree(line);
-            if (action.get("add") instanceof ObjectNode add) {
-                add.put(
-                        "path",
-                        through.resolve(add.get("path").asText()).toUri().toString());
-            } else if (action.get("metaData") instanceof ObjectNode metadata) {
-                metadata.put("id", UUID.randomUUID().toString());
-            }
-            log.append(action).append('\n');
-        }
-        Files.createDirectories(clone.resolve("_delta_log"));
-        Files.writeString(clone.resolve(FIRST_COMMIT), log);
     }
 
     /** Turns column mapping on and renames {@code note} to {@code remark}, as the Delta protocol lays down. */

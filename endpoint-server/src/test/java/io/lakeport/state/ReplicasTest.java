@@ -64,7 +64,7 @@ class ReplicasTest {
         });
         webhook.start();
         URI url = URI.create("http://127.0.0.1:" + webhook.getAddress().getPort());
-        CheckSettings checks = new CheckSettings(() -> url, null, () -> now);
+        CheckSettings checks = new CheckSettings(() -> url, null, Duration.ofDays(30), () -> now);
         one = TestServer.start((settings, folder) -> state.use(settings, folder).checks(checks));
         two = TestServer.start((settings, folder) -> state.use(settings, folder)
                 .checks(checks)

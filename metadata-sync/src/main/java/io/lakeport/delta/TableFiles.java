@@ -35,6 +35,7 @@ public final class TableFiles {
     private final Location root;
     private final String tableName;
     private final DeletionVectors vectors;
+    private final OutsideFiles outside = new OutsideFiles(this);
     // Weak keys: an entry lasts as long as some snapshot has its file.
     private final Map<DataFile, KnownFooter> footers = Collections.synchronizedMap(new WeakHashMap<>());
     private final Map<DeletionVector, SoftReference<RoaringBitmap>> bitmaps =
@@ -59,8 +60,13 @@ public final class TableFiles {
         return root;
     }
 
+    public OutsideFiles outside() {
+        return outside;
+    }
+
     /** Local paths from which these columns, given by their names in the files, can be read. */
     public LocalFiles fetch(List<DataFile> files, Set<String> columns, Demand demand) {
+        outside.checkUnmoved(files);
         LocalFiles local = storage.fetch(root, files.stream().map(this::logged).toList(), columns, demand);
         try {
             for (int i = 0; i < files.size(); i++) {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -80,6 +81,16 @@ public final class TableHistory {
         }
         String reason = "it has no version at " + time + earliest;
         throw listing.commits().contains(0L) ? Kind.NO_SUCH_VERSION.because(reason) : gone(reason);
+    }
+
+    public Optional<Snapshot> newestWithColumn(String column) {
+        return newestFirst().stream()
+                .filter(version -> version > listing.oldest()
+                        && reader.read(listing.commit(version)).hasMetadata())
+                .map(version -> fromLog(version - 1))
+                .filter(then ->
+                        then.schema().stream().anyMatch(field -> field.name().equalsIgnoreCase(column)))
+                .findFirst();
     }
 
     /** The change data feed of the commits from one version to another, both included. */

@@ -11,6 +11,7 @@ import io.lakeport.storage.Sandbox;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -105,6 +106,11 @@ public final class LakehouseTable {
     /** The change data feed of the commits from one version to another, both included. */
     public ChangeFeed changes(long first, long last) {
         return await(start(delta -> delta.history(history -> history.changes(first, last))));
+    }
+
+    /** The newest version that the log still holds with a column of this name. Its files may be gone. */
+    public Optional<Snapshot> newestWithColumn(String column) {
+        return await(start(delta -> delta.history(history -> history.newestWithColumn(column))));
     }
 
     public OptionalLong newestCheckpoint() {

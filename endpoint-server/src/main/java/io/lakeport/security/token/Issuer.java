@@ -16,14 +16,18 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenID Connect issuer and its signing keys. It is first asked when a token arrives, so it cannot hold up a start. */
 final class Issuer implements JWKSource<SecurityContext> {
-    private static final Pattern ENTRA =
-            Pattern.compile("https://(?:login\\.microsoftonline\\.com/([^/]+)/v2\\.0|sts\\.windows\\.net/([^/]+))");
+    /** Entra's v2 issuers, in the public, US Government and China clouds, with the v1 issuer of each. */
+    private static final Map<Pattern, String> ENTRA = Map.of(
+            Pattern.compile("https://login\\.microsoftonline\\.(?:com|us)/([^/]+)/v2\\.0"),
+            "https://sts.windows.net/$1",
+            Pattern.compile("https://login\\.(?:partner\\.microsoftonline|chinacloudapi)\\.cn/([^/]+)/v2\\.0"),
+            "https://sts.chinacloudapi.cn/$1");
+
     private static final Pattern SAFE_ADDRESS =
             Pattern.compile("https://[^\\s/]+(/\\S*)?|http://(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?(/\\S*)?");
 
@@ -58,8 +62,11 @@ final class Issuer implements JWKSource<SecurityContext> {
     }
 
     private static String canonical(String address) {
-        Matcher entra = ENTRA.matcher(address);
-        return entra.matches() ? "https://sts.windows.net/" + entra.group(entra.group(1) == null ? 2 : 1) : address;
+        return ENTRA.entrySet().stream()
+                .filter(cloud -> cloud.getKey().matcher(address).matches())
+                .map(cloud -> cloud.getKey().matcher(address).replaceFirst(cloud.getValue()))
+                .findAny()
+                .orElse(address);
     }
 
     @Override

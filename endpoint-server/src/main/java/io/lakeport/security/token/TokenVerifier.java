@@ -24,8 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,8 +38,12 @@ public final class TokenVerifier {
     private static final int TIMEOUT_MILLIS = 5_000;
     private static final int LARGEST_DOCUMENT = 1 << 20;
 
+    private static final int LONGEST_NAME = 128;
+    private static final Pattern APPLICATION_URI = Pattern.compile("api://(\\p{XDigit}{8}-[\\p{XDigit}-]{27})");
+
     private final Issuer issuer;
-    private final String audience;
+    private final Set<String> audiences;
+    private final @Nullable String nameClaim;
     private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
 
     public TokenVerifier(Configuration.Oidc settings) {
@@ -45,7 +52,11 @@ public final class TokenVerifier {
 
     TokenVerifier(Configuration.Oidc settings, ResourceRetriever web) {
         issuer = new Issuer(settings.issuer(), web);
-        audience = Issuer.withoutSlash(settings.audience());
+        nameClaim = settings.nameClaim();
+        // Entra's v1 tokens name an application by its URI, and its v2 tokens by its bare id.
+        String audience = Issuer.withoutSlash(settings.audience());
+        Matcher application = APPLICATION_URI.matcher(audience);
+        audiences = application.matches() ? Set.of(audience, application.group(1)) : Set.of(audience);
         Set<JWSAlgorithm> byPublicKey = new HashSet<>(JWSAlgorithm.Family.RSA);
         byPublicKey.addAll(JWSAlgorithm.Family.EC);
         processor.setJWSKeySelector(new JWSVerificationKeySelector<>(byPublicKey, issuer));
@@ -61,16 +72,51 @@ public final class TokenVerifier {
         });
     }
 
-    public Caller.External verify(String token) {
+    public Bearer verify(String token) {
         JWTClaimsSet claims = signedClaims(token);
         if (!issuer.isNamed(claims.getIssuer())) {
             throw SignInError.OTHER_ISSUER.with();
-        } else if (claims.getAudience().stream().map(Issuer::withoutSlash).noneMatch(audience::equals)) {
+        } else if (claims.getAudience().stream().map(Issuer::withoutSlash).noneMatch(audiences::contains)) {
             throw SignInError.OTHER_AUDIENCE.with();
         }
         // Entra's sub differs from one application to the next; its oid does not.
-        return new Caller.External(
-                first(claims, "upn", "preferred_username", "sub"), first(claims, "oid", "sub"), groups(claims));
+        String subject = first(claims, "oid", "sub").orElseThrow(SignInError.NO_SUBJECT::with);
+        boolean hasTooManyGroups =
+                (claims.getClaim("_claim_names") instanceof Map<?, ?> names && names.containsKey("groups"))
+                        || isTrue(claims, "hasgroups");
+        Object groups = claims.getClaim("groups");
+        Stream<?> listed = groups instanceof List<?> list ? list.stream() : Stream.ofNullable(groups);
+        return new Bearer(
+                new Caller.External(
+                        name(claims, subject),
+                        subject,
+                        listed.map(String::valueOf).collect(Collectors.toUnmodifiableSet()),
+                        groups != null && !hasTooManyGroups),
+                hasTooManyGroups,
+                claims.getExpirationTime()
+                        .toInstant()
+                        .plusSeconds(DefaultJWTClaimsVerifier.DEFAULT_MAX_CLOCK_SKEW_SECONDS));
+    }
+
+    /** People choose their own preferred_username at many issuers, and type in any email until it is verified. */
+    private String name(JWTClaimsSet claims, String subject) {
+        String name = (nameClaim != null
+                        ? first(claims, nameClaim)
+                        : first(claims, "upn", "unique_name")
+                                .or(() -> first(claims, "email").filter(unused -> isTrue(claims, "email_verified"))))
+                .or(() -> first(claims, "sub"))
+                .orElse(subject);
+        // SQL ignores trailing spaces and cuts a sysname short, so such a name could pass for another.
+        if (name.length() > LONGEST_NAME
+                || !name.equals(name.strip())
+                || name.chars().anyMatch(Character::isISOControl)) {
+            throw SignInError.UNFIT_NAME.with();
+        }
+        return name;
+    }
+
+    private static boolean isTrue(JWTClaimsSet claims, String name) {
+        return "true".equals(String.valueOf(claims.getClaim(name)));
     }
 
     private JWTClaimsSet signedClaims(String token) {
@@ -84,23 +130,11 @@ public final class TokenVerifier {
         }
     }
 
-    private static String first(JWTClaimsSet claims, String... names) {
+    private static Optional<String> first(JWTClaimsSet claims, String... names) {
         return Stream.of(names)
                 .flatMap(name -> Optional.ofNullable(claims.getClaim(name)).stream())
                 .filter(value -> value instanceof String text && !text.isBlank())
                 .map(String.class::cast)
-                .findFirst()
-                .orElseThrow(SignInError.NO_SUBJECT::with);
-    }
-
-    /** A list that is left out could hold a group that is denied something, so such a token is refused. */
-    private static Set<String> groups(JWTClaimsSet claims) {
-        boolean isElsewhere = claims.getClaim("_claim_names") instanceof Map<?, ?> names && names.containsKey("groups");
-        if (isElsewhere || "true".equals(String.valueOf(claims.getClaim("hasgroups")))) {
-            throw SignInError.GROUPS_OVERFLOWED.with();
-        }
-        Object groups = claims.getClaim("groups");
-        Stream<?> listed = groups instanceof List<?> list ? list.stream() : Stream.ofNullable(groups);
-        return listed.map(String::valueOf).collect(Collectors.toUnmodifiableSet());
+                .findFirst();
     }
 }

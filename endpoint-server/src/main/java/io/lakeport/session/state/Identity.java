@@ -6,6 +6,7 @@ import io.lakeport.error.DefinitionError;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.security.Caller;
 import io.lakeport.types.Value;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ public final class Identity {
     private final Caller original;
     private final String loginName;
     private final String address;
+    private final Instant validUntil;
     private final List<Impersonation> stack = new ArrayList<>();
     private final Map<String, Value> context = new ConcurrentHashMap<>();
     private final Set<String> readOnlyKeys = new HashSet<>();
@@ -39,6 +41,12 @@ public final class Identity {
     private long contextHeap;
 
     public Identity(Caller original, String loginName, String address) {
+        this(original, loginName, address, Instant.MAX);
+    }
+
+    /** @param validUntil when the token that signed in expires */
+    public Identity(Caller original, String loginName, String address, Instant validUntil) {
+        this.validUntil = validUntil;
         this.original = original;
         this.loginName = loginName;
         this.address = address;
@@ -46,7 +54,16 @@ public final class Identity {
 
     /** As it was on signing in. */
     public Identity fresh() {
-        return new Identity(original, loginName, address);
+        return new Identity(original, loginName, address, validUntil);
+    }
+
+    public boolean hasExpired() {
+        return Instant.now().isAfter(validUntil);
+    }
+
+    /** Whether an impersonation was made so that whoever sends the later requests cannot end it. */
+    public boolean isConfined() {
+        return stack.stream().anyMatch(step -> !step.revertible() || step.cookie().length > 0);
     }
 
     public Caller original() {

@@ -114,6 +114,8 @@ public final class SessionState implements AutoCloseable {
             services.store().refreshed();
             if (!isValid()) {
                 throw AccessError.SESSION_ENDED.with();
+            } else if (identity.hasExpired()) {
+                throw AccessError.TOKEN_EXPIRED.with();
             }
             rightsAreConfirmed = true;
         }

@@ -13,6 +13,8 @@ public record AuditEvent(
         LOGIN,
         LOGIN_FAILED,
         READ,
+        /** Follows the {@code READ} of a table whose earlier versions, changes or log are read. */
+        READ_HISTORY,
         REFUSED,
         CHANGE,
         KILL

@@ -143,6 +143,14 @@ final class PostgresState implements StateDatabase {
         return pool.getConnection();
     }
 
+    /** A plain VACUUM leaves dead rows' bytes in their pages. The table is small, and is never waited for. */
+    @Override
+    public void scrubRuns() throws SQLException {
+        try (Connection connection = connect()) {
+            Transactions.execute(connection, "VACUUM (FULL, SKIP_LOCKED) check_run");
+        }
+    }
+
     @Override
     public boolean isShared() {
         return true;

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,9 +18,15 @@ import org.slf4j.LoggerFactory;
  * The runs of checks, and their reports. Each claim is one conditional write, so of all who share the database, one
  * wins it. While a run is under way, {@code running} names its server.
  */
-public record RunLog(StateDatabase database, Retention.Kept kept) {
+public final class RunLog {
     private static final Logger LOG = LoggerFactory.getLogger(RunLog.class);
     private static final int SWEPT_AT_ONCE = 1000;
+
+    private final StateDatabase database;
+    private final Retention.Kept kept;
+
+    /** True at first, as a server may have stopped between removing and scrubbing. */
+    private final AtomicBoolean hasRemains = new AtomicBoolean(true);
 
     public enum Delivery {
         NONE,
@@ -37,6 +44,19 @@ public record RunLog(StateDatabase database, Retention.Kept kept) {
 
     private interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
+    }
+
+    public RunLog(StateDatabase database, Retention.Kept kept) {
+        this.database = database;
+        this.kept = kept;
+    }
+
+    public StateDatabase database() {
+        return database;
+    }
+
+    public Retention.Kept kept() {
+        return kept;
     }
 
     /** Whether the run is the caller's to make: nobody else has taken its number. */
@@ -84,7 +104,7 @@ public record RunLog(StateDatabase database, Retention.Kept kept) {
     }
 
     private void forgetUpTo(String check, long number) {
-        update("DELETE FROM check_run WHERE check_id = ? AND number <= ? AND delivery <> 'PENDING'", check, number);
+        remove("DELETE FROM check_run WHERE check_id = ? AND number <= ? AND delivery <> 'PENDING'", check, number);
     }
 
     public Optional<Unfinished> unfinished(String check) {
@@ -121,10 +141,42 @@ public record RunLog(StateDatabase database, Retention.Kept kept) {
                 limit);
     }
 
-    /** A report that is still to be sent outlasts its check. */
+    /** A report that is still to be sent outlasts its check, but its run's rows do not. */
     public void forgetDroppedChecks() {
-        update("DELETE FROM check_run WHERE delivery <> 'PENDING'"
-                + " AND check_id NOT IN (SELECT name FROM entity WHERE kind = 'Check')");
+        String isDropped = "check_id NOT IN (SELECT name FROM entity WHERE kind = 'Check')";
+        query("SELECT body FROM check_run WHERE delivery = 'PENDING' AND " + isDropped, RunLog::run)
+                .forEach(this::erase);
+        remove("DELETE FROM check_run WHERE delivery <> 'PENDING' AND " + isDropped);
+        scrub();
+    }
+
+    /** Removes all of a run that can hold a table's values: its sample, and the message of its error. */
+    public void erase(CheckRun run) {
+        String body = EntityCodec.encode(run.withoutValues());
+        remove(
+                "UPDATE check_run SET sample = '', body = ? WHERE check_id = ? AND number = ? AND (sample <> '' OR body <> ?)",
+                body,
+                run.check(),
+                run.number(),
+                body);
+    }
+
+    /** Overwrites what the database's files still hold of rows that were removed. */
+    public void scrub() {
+        if (hasRemains.getAndSet(false)) {
+            try {
+                database.scrubRuns();
+            } catch (SQLException e) {
+                hasRemains.set(true);
+                throw StateError.NOT_STORED.with(e.getMessage()).causedBy(e);
+            }
+        }
+    }
+
+    private void remove(String sql, Object... values) {
+        if (update(sql, values)) {
+            hasRemains.set(true);
+        }
     }
 
     public List<Report> dueReports(long now, int limit) {

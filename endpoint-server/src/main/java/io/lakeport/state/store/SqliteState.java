@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Set;
@@ -54,6 +55,8 @@ final class SqliteState implements StateDatabase {
                     format.checkNotNewer(found);
                     if (found > 0 && found < format.version()) {
                         database.backUp(connection, "format-" + found);
+                        // Earlier releases left what they deleted in free pages.
+                        Transactions.execute(connection, "VACUUM");
                     }
                     migrate(connection, format);
                 }
@@ -126,13 +129,30 @@ final class SqliteState implements StateDatabase {
         return key;
     }
 
-    /** The copy is of the whole database. */
+    /** Freed pages are zeroed as they are freed, but the write-ahead log still has them as they were. */
+    @Override
+    public void scrubRuns() throws SQLException {
+        try (Connection connection = connect()) {
+            if (Transactions.number(connection, "PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
+                throw new SQLException("another program is reading the state");
+            }
+        }
+    }
+
+    /** The copy is of the whole database, but for the rows that checks have found: nothing would erase those. */
     @Override
     public Path backUp(Connection connection, String occasion) throws SQLException {
         try (PreparedStatement backup = connection.prepareStatement("VACUUM INTO ?")) {
             Path copy = PrivateFiles.file(PrivateFiles.backup(folder, occasion, ".db"));
             backup.setString(1, copy.toString());
             backup.execute();
+            if (formatOf(connection) >= StateFormat.FIRST_WITH_CHECKS) {
+                try (Connection copied = DriverManager.getConnection("jdbc:sqlite:" + copy.toUri())) {
+                    Transactions.execute(
+                            copied, "UPDATE check_run SET sample = '', body = json_set(body, '$.outcome.message', '')");
+                    Transactions.execute(copied, "VACUUM");
+                }
+            }
             return copy;
         } catch (IOException e) {
             throw new SQLException("its backup cannot be written: " + e, e);
@@ -169,6 +189,7 @@ final class SqliteState implements StateDatabase {
         settings.addDataSourceProperty("journal_mode", "WAL");
         // A commit returns only once it is on disk.
         settings.addDataSourceProperty("synchronous", "FULL");
+        settings.addDataSourceProperty("secure_delete", "true");
         settings.addDataSourceProperty("busy_timeout", "10000");
         return settings;
     }

@@ -38,6 +38,9 @@ public interface StateDatabase extends AutoCloseable {
     /** An entity's key in a form that the database can hold. */
     String storable(String key);
 
+    /** Leaves nothing of removed or overwritten runs of checks in the database's own files. */
+    void scrubRuns() throws SQLException;
+
     /** Copies the state into the folder of backups, and returns the copy. */
     Path backUp(Connection connection, String occasion) throws SQLException;
 

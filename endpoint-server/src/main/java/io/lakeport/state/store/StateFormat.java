@@ -8,6 +8,8 @@ import java.util.List;
  * format adds one, in SQL that both SQLite and PostgreSQL take.
  */
 record StateFormat(List<List<String>> steps) {
+    static final int FIRST_WITH_CHECKS = 2;
+
     static final StateFormat CURRENT = new StateFormat(List.of(
             List.of(
                     "CREATE TABLE entity (kind TEXT NOT NULL, name TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, name))",
@@ -19,7 +21,9 @@ record StateFormat(List<List<String>> steps) {
                     "CREATE TABLE check_run (check_id TEXT NOT NULL, number BIGINT NOT NULL, running INTEGER NOT NULL,"
                             + " body TEXT NOT NULL, sample TEXT NOT NULL, delivery TEXT NOT NULL, report TEXT NOT NULL,"
                             + " attempts INTEGER NOT NULL, next_attempt BIGINT NOT NULL, PRIMARY KEY (check_id, number))",
-                    "CREATE INDEX pending_report ON check_run (next_attempt) WHERE delivery = 'PENDING'")));
+                    "CREATE INDEX pending_report ON check_run (next_attempt) WHERE delivery = 'PENDING'"),
+            // Format 3 has more kinds of entity and of audit event.
+            List.of()));
 
     int version() {
         return steps.size();

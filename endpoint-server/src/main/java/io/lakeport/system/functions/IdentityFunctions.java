@@ -139,7 +139,7 @@ final class IdentityFunctions {
                         row -> named(visible, row.text(0)).map(fact).orElse(null));
     }
 
-    /** 1 or 0, or NULL for a role or a member that is not known. */
+    /** 1 or 0, or NULL for a role, a member or a membership that is not known. */
     private static Expr membership(Call call, Rights own, List<Principal> visible) {
         List<Principal> groups = own.principals().all().stream()
                 .filter(group -> group.isRole() || group.type() == Principal.Type.EXTERNAL_GROUP)
@@ -153,14 +153,14 @@ final class IdentityFunctions {
     }
 
     private static @Nullable Long isIn(Optional<Rights> member, Optional<Principal> role) {
-        return member.isEmpty() || role.isEmpty()
+        return member.isEmpty()
+                        || role.isEmpty()
+                        || member.get().mayBeMemberOf(role.get().id())
                 ? null
                 : Long.valueOf(member.get().isMemberOf(role.get().id()) ? 1 : 0);
     }
 
     private static Optional<Principal> named(List<Principal> principals, String name) {
-        return principals.stream()
-                .filter(principal -> principal.name().equalsIgnoreCase(name.stripTrailing()))
-                .findFirst();
+        return principals.stream().filter(principal -> principal.isNamed(name)).findFirst();
     }
 }

@@ -70,7 +70,7 @@ public final class CheckViews {
                         NVARCHAR_MAX,
                         row -> finding(
                                 row,
-                                run(row).status() == Status.FAILED,
+                                !row.entry().sample().isEmpty(),
                                 outcome -> row.entry().sample()))
                 .column("run_number", BIGINT, row -> run(row).number())
                 .column("ended_at", TIME, row -> time(run(row).ended()))
@@ -80,8 +80,19 @@ public final class CheckViews {
                         "error_number",
                         INT,
                         row -> isError(row) ? run(row).outcome().error() : null)
-                .nullableColumn("error_message", NVARCHAR_MAX, row -> finding(row, isError(row), Outcome::message))
-                .column("webhook_status", WORD, row -> word(row.entry().delivery()));
+                .nullableColumn(
+                        "error_message",
+                        NVARCHAR_MAX,
+                        row -> finding(
+                                row,
+                                isError(row) && !run(row).outcome().message().isEmpty(),
+                                Outcome::message))
+                .column("webhook_status", WORD, row -> word(row.entry().delivery()))
+                .column("is_limited", BIT, row -> run(row).outcome().wasLimited())
+                .nullableColumn(
+                        "warning",
+                        NVARCHAR_MAX,
+                        row -> finding(row, run(row).outcome().wasLimited(), Outcome::message));
     }
 
     private static @Nullable Object finding(Run row, boolean exists, Function<Outcome, Object> value) {

@@ -5,9 +5,8 @@ import static io.lakeport.types.TsqlType.SYSNAME;
 
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.error.SqlException;
 import io.lakeport.security.Protections;
-import io.lakeport.security.SecondNames;
+import io.lakeport.security.ShortcutRights;
 import io.lakeport.state.Securable;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.Lakehouse;
@@ -127,18 +126,14 @@ public final class LakehouseViews {
         }
         Optional<LakehouseTable> found = catalog.database().table(status.schema(), status.name());
         return found.map(table -> new CatalogObject.Table(catalog.database(), table))
+                .filter(table -> status.snapshot() == null
+                        || new ShortcutRights(catalog.access()).allowsListing(table, status.snapshot()))
                 .map(table -> new Row(table, status, isRestricted(catalog, table, status.snapshot())));
     }
 
     private static boolean isRestricted(
             VisibleCatalog catalog, CatalogObject.Table table, @Nullable Snapshot snapshot) {
-        try {
-            if (snapshot != null) {
-                SecondNames.check(catalog.access(), table, snapshot, false);
-            }
-        } catch (SqlException | LakehouseException refused) {
-            return true;
-        }
-        return new Protections(catalog.access().state()).withholdCounts(catalog.rights(), table.securable());
+        return (snapshot != null && !new ShortcutRights(catalog.access()).allowsReading(table, snapshot))
+                || new Protections(catalog.access().state()).withholdCounts(catalog.rights(), table.securable());
     }
 }

@@ -18,6 +18,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.PlainJWT;
 import com.nimbusds.jwt.SignedJWT;
 import io.lakeport.config.Configuration.Oidc;
+import io.lakeport.config.ConfigurationFile;
 import io.lakeport.testing.CapturedLog;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
@@ -28,6 +29,8 @@ import java.net.URL;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Date;
@@ -39,10 +42,11 @@ import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The claims are those of Microsoft's "Access token claims reference". */
 class TokenSignInTest {
-    private static final String AUDIENCE = "https://database.windows.net/";
+    private static final String AUDIENCE = "https://lakeport.example.org/";
     private static final String ENTRA_V1 = "https://sts.windows.net/7f3a/";
     private static final String ENTRA_V2 = "https://login.microsoftonline.com/7f3a/v2.0";
     private static final String COUNT = "SELECT COUNT(*) FROM stockline.sales";
@@ -74,7 +78,7 @@ class TokenSignInTest {
                 .containsExactly("ann@example.org | ann@example.org");
 
         List<String> told = new ArrayList<>();
-        SQLServerDataSource source = source();
+        SQLServerDataSource source = source(server);
         source.setAccessTokenCallback((resource, authority) -> {
             told.addAll(List.of(resource, authority));
             return new SqlAuthenticationToken(ann(Map.of()), Long.MAX_VALUE);
@@ -90,7 +94,7 @@ class TokenSignInTest {
 
     @Test
     void takesTheAudienceWithoutItsSlash() throws Exception {
-        assertThat(query(ann(Map.of("aud", "https://database.windows.net")), COUNT))
+        assertThat(query(ann(Map.of("aud", "https://lakeport.example.org")), COUNT))
                 .containsExactly("3600");
     }
 
@@ -118,11 +122,7 @@ class TokenSignInTest {
                 ann(Map.of("exp", new Date(System.currentTimeMillis() - hour))),
                 "expired",
                 ann(Map.of("nbf", new Date(System.currentTimeMillis() + hour))),
-                "not valid yet",
-                ann(Map.of("_claim_names", Map.of("groups", "src1"))),
-                "too many",
-                ann(Map.of("hasgroups", true)),
-                "too many");
+                "not valid yet");
         try (CapturedLog log = new CapturedLog()) {
             StringBuilder shown = new StringBuilder();
             reasons.forEach((token, reason) -> shown.append(refused(token, reason)));
@@ -135,15 +135,13 @@ class TokenSignInTest {
     @Test
     void aPrincipalFollowsTheStableIdAndNotTheName() throws Exception {
         sa.run("CREATE USER bo FROM EXTERNAL PROVIDER; CREATE USER everyone FROM EXTERNAL PROVIDER");
-        assertThat(query(token("42", Map.of("preferred_username", "Bo")), "SELECT USER_NAME()"))
+        assertThat(query(token("42", Map.of("upn", "Bo")), "SELECT USER_NAME()"))
                 .containsExactly("bo");
-        assertThat(query(token("42", Map.of("preferred_username", "robert")), "SELECT USER_NAME()"))
+        assertThat(query(token("42", Map.of("upn", "robert")), "SELECT USER_NAME()"))
                 .containsExactly("bo");
-        refused(token("43", Map.of("preferred_username", "mal", "groups", List.of("42", "bo"))), "No enabled login");
+        refused(token("43", Map.of("upn", "mal", "groups", List.of("42", "bo"))), "No enabled login");
         for (String name : List.of("bo", "sa", "DBO")) {
-            refused(
-                    token("43", Map.of("preferred_username", name, "groups", List.of("everyone"))),
-                    "another principal");
+            refused(token("43", Map.of("upn", name, "groups", List.of("everyone"))), "another principal");
         }
     }
 
@@ -158,6 +156,144 @@ class TokenSignInTest {
                 .containsExactly("cy | 1");
         Sql.refusal(229, () -> query(token("di", Map.of("groups", List.of("g-1", "interns"))), COUNT));
         refused(token("cy", Map.of()), "No enabled login");
+        sa.run("DROP USER interns");
+    }
+
+    @Test
+    void onlyANameThatTheIssuerVouchesForBindsOrShowsInSql() throws Exception {
+        sa.run(
+                "CREATE USER [cfo@example.org] FROM EXTERNAL PROVIDER; CREATE USER staff FROM EXTERNAL PROVIDER WITH TYPE = X");
+        List<String> staff = List.of("staff");
+
+        refused(token("eve", Map.of("preferred_username", "cfo@example.org")), "oidc.nameClaim");
+        refused(token("eve", Map.of("email", "cfo@example.org", "email_verified", false)), "No enabled login");
+        assertThat(query(
+                        token("eve", Map.of("preferred_username", "boss@example.org ", "groups", staff)),
+                        "SELECT USER_NAME(), SUSER_SNAME(), ORIGINAL_LOGIN()"))
+                .containsExactly("eve | eve | eve");
+        for (String name :
+                List.of("boss@example.org ", "boss@example.org" + " ".repeat(112) + "x", "boss@example.org\0")) {
+            refused(token("eve", Map.of("upn", name, "groups", staff)), "name starts or ends");
+        }
+        assertThat(query(
+                        token("real-cfo", Map.of("email", "CFO@example.org", "email_verified", true)),
+                        "SELECT USER_NAME()"))
+                .containsExactly("cfo@example.org");
+        assertThat(sa.rows("SELECT DISTINCT action FROM sys.audit_log WHERE detail LIKE '%(token subject eve)'"))
+                .containsExactlyInAnyOrder("LOGIN", "LOGIN_FAILED");
+
+        Oidc trusting = new Oidc(issuer.issuerUrl("tenant").toString(), AUDIENCE, "preferred_username");
+        assertThat(new TokenVerifier(trusting).verify(ann(Map.of())).caller().name())
+                .isEqualTo("annie");
+    }
+
+    @Test
+    void aGuestGoesByTheUniqueName() throws Exception {
+        sa.run("CREATE USER [guest@partner.example] FROM EXTERNAL PROVIDER");
+        assertThat(query(
+                        token(
+                                "x",
+                                Map.of(
+                                        "oid",
+                                        "guest-1",
+                                        "unique_name",
+                                        "guest@partner.example",
+                                        "email",
+                                        "other@partner.example")),
+                        "SELECT SUSER_SNAME(), USER_NAME()"))
+                .containsExactly("guest@partner.example | guest@partner.example");
+    }
+
+    @Test
+    void aGroupsDenyBindsWhoeverTheTokenDoesNotShowToBeOutsideIt() throws Exception {
+        String temps = "11111111-0000-4000-8000-000000000001";
+        Map<String, Object> elsewhere = Map.of("groups", List.of("11111111-0000-4000-8000-000000000002"));
+        Map<String, Object> overflowed = Map.of("_claim_names", Map.of("groups", "src1"));
+        try (TestServer own = TestServer.start((settings, folder) ->
+                        settings.oidc(new Oidc(issuer.issuerUrl("tenant").toString(), AUDIENCE)));
+                Sql admin = Sql.asAdministrator(own)) {
+            admin.run(
+                    "CREATE USER [ann@example.org] FROM EXTERNAL PROVIDER; GRANT SELECT TO [ann@example.org]",
+                    "CREATE USER [new@example.org] FROM EXTERNAL PROVIDER; DENY SELECT TO [new@example.org]");
+            assertThat(query(own, ann(overflowed), COUNT)).containsExactly("3600");
+            assertThat(query(own, ann(Map.of("hasgroups", true)), COUNT)).containsExactly("3600");
+
+            admin.run("CREATE USER Interns FROM EXTERNAL PROVIDER; DENY SELECT ON stockline.sales TO Interns");
+            for (Map<String, Object> claims : List.of(elsewhere, overflowed, Map.<String, Object>of())) {
+                assertThat(Sql.refusal(229, () -> query(own, ann(claims), COUNT))
+                                .getMessage())
+                        .contains("Interns", "groups claim", "OBJECT_ID");
+                assertThat(query(own, ann(claims), "SELECT COUNT(*) FROM stockline.stores"))
+                        .containsExactly("23");
+            }
+            assertThat(query(own, ann(Map.of("groups", List.of("Finance"))), COUNT))
+                    .containsExactly("3600");
+
+            admin.run(
+                    "DROP USER Interns; CREATE USER temps FROM EXTERNAL PROVIDER WITH OBJECT_ID = '" + temps
+                            + "', TYPE = X",
+                    "ALTER ROLE db_denydatareader ADD MEMBER temps");
+            assertThat(query(own, ann(elsewhere), COUNT + " WHERE IS_MEMBER('temps') = 0"))
+                    .containsExactly("3600");
+            assertThat(query(own, ann(Map.of()), "SELECT IS_MEMBER('temps')")).containsExactly("NULL");
+            assertThat(Sql.refusal(229, () -> query(own, ann(Map.of()), COUNT)).getMessage())
+                    .contains("temps", "groups claim");
+            assertThat(Sql.refusal(229, () -> query(own, ann(Map.of("groups", List.of(temps))), COUNT))
+                            .getMessage())
+                    .doesNotContain("groups claim");
+            assertThat(Sql.refusal(18456, () -> query(own, ann(overflowed), COUNT))
+                            .getMessage())
+                    .contains("too many");
+
+            admin.run("CREATE LOGIN leavers FROM EXTERNAL PROVIDER WITH OBJECT_ID = '" + temps
+                    + "', TYPE = X; ALTER LOGIN leavers DISABLE");
+            assertThat(Sql.refusal(18456, () -> query(own, ann(Map.of()), "SELECT 1"))
+                            .getMessage())
+                    .contains("disabled");
+            assertThat(query(own, ann(elsewhere), COUNT)).containsExactly("3600");
+        }
+    }
+
+    @Test
+    void aConnectionEndsWithItsToken() throws Exception {
+        SQLServerDataSource source = source(server);
+        // Clocks get a minute's allowance.
+        source.setAccessToken(ann(Map.of("exp", new Date(System.currentTimeMillis() - 52_000))));
+        try (Sql bearer = new Sql(source.getConnection())) {
+            assertThat(bearer.rows("SELECT 1")).containsExactly("1");
+            assertThat(bearer.fails(596, "WAITFOR DELAY '00:00:09'; " + COUNT).getMessage())
+                    .contains("expired");
+            assertThat(bearer.connection().isValid(10)).isFalse();
+        }
+    }
+
+    @Test
+    void takesAnApplicationByItsUriOrItsIdInEachCloud() throws Exception {
+        String application = "6e74172b-be56-4843-9ff4-e66a39bb12e3";
+        String bare = issuer.issueToken("tenant", "app", application, Map.of()).serialize();
+        assertThat(new TokenVerifier(new Oidc(issuer.issuerUrl("tenant").toString(), "api://" + application))
+                        .verify(bare)
+                        .caller()
+                        .name())
+                .isEqualTo("app");
+
+        assertThat(new Issuer("https://login.microsoftonline.us/7f3a/v2.0", url -> null).isNamed(ENTRA_V1))
+                .isTrue();
+        Issuer china = new Issuer("https://login.partner.microsoftonline.cn/7f3a/v2.0", url -> null);
+        assertThat(china.isNamed("https://sts.chinacloudapi.cn/7f3a/")).isTrue();
+        assertThat(china.isNamed(ENTRA_V1)).isFalse();
+    }
+
+    @Test
+    void azureSqlsAudienceMustBeAskedFor(@TempDir Path folder) throws IOException {
+        String oidc = "oidc: { issuer: '" + ENTRA_V2 + "', audience: 'https://database.windows.net/'";
+        Path file = Files.writeString(folder.resolve("lakeport.yaml"), oidc + " }");
+        assertThatThrownBy(() -> ConfigurationFile.read(file, Map.of()))
+                .hasMessageContaining("oidc.acceptAzureSqlTokens");
+
+        Files.writeString(file, oidc + ", acceptAzureSqlTokens: true }");
+        assertThat(ConfigurationFile.read(file, Map.of()).build().oidc().audience())
+                .isEqualTo("https://database.windows.net/");
     }
 
     @Test
@@ -176,8 +312,10 @@ class TokenSignInTest {
         HeldIssuer entra = new HeldIssuer();
         for (String configured : List.of(ENTRA_V1, ENTRA_V2)) {
             TokenVerifier verifier = new TokenVerifier(new Oidc(configured, AUDIENCE), entra);
-            assertThat(verifier.verify(entra.token(ENTRA_V1)).subject()).isEqualTo("object");
-            assertThat(verifier.verify(entra.token(ENTRA_V2)).subject()).isEqualTo("object");
+            assertThat(verifier.verify(entra.token(ENTRA_V1)).caller().subject())
+                    .isEqualTo("object");
+            assertThat(verifier.verify(entra.token(ENTRA_V2)).caller().subject())
+                    .isEqualTo("object");
             assertThatThrownBy(() -> verifier.verify(entra.token("https://sts.windows.net/8e4b/")))
                     .hasMessageContaining("another issuer");
         }
@@ -192,10 +330,10 @@ class TokenSignInTest {
         entra.rotate();
         // The library refetches only keys that are older than the attempt, by its clock's milliseconds.
         Thread.sleep(5);
-        assertThat(verifier.verify(entra.token(ENTRA_V2)).name()).isEqualTo("subject");
+        assertThat(verifier.verify(entra.token(ENTRA_V2)).caller().name()).isEqualTo("subject");
         assertThatThrownBy(() -> verifier.verify(old)).hasMessageContaining("has signed");
         entra.isDown = true;
-        assertThat(verifier.verify(entra.token(ENTRA_V2)).name()).isEqualTo("subject");
+        assertThat(verifier.verify(entra.token(ENTRA_V2)).caller().name()).isEqualTo("subject");
     }
 
     @Test
@@ -206,7 +344,7 @@ class TokenSignInTest {
         assertThatThrownBy(() -> verifier.verify(entra.token(ENTRA_V2))).hasMessageContaining("cannot be fetched");
         entra.isDown = false;
         Thread.sleep(2_100);
-        assertThat(verifier.verify(entra.token(ENTRA_V2)).name()).isEqualTo("subject");
+        assertThat(verifier.verify(entra.token(ENTRA_V2)).caller().name()).isEqualTo("subject");
     }
 
     @Test
@@ -277,16 +415,20 @@ class TokenSignInTest {
     }
 
     private static List<String> query(String token, String query) throws SQLException {
-        SQLServerDataSource source = source();
+        return query(server, token, query);
+    }
+
+    private static List<String> query(TestServer at, String token, String query) throws SQLException {
+        SQLServerDataSource source = source(at);
         source.setAccessToken(token);
         try (Sql bearer = new Sql(source.getConnection())) {
             return bearer.rows(query);
         }
     }
 
-    private static SQLServerDataSource source() {
+    private static SQLServerDataSource source(TestServer at) {
         SQLServerDataSource source = new SQLServerDataSource();
-        source.setURL(server.url() + ";databaseName=" + TestServer.DATABASE);
+        source.setURL(at.url() + ";databaseName=" + TestServer.DATABASE);
         return source;
     }
 

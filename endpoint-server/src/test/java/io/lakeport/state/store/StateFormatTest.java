@@ -68,7 +68,7 @@ class StateFormatTest {
     }
 
     @Test
-    void format1BecomesFormat2AndIsKeptAsABackup() throws Exception {
+    void format1IsMigratedAndIsKeptAsABackup() throws Exception {
         List<Entity> migrated = entities(fixture(folder));
         try (Stream<Path> backups = Files.list(folder.resolve("backups"));
                 Connection backup = DriverManager.getConnection(
@@ -97,6 +97,35 @@ class StateFormatTest {
         }
         StateBackup.restore(resource("format-2.json", folder.resolve("export.json")), at(folder.resolve("restored")));
         assertThat(entities(folder.resolve("restored"))).isEqualTo(stored);
+    }
+
+    /** Commit ec01f7e wrote it. Its sa is disabled, and a check that was dropped had found 'erased-person'. */
+    @Test
+    void aStateOfTheLastReleaseWithFormat2KeepsItsDenialsAndLosesWhatItHadErased() throws Exception {
+        Path file = resource("format-2-payroll.db", folder.resolve(SqliteState.FILE));
+        assertThat(Files.readString(file, StandardCharsets.ISO_8859_1)).contains("erased-person");
+        List<Entity> stored;
+        try (Connection old = DriverManager.getConnection("jdbc:sqlite:" + file)) {
+            stored = StateStore.read(old);
+        }
+        assertThat(entities(folder)).isEqualTo(stored);
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path kept : files.filter(Files::isRegularFile).toList()) {
+                assertThat(Files.readString(kept, StandardCharsets.ISO_8859_1)).doesNotContain("erased-person");
+            }
+        }
+
+        try (TestServer server = TestServer.start(
+                        (settings, own) -> resource("format-2-payroll.db", own.resolve("state/" + SqliteState.FILE)));
+                Sql admin = Sql.as("admin", server);
+                Sql ann = Sql.as("ann", server)) {
+            Sql.refusal(18470, server::connect);
+            ann.fails(229, "SELECT * FROM stockline.stores VERSION AS OF 0");
+            admin.run("GRANT VIEW HISTORY TO ann");
+            assertThat(ann.rows("SELECT COUNT(*) FROM stockline.stores VERSION AS OF 0"))
+                    .containsExactly("23");
+            ann.fails(229, "SELECT * FROM stockline.products VERSION AS OF 0");
+        }
     }
 
     @Test

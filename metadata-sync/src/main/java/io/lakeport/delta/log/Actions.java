@@ -22,6 +22,10 @@ public final class Actions {
     /** An add or a remove. One that only rearranges rows, as OPTIMIZE does, is no data change. */
     public record FileAction(DataFile file, boolean added, boolean dataChange) {}
 
+    public boolean hasMetadata() {
+        return metadata != null;
+    }
+
     public List<FileAction> files() {
         return files;
     }
