@@ -23,15 +23,20 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import javax.sql.PooledConnection;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lakeport's JDBC driver against a real server and a real issuer. */
 class DriverTest {
@@ -171,7 +176,7 @@ class DriverTest {
     void asOfNeedsTheRightToHistoryAndBringsBackNoLostRows() throws SQLException {
         sa.addLogin("ann");
         sa.run(
-                "GRANT SELECT TO ann",
+                "GRANT SELECT, VIEW HISTORY TO ann",
                 "CREATE FUNCTION dbo.sellers_now() RETURNS @t TABLE (name varchar(9)) AS"
                         + " BEGIN INSERT @t SELECT name FROM sellers; RETURN END",
                 "CREATE FUNCTION dbo.may_see(@price int) RETURNS TABLE AS RETURN SELECT 1 AS ok WHERE USER_NAME() = 'dbo'"
@@ -203,6 +208,70 @@ class DriverTest {
             }
         }
         pooled.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theNextBorrowerOfAHikariConnectionGetsNothingOfTheLast(boolean autoCommit) throws SQLException {
+        HikariConfig pool = new HikariConfig();
+        pool.setDataSourceClassName(LakeportDataSource.class.getName());
+        pool.addDataSourceProperty("url", url());
+        pool.addDataSourceProperty("user", "sa");
+        pool.addDataSourceProperty("password", TestServer.PASSWORD);
+        pool.setMaximumPoolSize(1);
+        if (!autoCommit) {
+            pool.setAutoCommit(false);
+            pool.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+            pool.setConnectionInitSql("EXEC sp_set_session_context 'pool', 'reports'");
+        }
+        Set<String> sessions = new HashSet<>();
+        try (HikariDataSource source = new HikariDataSource(pool)) {
+            for (int use = 0; use < 14; use++) {
+                try (Sql borrower = new Sql(source.getConnection());
+                        PreparedStatement prepared = borrower.connection().prepareStatement("SELECT ? + " + use)) {
+                    assertThat(
+                                    borrower.rows(
+                                            "SELECT SESSION_CONTEXT(N'tenant'), OBJECT_ID('tempdb..#mine'), CAST(SESSION_CONTEXT(N'pool') AS sysname),"
+                                                    + " transaction_isolation_level FROM sys.dm_exec_sessions WHERE session_id = @@SPID"))
+                            .containsExactly(autoCommit ? "NULL | NULL | NULL | 2" : "NULL | NULL | reports | 3");
+                    assertThat(borrower.connection().getAutoCommit()).isEqualTo(autoCommit);
+                    borrower.run(
+                            "EXEC sp_set_session_context 'tenant', 7, 1; SELECT 1 AS n INTO #mine; IF @@TRANCOUNT > 0 COMMIT");
+                    borrower.connection().clearWarnings();
+                    assertThat(borrower.rows("SELECT n FROM #mine")).containsExactly("1");
+                    for (int run = 0; run < 3; run++) {
+                        prepared.setInt(1, run);
+                        assertThat(ResultText.lines(prepared.executeQuery())).endsWith(String.valueOf(run + use));
+                    }
+                    sessions.addAll(
+                            borrower.rows("SELECT login_time FROM sys.dm_exec_sessions WHERE session_id = @@SPID"));
+                }
+            }
+        }
+        assertThat(sessions).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"NO REVERT", "COOKIE INTO @cookie"})
+    void aResetEndsAConnectionThatMayNotRevert(String option) throws SQLException {
+        sa.run("IF USER_ID('confined') IS NULL CREATE USER confined WITHOUT LOGIN");
+        try (Sql pooled = new Sql(DriverManager.getConnection(url() + SA))) {
+            pooled.run("EXECUTE AS USER = 'confined'");
+            pooled.connection().endRequest();
+            assertThat(pooled.rows("SELECT USER_NAME()")).containsExactly("dbo");
+
+            pooled.run("DECLARE @cookie varbinary(8000); EXECUTE AS USER = 'confined' WITH " + option);
+            pooled.connection().endRequest();
+            pooled.fails(18059, "SELECT USER_NAME()");
+            assertThat(pooled.connection().isValid(10)).isFalse();
+        }
+    }
+
+    @Test
+    void entraIsNeverAskedForAScopeThatWasNotGiven() {
+        assertThatThrownBy(() -> DriverManager.getConnection(
+                        url() + "&issuer=https://login.microsoftonline.invalid/t/v2.0&clientId=a&clientSecret=b"))
+                .hasMessageContaining("needs a scope");
     }
 
     @Test

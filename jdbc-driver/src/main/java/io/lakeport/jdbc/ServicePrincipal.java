@@ -32,8 +32,8 @@ final class ServicePrincipal {
     private static final Pattern HTTPS = Pattern.compile("https://[^\\s/@]+(/\\S*)?");
     private static final Pattern LOOPBACK =
             Pattern.compile("http://(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?(/\\S*)?");
-    private static final String ENTRA = "https://login.microsoftonline.com/";
-    private static final String ENTRA_SCOPE = "https://database.windows.net/.default";
+    private static final Pattern ENTRA =
+            Pattern.compile("https://login\\.((partner\\.)?microsoftonline|chinacloudapi)\\.\\w+/.*");
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
     /** It follows no redirect. */
     private static final HttpClient WEB =
@@ -49,8 +49,11 @@ final class ServicePrincipal {
                 || settings.get(Property.ACCESS_TOKEN).isPresent()) {
             throw invalid("Give only one of user, accessToken and clientId.");
         }
-        Optional<String> scope = settings.get(Property.SCOPE)
-                .or(() -> Optional.of(ENTRA_SCOPE).filter(unused -> issuer.startsWith(ENTRA)));
+        Optional<String> scope = settings.get(Property.SCOPE);
+        if (scope.isEmpty() && ENTRA.matcher(issuer).matches()) {
+            throw invalid(
+                    "Entra needs a scope: the server's oidc.audience followed by /.default, such as api://APP_ID/.default.");
+        }
         String form = "grant_type=client_credentials"
                 + scope.map(wanted -> "&scope=" + encoded(wanted)).orElse("");
         Map<String, String> answer = ask(request(tokenEndpoint(issuer))
