@@ -5,7 +5,6 @@ import io.lakeport.catalog.Database;
 import io.lakeport.error.AccessError;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.SignInError;
-import io.lakeport.security.token.Bearer;
 import io.lakeport.state.Principal;
 import io.lakeport.state.State;
 import io.lakeport.state.store.StateStore;

@@ -16,6 +16,7 @@ import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.lakeport.config.Configuration;
 import io.lakeport.error.SignInError;
+import io.lakeport.security.Bearer;
 import io.lakeport.security.Caller;
 import java.text.ParseException;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
-package io.lakeport.security.token;
+package io.lakeport.security;
 
-import io.lakeport.security.Caller;
 import java.time.Instant;
 
 /**
