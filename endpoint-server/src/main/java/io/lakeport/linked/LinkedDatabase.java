@@ -146,6 +146,7 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
         CompletableFuture<T> answer = new CompletableFuture<>();
         pool.threads().execute(() -> {
             try {
+                kind.begin(connection);
                 answer.complete(question.ask(connection));
             } catch (SQLException | RuntimeException | LinkageError e) {
                 answer.completeExceptionally(e);

@@ -126,6 +126,7 @@ final class SourceFeed implements RowFeed {
         Connection connection = pool.borrow();
         SourceCursor cursor;
         try {
+            kind.begin(connection);
             cursor =
                     kind.query(connection, sql, columns.stream().map(Term::type).toList());
         } catch (SQLException | RuntimeException e) {

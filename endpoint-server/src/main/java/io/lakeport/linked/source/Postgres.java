@@ -65,15 +65,26 @@ final class Postgres extends SourceKind {
                 "loginTimeout",
                 seconds,
                 "tcpKeepAlive",
-                "true");
+                "true",
+                // A named statement would stay on a pooler's connection.
+                "prepareThreshold",
+                "0");
     }
 
+    /** Behind a pooler the session is shared with other programs, so every setting ends with the transaction. */
     @Override
-    public void prepare(Connection connection) throws SQLException {
+    public void begin(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET default_transaction_read_only = on; SET TimeZone = 'UTC'; SET bytea_output = 'hex';"
-                    + " SET extra_float_digits = 3");
+            statement.execute("SET TRANSACTION READ ONLY; SET LOCAL TimeZone = 'UTC'; SET LOCAL bytea_output = 'hex';"
+                    + " SET LOCAL extra_float_digits = 3");
         }
+    }
+
+    /** With {@code readOnlyMode=always} in the URL, the driver would set that for the session. */
+    @Override
+    public boolean hasReadOnlyConnections() {
+        return false;
     }
 
     @Override

@@ -29,6 +29,9 @@ public interface SourceDriver {
     /** Readies a new connection. */
     default void prepare(Connection connection) throws SQLException {}
 
+    /** Readies a borrowed connection for one use. The pool rolls back a transaction that this starts. */
+    default void begin(Connection connection) throws SQLException {}
+
     /** Whether a connection that has been used still sees the source as it is now. */
     default boolean reusesConnections() {
         return true;

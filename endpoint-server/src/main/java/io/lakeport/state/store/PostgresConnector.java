@@ -11,11 +11,19 @@ import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Connects to the PostgreSQL of a state, with the password as it is now. The URL goes into no message. */
 final class PostgresConnector extends PGSimpleDataSource {
+    /**
+     * Behind a pooler the session is shared with other programs, so the settings end with the transaction. The idle limit
+     * is shorter than the wait for an answer, so that a server that freezes with the lock fails nobody else's commit.
+     */
+    static final String BEGIN =
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'";
+
     private static final long serialVersionUID = 1L;
     private static final int CONNECT_SECONDS = 5;
 
@@ -41,6 +49,20 @@ final class PostgresConnector extends PGSimpleDataSource {
         }
     }
 
+    /** Takes a shared advisory lock that lasts as long as the connection, and no longer. */
+    static void holdLock(Connection connection, String key) throws SQLException {
+        // A pooler tells its clients a process id of its own making.
+        if (connection.unwrap(PGConnection.class).getBackendPID()
+                == Transactions.number(connection, "SELECT pg_backend_pid()")) {
+            Transactions.execute(connection, "SELECT pg_advisory_lock_shared(" + key + ")");
+        } else {
+            // Its sessions outlive their clients, but it ends a transaction whose client has gone.
+            Transactions.execute(
+                    connection,
+                    "BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY; SELECT pg_advisory_xact_lock_shared(" + key + ")");
+        }
+    }
+
     /** What the URL says wins. */
     @Override
     public Connection getConnection() throws SQLException {
@@ -51,6 +73,8 @@ final class PostgresConnector extends PGSimpleDataSource {
         PGProperty.APPLICATION_NAME.set(settings, "Lakeport");
         PGProperty.CONNECT_TIMEOUT.set(settings, CONNECT_SECONDS);
         PGProperty.SOCKET_TIMEOUT.set(settings, answerSeconds);
+        // A named statement would stay on a pooler's connection.
+        PGProperty.PREPARE_THRESHOLD.set(settings, 0);
         // A standby may lag behind a REVOKE.
         PGProperty.TARGET_SERVER_TYPE.set(settings, "primary");
         // Details quote rows, which hold the hashes of passwords.

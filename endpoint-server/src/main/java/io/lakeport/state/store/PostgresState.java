@@ -31,9 +31,6 @@ final class PostgresState implements StateDatabase {
     private static final int MIGRATION_SECONDS = 600;
     private static final int POOL_SIZE = 4;
 
-    /** Shorter than the wait for an answer, so that a server that freezes with the lock fails nobody else's commit. */
-    private static final String IDLE_LIMIT = "SET idle_in_transaction_session_timeout = '10s'";
-
     /** "Lakeport" in ASCII. */
     private static final long SETUP_LOCK = 0x4C616B65706F7274L;
 
@@ -54,7 +51,6 @@ final class PostgresState implements StateDatabase {
         pool.setMinimumIdle(0);
         pool.setInitializationFailTimeout(-1);
         pool.setConnectionTimeout(TimeUnit.SECONDS.toMillis(ANSWER_SECONDS));
-        pool.setConnectionInitSql(IDLE_LIMIT + "; SET default_transaction_isolation = 'read committed'");
     }
 
     /** @param folder for backups */
@@ -80,7 +76,8 @@ final class PostgresState implements StateDatabase {
             throw new SQLException("the database's encoding must be UTF8, or it could not hold every name");
         }
         Transactions.run(connection, () -> {
-            Transactions.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            // Writing a backup can take long.
+            Transactions.execute(connection, "SET LOCAL idle_in_transaction_session_timeout = 0");
             Transactions.execute(connection, "SELECT pg_advisory_xact_lock(" + SETUP_LOCK + ")");
             if (!isSetUp(connection)) {
                 Transactions.execute(

@@ -92,8 +92,7 @@ final class RevisionProbe implements AutoCloseable {
                 throw new SQLException("the server is stopping");
             }
             // The lock lasts as long as the connection, and so tells others that this server lives.
-            Transactions.execute(
-                    open, "SELECT pg_advisory_lock_shared('lakeport'::regclass::oid::int, " + server + ")");
+            PostgresConnector.holdLock(open, "'lakeport'::regclass::oid::int, " + server);
             return PostgresState.revision(open, format, "");
         } catch (SQLException e) {
             open.close();

@@ -212,10 +212,13 @@ public final class RunLog {
     }
 
     private boolean update(String sql, Object... values) {
+        AtomicBoolean changed = new AtomicBoolean();
         try (Connection connection = database.connect();
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
-            return statement.executeUpdate() > 0;
+            // On its own it would have the database's default isolation, under which a lost claim can be an error.
+            Transactions.run(connection, () -> changed.set(statement.executeUpdate() > 0));
+            return changed.get();
         } catch (SQLException e) {
             throw StateError.NOT_STORED.with(e.getMessage()).causedBy(e);
         }

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.postgresql.PGConnection;
 
 /**
  * Transactions by their SQL. SQLite rolls back by itself when the disk is full, and a driver that was told to stop
@@ -27,7 +28,7 @@ final class Transactions {
 
     static void run(Connection connection, Work work) throws SQLException {
         try {
-            execute(connection, "BEGIN");
+            execute(connection, connection.isWrapperFor(PGConnection.class) ? PostgresConnector.BEGIN : "BEGIN");
             work.run();
             commit(connection);
         } catch (SQLException | RuntimeException | Error e) {
