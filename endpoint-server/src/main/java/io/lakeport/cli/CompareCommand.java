@@ -2,7 +2,6 @@ package io.lakeport.cli;
 
 import io.lakeport.compare.Rules;
 import io.lakeport.config.StartException;
-import io.lakeport.config.TextFile;
 import io.lakeport.script.Batches;
 import io.lakeport.syntax.lexer.Literals;
 import java.io.IOException;
@@ -68,6 +67,9 @@ final class CompareCommand implements Callable<Integer> {
     private Variables variables = new Variables();
 
     @Mixin
+    private ScriptFiles scripts = new ScriptFiles();
+
+    @Mixin
     private OutputOptions output = new OutputOptions();
 
     CompareCommand(Terminal terminal) {
@@ -90,7 +92,7 @@ final class CompareCommand implements Callable<Integer> {
         if ((sql == null) == (file == null)) {
             throw new StartException("Give either --" + side + " or --" + side + "-file.");
         }
-        String script = file == null ? Objects.requireNonNull(sql) : TextFile.read(file);
+        String script = file == null ? Objects.requireNonNull(sql) : scripts.read(file);
         List<Batches.Batch> batches = Batches.split(script, variables.values(terminal));
         if (batches.size() != 1) {
             throw new StartException("The " + side + " side must be one query.");

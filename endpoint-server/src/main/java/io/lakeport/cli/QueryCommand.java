@@ -1,7 +1,6 @@
 package io.lakeport.cli;
 
 import io.lakeport.config.StartException;
-import io.lakeport.config.TextFile;
 import io.lakeport.jdbc.LakeportDriver;
 import io.lakeport.script.Batches;
 import java.io.IOException;
@@ -39,6 +38,9 @@ final class QueryCommand implements Callable<Integer> {
 
     @Mixin
     private Variables variables = new Variables();
+
+    @Mixin
+    private ScriptFiles scripts = new ScriptFiles();
 
     @Option(names = "--file", paramLabel = "F", description = "Reads the SQL from a file. GO lines separate batches.")
     private @Nullable Path file;
@@ -86,7 +88,7 @@ final class QueryCommand implements Callable<Integer> {
         if (file != null && sql != null) {
             throw new StartException("Give the SQL or --file, not both.");
         }
-        String script = file == null ? Objects.toString(sql, "") : TextFile.read(file);
+        String script = file == null ? Objects.toString(sql, "") : scripts.read(file);
         List<Batches.Batch> batches = Batches.split(script, variables.values(terminal));
         // A comparison whose file is empty must not pass as "no rows".
         if (batches.isEmpty()) {

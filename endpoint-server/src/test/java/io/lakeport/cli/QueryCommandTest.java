@@ -32,7 +32,7 @@ class QueryCommandTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, false", "UTF-16BE, true"})
+    @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
     void runsAScriptAsSqlcmdWould(String charset, boolean marked) throws IOException {
         String script = """
                 :on error exit
@@ -160,6 +160,21 @@ class QueryCommandTest {
         } finally {
             issuer.shutdown();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, 2", "UTF-16LE, 1"})
+    void aScriptInAnotherEncodingIsRefusedWithItsLineAndReadWhenThatIsNamed(String charset, int line)
+            throws IOException {
+        String file = Files.writeString(
+                        folder.resolve("a.sql"), "-- Prices\r\nSELECT N'Café €' AS s", Charset.forName(charset))
+                .toString();
+
+        Run refused = query("--file", file);
+        assertThat(refused.lines(2)).isEmpty();
+        assertThat(refused.err()).contains("line " + line + " is not UTF-8", "--encoding windows-1252");
+        assertThat(query("--format=csv", "--encoding", charset, "--file", file).lines(0))
+                .containsExactly("s", "Café €");
     }
 
     private Run query(String... arguments) {

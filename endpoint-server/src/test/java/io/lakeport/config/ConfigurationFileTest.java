@@ -27,7 +27,7 @@ class ConfigurationFileTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16LE,false", "UTF-16BE,true"})
+    @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true"})
     void readsFilesAsEditorsSaveThem(String charset, boolean mark) throws IOException {
         String text = """
                 port: 1500

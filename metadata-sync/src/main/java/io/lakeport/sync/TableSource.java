@@ -1,10 +1,11 @@
 package io.lakeport.sync;
 
+import io.lakeport.storage.EncodedText;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
-import java.nio.charset.Charset;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,11 @@ record TableSource(@Nullable TableSource parent, String entry, boolean shortcut)
         }
     }
 
+    /** The way itself, with no link resolved. */
+    Location path() {
+        return parent == null ? Location.of(entry) : parent.path().child(entry);
+    }
+
     /** Whether {@code Tables} is on the local disk. */
     boolean isLocal() {
         return parent == null ? Location.of(entry).isLocal() : parent.isLocal();
@@ -59,17 +65,17 @@ record TableSource(@Nullable TableSource parent, String entry, boolean shortcut)
 
     private static Location target(Sandbox storage, Location file) {
         byte[] bytes = storage.read(file, 0, LONGEST_SHORTCUT + 1);
-        // Explorer's "Copy as path" adds the quotes.
-        String text =
-                new String(bytes, charset(bytes)).replace("\uFEFF", "").strip().replaceFirst("^\"(.*)\"$", "$1");
+        String text;
+        try {
+            // Explorer's "Copy as path" adds the quotes.
+            text = EncodedText.decode(bytes, StandardCharsets.UTF_8).strip().replaceFirst("^\"(.*)\"$", "$1");
+        } catch (IOException notText) {
+            throw Kind.BAD_SHORTCUT.because(
+                    "the shortcut " + file + " must hold one location, and be saved as UTF-8", notText);
+        }
         if (bytes.length > LONGEST_SHORTCUT || text.isEmpty() || text.chars().anyMatch(Character::isISOControl)) {
             throw Kind.BAD_SHORTCUT.because("the shortcut " + file + " must hold one location on one line");
         }
         return file.parent().resolve(text);
-    }
-
-    private static Charset charset(byte[] text) {
-        boolean utf16 = text.length >= 2 && ((text[0] == -1 && text[1] == -2) || (text[0] == -2 && text[1] == -1));
-        return utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
     }
 }
