@@ -30,14 +30,12 @@ final class Marks {
                 .map(known -> known.replaceFirst(" \\d+ \\d+$", ""));
     }
 
-    /** As the lakehouse's watcher last saw the table. */
+    /** As the lakehouse's watcher last saw the table. In an object store, asking is what keeps it watched. */
     static String lastSeen(Catalog catalog, Source table) {
         try {
             return catalog.database(table.database())
                     .flatMap(Database::lakehouse)
-                    // Asking for the names has a lakehouse listed that has not been yet.
-                    .filter(lakehouse -> !lakehouse.tableNames().isEmpty())
-                    .flatMap(lakehouse -> lakehouse.status(new TableName(table.schema(), table.name())))
+                    .flatMap(lakehouse -> lakehouse.watched(new TableName(table.schema(), table.name())))
                     .map(TableStatus::snapshot)
                     .map(Marks::of)
                     .orElse(UNREADABLE);

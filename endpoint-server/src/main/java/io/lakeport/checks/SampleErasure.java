@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 
 /** Erases what a run stored of a table's rows, once the lakehouse no longer holds the version that the run read. */
 final class SampleErasure {
@@ -28,9 +30,9 @@ final class SampleErasure {
     private final Map<Securable, Look> looks = new HashMap<>();
 
     /** @param id of the Delta table; empty if there is none of that name */
-    private record Look(Instant time, String id, long oldest, long newest) {
+    private record Look(Instant time, String id, LongPredicate isKept, long newest) {
         boolean holds(String readId, long version) {
-            return id.equals(readId) && oldest <= version && version <= newest;
+            return id.equals(readId) && version <= newest && isKept.test(version);
         }
     }
 
@@ -75,7 +77,7 @@ final class SampleErasure {
         if (last != null && last.time().plus(BETWEEN_LOOKS_AT_STORE).isAfter(now)) {
             return Optional.of(last);
         }
-        Look gone = new Look(now, "", 0, -1);
+        Look gone = new Look(now, "", version -> false, -1);
         try {
             LakehouseTable table = catalog.database(name.database())
                     .flatMap(database -> database.table(name.schema(), name.name()))
@@ -84,13 +86,31 @@ final class SampleErasure {
                 return Optional.of(gone);
             }
             Snapshot latest = table.latest();
-            Look look = new Look(now, latest.metadata().id(), table.oldestReadableVersion(), latest.version());
+            Look look = new Look(now, latest.metadata().id(), keptVersions(table), latest.version());
             if (!latest.location().isLocal()) {
                 looks.put(name, look);
             }
             return Optional.of(look);
         } catch (LakehouseException failure) {
             return Optional.of(gone).filter(unused -> failure.kind() == LakehouseException.Kind.TABLE_GONE);
+        }
+    }
+
+    /** Where a store's log is too long to tell its oldest readable version, each version is tried once. */
+    private static LongPredicate keptVersions(LakehouseTable table) {
+        OptionalLong oldest = table.oldestReadableVersion();
+        Map<Long, Boolean> tried = new HashMap<>();
+        return version -> oldest.isPresent()
+                ? version >= oldest.getAsLong()
+                : tried.computeIfAbsent(version, untried -> mayBeKept(table, untried));
+    }
+
+    private static boolean mayBeKept(LakehouseTable table, long version) {
+        try {
+            table.at(version);
+            return true;
+        } catch (LakehouseException failure) {
+            return failure.kind() != LakehouseException.Kind.VERSION_GONE;
         }
     }
 }

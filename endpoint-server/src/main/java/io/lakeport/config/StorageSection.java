@@ -1,14 +1,17 @@
 package io.lakeport.config;
 
 import io.lakeport.storage.Location;
+import io.lakeport.storage.Polling;
 import io.lakeport.storage.cloud.Access;
 import io.lakeport.storage.cloud.StoreSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,7 +25,8 @@ final class StorageSection {
     private StorageSection() {}
 
     static StoreSettings read(Setting setting) {
-        Setting section = setting.withKeys("s3", "azure", "locations", "cacheSize", "maxStaleness", "retryFor");
+        Setting section = setting.withKeys(
+                "s3", "azure", "locations", "cacheSize", "maxStaleness", "retryFor", "pollInterval", "pollAllTables");
         StoreSettings defaults = StoreSettings.DEFAULT;
         Map<Location, Access> locations = new LinkedHashMap<>();
         IdentityHashMap<Access, Supplier<? extends Access>> renewals = new IdentityHashMap<>();
@@ -49,7 +53,19 @@ final class StorageSection {
                 section.find("cacheSize").map(StorageSection::cacheSize).orElse(defaults.cacheSize()),
                 section.find("maxStaleness").map(Setting::time).orElse(defaults.maxStaleness()),
                 section.find("retryFor").map(Setting::time).orElse(defaults.retryFor()),
+                polling(section),
                 first -> renewals.getOrDefault(first, () -> first).get());
+    }
+
+    private static Polling polling(Setting section) {
+        Optional<Duration> interval = section.find("pollInterval").map(Setting::time);
+        if (interval.filter(Duration::isZero).isPresent()) {
+            throw section.require("pollInterval").invalid("must be longer than 0");
+        }
+        return new Polling(
+                interval.orElse(Polling.DEFAULT.shortest()),
+                interval.orElse(Polling.DEFAULT.longest()),
+                section.find("pollAllTables").map(Setting::flag).orElse(Polling.DEFAULT.allTables()));
     }
 
     private static <T extends Access> T renewed(

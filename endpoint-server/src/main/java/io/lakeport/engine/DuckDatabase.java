@@ -26,7 +26,8 @@ final class DuckDatabase implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DuckDatabase.class);
     private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
 
-    private final List<Path> readable;
+    private volatile List<Path> readable;
+    private List<Path> served;
     private final Path workFolder;
     private final Limits.Space space;
     private final Functions functions;
@@ -39,6 +40,7 @@ final class DuckDatabase implements AutoCloseable {
 
     DuckDatabase(List<Path> readable, Path workFolder, Limits.Space space, Functions functions) throws SQLException {
         this.readable = Stream.concat(readable.stream(), Stream.of(workFolder)).toList();
+        served = readable;
         this.workFolder = workFolder;
         this.space = space;
         this.functions = functions;
@@ -75,13 +77,33 @@ final class DuckDatabase implements AutoCloseable {
         } catch (SQLException e) {
             if (EngineErrors.tellsOfInvalidation(e)) {
                 LOG.error("DuckDB had a fatal error, and is made anew. Scratch tables are lost.", e);
-                CompletableFuture<Connections> next = new CompletableFuture<>();
-                current = next;
-                WorkerThreads.factory("rebuild")
-                        .newThread(() -> rebuild(old, next))
-                        .start();
+                startRebuild();
             }
         }
+    }
+
+    /** DuckDB's folders are frozen, so a new one needs a new DuckDB. The last ones stay, so that switching back is free. */
+    synchronized void allowReading(List<Path> folders) {
+        if (!current.isCancelled()
+                && !folders.stream().allMatch(folder -> readable.stream().anyMatch(folder::startsWith))) {
+            LOG.warn(
+                    "DuckDB is made anew, as a link now leads to a folder that it may not read. Scratch tables are lost.");
+            readable = Stream.of(folders, served, List.of(workFolder))
+                    .flatMap(List::stream)
+                    .distinct()
+                    .toList();
+            startRebuild();
+        }
+        served = folders;
+    }
+
+    private void startRebuild() {
+        CompletableFuture<Connections> old = current;
+        CompletableFuture<Connections> next = new CompletableFuture<>();
+        current = next;
+        WorkerThreads.factory("rebuild")
+                .newThread(() -> rebuild(old.join(), next))
+                .start();
     }
 
     private void rebuild(Connections old, CompletableFuture<Connections> next) {

@@ -99,6 +99,11 @@ public final class Engine implements AutoCloseable {
         database.onRebuild(cache::clear);
     }
 
+    /** Replaces the folders that a query can read. */
+    public void allowReading(List<Path> folders) {
+        database.allowReading(folders);
+    }
+
     /** False while DuckDB is rebuilt after a fatal error. */
     public boolean isReady() {
         return database.isReady();

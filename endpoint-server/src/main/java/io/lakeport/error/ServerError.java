@@ -29,7 +29,7 @@ public enum ServerError implements ErrorCode {
             41305,
             17,
             BATCH,
-            "Rows that this statement needs were lost when the query engine was restarted after a fatal error. Drop"
+            "Rows that this statement needs were lost when the query engine was restarted. Drop"
                     + " the #temp tables or close the cursors that it uses, and make them again."),
     CANCELLED(3617, 16, BATCH, "The statement was cancelled."),
     UNKNOWN_DATABASE(911, 16, BATCH, "Database '%s' does not exist. Make sure that the name is entered correctly."),

@@ -23,7 +23,7 @@ record SyncMeters(Lakehouses lakehouses) implements MeterBinder {
                 .description("Tables that could not be read when they were last checked")
                 .register(registry);
         Gauge.builder("lakeport.sync.age.seconds", this::longestAge)
-                .description("The longest time since a table was looked at")
+                .description("The longest time since a local table was looked at")
                 .register(registry);
         for (LogChecks.Outcome outcome : LogChecks.Outcome.values()) {
             FunctionTimer.builder(
@@ -44,11 +44,14 @@ record SyncMeters(Lakehouses lakehouses) implements MeterBinder {
 
     private double longestAge() {
         Instant now = Instant.now();
-        Instant oldest = tables().map(TableStatus::lastSyncTime).reduce(now, (a, b) -> a.isBefore(b) ? a : b);
+        Instant oldest = lakehouses.lastSeen().stream()
+                .flatMap(lakehouse -> lakehouse.lastSeenLocally().stream())
+                .map(TableStatus::lastSyncTime)
+                .reduce(now, (a, b) -> a.isBefore(b) ? a : b);
         return Duration.between(oldest, now).toMillis() / 1000.0;
     }
 
     private Stream<TableStatus> tables() {
-        return lakehouses.all().stream().flatMap(lakehouse -> lakehouse.tables().stream());
+        return lakehouses.lastSeen().stream().flatMap(lakehouse -> lakehouse.lastSeen().stream());
     }
 }

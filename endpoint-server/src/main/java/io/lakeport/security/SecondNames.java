@@ -2,7 +2,6 @@ package io.lakeport.security;
 
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.catalog.Database;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.error.AccessError;
 import io.lakeport.state.Draft;
@@ -70,17 +69,13 @@ public final class SecondNames {
         Set<Securable> guarded = guarded(state);
         Set<String> databases = guarded.stream().map(Securable::database).collect(Collectors.toSet());
         List<TableIdentity> missing = new ArrayList<>();
-        for (Database database : catalog.databases()) {
-            List<TableStatus> tables = databases.contains(database.name())
-                    ? database.lakehouse().map(SecondNames::knownTables).orElse(List.of())
-                    : List.of();
+        for (Lakehouse lakehouse : catalog.lakehouses().lastSeen()) {
+            List<TableStatus> tables =
+                    databases.contains(lakehouse.name()) ? guardedTables(lakehouse, guarded) : List.of();
             for (TableStatus status : tables) {
-                Securable name = Securable.table(database.name(), status.schema(), status.name());
+                Securable name = Securable.table(lakehouse.name(), status.schema(), status.name());
                 Snapshot snapshot = status.snapshot();
-                boolean isGuarded = guarded.contains(name)
-                        || guarded.contains(Securable.schema(database.name(), status.schema()))
-                        || guarded.contains(Securable.database(database.name()));
-                if (snapshot != null && isGuarded) {
+                if (snapshot != null) {
                     TableIdentity now = identity(state, name, snapshot);
                     if (!state.get(TableIdentity.class, now.key()).equals(Optional.of(now))) {
                         missing.add(now);
@@ -92,9 +87,12 @@ public final class SecondNames {
     }
 
     /** A lakehouse that is away must not keep the others' identities from being noted. */
-    private static List<TableStatus> knownTables(Lakehouse lakehouse) {
+    private static List<TableStatus> guardedTables(Lakehouse lakehouse, Set<Securable> guarded) {
         try {
-            return lakehouse.tables();
+            return lakehouse.watched(
+                    table -> guarded.contains(Securable.table(lakehouse.name(), table.schema(), table.table()))
+                            || guarded.contains(Securable.schema(lakehouse.name(), table.schema()))
+                            || guarded.contains(Securable.database(lakehouse.name())));
         } catch (LakehouseException away) {
             return List.of();
         }

@@ -43,7 +43,8 @@ record LakehouseStorage(SyncSettings settings, @Nullable CloudStorage cloud) imp
                             cloud,
                             SyncSettings.DEFAULT.pollInterval(),
                             timeout.compareTo(usual) > 0 ? timeout : usual,
-                            stores.maxStaleness()),
+                            stores.maxStaleness(),
+                            stores.polling()),
                     cloud);
         } catch (IOException e) {
             throw new StartException(

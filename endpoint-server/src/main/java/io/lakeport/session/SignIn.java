@@ -21,6 +21,7 @@ import io.lakeport.session.state.SessionState;
 import io.lakeport.state.Principal;
 import io.lakeport.state.store.AuditEvent;
 import io.lakeport.state.store.AuditEvent.Action;
+import io.lakeport.storage.LakehouseException;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -80,6 +81,10 @@ final class SignIn {
             String reason = login.credentials() instanceof Login.Password ? "" : ": " + refusal.getMessage();
             audit(Action.LOGIN_FAILED, name, login, "", "error " + refusal.number() + reason + subject);
             throw refusal;
+        } catch (LakehouseException workspaceIsAway) {
+            // The cause names the store, and the client may not have proved who it is yet.
+            audit(Action.LOGIN_FAILED, name, login, "", workspaceIsAway.reason());
+            throw BatchError.CANNOT_OPEN_DATABASE.with(login.database());
         }
     }
 

@@ -119,6 +119,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         Engine engine = keep(
                 new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache),
                 parts);
+        lakehouses.followReadableRoots(roots -> engine.allowReading(storage.readable(roots)));
         keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval(), supervisor), parts);
         Services services = new Services(
                 configuration,

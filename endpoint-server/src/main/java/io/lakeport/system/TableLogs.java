@@ -24,6 +24,7 @@ final class TableLogs {
     /** Past this many, all tables are asked for at once, so that logs that were never read are read in parallel. */
     private static final int MOST_SINGLE_LOOKS = 64;
 
+    private static final int MOST_SINGLE_REQUESTS = 8;
     private static final int MOST_SINGLE_QUESTIONS = 2;
 
     private final Database database;
@@ -40,7 +41,8 @@ final class TableLogs {
         Lakehouse lakehouse = database.lakehouse().orElse(null);
         if (lakehouse == null || table.type() != ObjectType.USER_TABLE) {
             return Optional.empty();
-        } else if (!hasAll && statuses.size() >= MOST_SINGLE_LOOKS) {
+        } else if (!hasAll
+                && statuses.size() >= (lakehouse.location().isLocal() ? MOST_SINGLE_LOOKS : MOST_SINGLE_REQUESTS)) {
             hasAll = true;
             lakehouse
                     .tables()

@@ -29,6 +29,10 @@ final class FaultProxy implements AutoCloseable {
         NONE,
         THROTTLED,
         SERVER_ERROR,
+        /** Throttled, with the header that {@link FaultProxy#retryAfter} holds. */
+        RETRY_LATER,
+        PAUSED,
+        DENIED,
         EXPIRED_TOKEN,
         RESET,
         /** The connection closes in the middle of the reply. */
@@ -40,6 +44,8 @@ final class FaultProxy implements AutoCloseable {
 
     /** From a request's head to what becomes of it. */
     volatile Function<String, Fault> rule = request -> Fault.NONE;
+
+    volatile String retryAfter = "Retry-After: 1";
 
     private final Queue<String> requests = new ConcurrentLinkedQueue<>();
     private final ServerSocket listener = new ServerSocket(0, 256, InetAddress.getLoopbackAddress());
@@ -96,6 +102,12 @@ final class FaultProxy implements AutoCloseable {
                                 case NONE -> forward(request);
                                 case THROTTLED -> error(request, 503, isAzure ? "ServerBusy" : "SlowDown");
                                 case SERVER_ERROR -> error(request, 500, "InternalError");
+                                case RETRY_LATER ->
+                                    new String(error(request, 429, "TooManyRequests"), ISO_8859_1)
+                                            .replaceFirst("\r\n", "\r\n" + retryAfter + "\r\n")
+                                            .getBytes(ISO_8859_1);
+                                case PAUSED -> error(request, 404, "CapacityNotActive");
+                                case DENIED -> error(request, 403, "Forbidden");
                                 case EXPIRED_TOKEN ->
                                     isAzure
                                             ? error(request, 401, "InvalidAuthenticationInfo")

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.lakeport.config.CacheSettings;
-import io.lakeport.config.StartException;
-import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.stores.FaultProxy.Fault;
 import io.lakeport.testing.CapturedLog;
 import io.lakeport.testing.Patience;
@@ -128,7 +126,7 @@ record StoresTest(Emulator store) {
     }
 
     @Test
-    void anUnchangedTableCostsOneRequestAndACommitIsSeenAtOnce() throws Exception {
+    void anUnchangedTableCostsOneListingOfItsLogAndACommitIsSeenAtOnce() throws Exception {
         lake.server.table("counted").append("SELECT 1 AS n");
         lake.publish("counted");
         lake.sql.run("USE lake", "CREATE VIEW dbo.counts AS SELECT n FROM counted");
@@ -137,7 +135,8 @@ record StoresTest(Emulator store) {
         Patience.until(() -> {
             lake.proxy.takeRequests();
             lake.sql.rows("WITH b AS (SELECT n FROM counted) SELECT a.n FROM counts a JOIN b ON a.n = b.n" + SCAN);
-            return lake.proxy.takeRequests().size() == 1;
+            // The other one lists Tables, where a folder dbo could take over the name.
+            return lake.proxy.takeRequests().size() == 2;
         });
 
         lake.server.table("counted").append("SELECT 2 AS n");
@@ -375,27 +374,15 @@ record StoresTest(Emulator store) {
     }
 
     @Test
-    void aStartNamesWrongCredentialsAndAMissingBucket() throws Exception {
-        String wrong = "d3Jvbmcgc2VjcmV0";
-        assertRefused(store.settings(store.port(), wrong), lake.url("lake"), "credentials", wrong);
-        assertRefused(
-                store.settings(store.port(), Emulator.SECRET),
-                store.url("absent", "lake"),
-                "bucket, container or workspace does not exist",
-                Emulator.SECRET);
-        assertRefused(
-                store.settings(store.port(), Emulator.SECRET),
-                lake.url("typo"),
-                "does not exist, or is empty",
-                Emulator.SECRET);
-    }
+    void aTableInASchemasFolderTakesOverTheNameAtOnce() throws Exception {
+        lake.server.table("taken").append("SELECT 'first' AS s");
+        lake.publish("taken");
+        assertThat(lake.sql.rows("SELECT s FROM lake.dbo.taken")).containsExactly("first");
 
-    private static void assertRefused(String settings, String location, String cause, String secret) throws Exception {
-        StoreSettings storage = StoredLakehouse.read(settings);
-        assertThatExceptionOfType(StartException.class)
-                .isThrownBy(() -> TestServer.start(
-                        (builder, home) -> builder.storage(storage).lakehouse("lake", location)))
-                .withMessageContaining(cause)
-                .withMessageNotContaining(secret);
+        lake.server.table("dbo.taken").append("SELECT 'rival' AS s");
+        List<String> keys = lake.publish("dbo/taken");
+        assertThat(lake.sql.rows("SELECT s FROM lake.dbo.taken")).containsExactly("rival");
+        keys.forEach(store::delete);
+        assertThat(lake.sql.rows("SELECT s FROM lake.dbo.taken")).containsExactly("first");
     }
 }

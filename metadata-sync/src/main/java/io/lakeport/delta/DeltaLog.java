@@ -74,16 +74,20 @@ public final class DeltaLog {
         throw Kind.UNAVAILABLE.because("it was replaced again and again while its log was read");
     }
 
-    /** A check at the cost of one call, good enough for listings. It misses a file that is edited in place. */
-    public boolean looksIdle() {
-        return settled && known != null && storage.status(log).equals(known.folder());
+    /**
+     * A check at the cost of one call, good enough for listings. It misses a file that is edited in place.
+     *
+     * @param table the way to the table with its links unresolved, so that a repointed one counts as a change
+     */
+    public boolean looksIdle(Location table) {
+        return settled && known != null && storage.status(table.child(FOLDER)).equals(known.folder());
     }
 
     /** Answers a question about the table's past, all of it from one incarnation of the table. */
     public <T> T history(Function<TableHistory, T> question) {
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             Snapshot latest = latest();
-            T answer = question.apply(new TableHistory(latest, reader(), new LogListing(storage, log, 0)));
+            T answer = question.apply(new TableHistory(latest, storage, log));
             if (known != null && isUnchanged(known.file(), known.status())) {
                 return answer;
             }
@@ -94,9 +98,9 @@ public final class DeltaLog {
     private boolean isCurrent(Known last, Optional<Status> folder) {
         if (!log.isLocal()) {
             // One request shows both that the table is the same, and that it has no later version.
-            LogListing listing = new LogListing(storage, log, last.snapshot().version());
-            return listing.latest() == last.snapshot().version()
-                    && listing.status(last.file()).equals(Optional.of(last.status()));
+            long version = last.snapshot().version();
+            LogListing listing = LogListing.between(storage, log, version, version + 1);
+            return listing.latest() == version && listing.status(last.file()).equals(Optional.of(last.status()));
         }
         // The folder's time alone is too coarse.
         return folder.equals(last.folder())
@@ -107,8 +111,9 @@ public final class DeltaLog {
     /** Null if the table was replaced meanwhile, so that what was read may mix two tables. */
     private @Nullable Known load(Optional<Status> folder) {
         Known base = known != null && isUnchanged(known.file(), known.status()) ? known : null;
-        LogListing listing =
-                new LogListing(storage, log, base == null ? 0 : base.snapshot().version());
+        LogListing listing = base == null
+                ? LogListing.newest(storage, log)
+                : listAfter(base.snapshot().version());
         long version = listing.latest();
         if (version < 0) {
             known = null;
@@ -126,14 +131,29 @@ public final class DeltaLog {
         return intact ? new Known(snapshot, folder, file, status.get()) : null;
     }
 
+    private LogListing listAfter(long version) {
+        LogListing listing = LogListing.between(storage, log, version, version + farBehind());
+        return listing.latest() < version + farBehind() ? listing : LogListing.newest(storage, log);
+    }
+
+    /** From so many commits behind, a newer checkpoint is the shorter way. */
+    private int farBehind() {
+        return log.isLocal() ? 1000 : 50;
+    }
+
     private Snapshot advance(Snapshot base, LogListing listing, long version) {
         if (version == base.version()) {
             return base;
         }
+        boolean hasNewerCheckpoint =
+                listing.checkpointsUpTo(version).stream().anyMatch(found -> found.version() > base.version());
+        if (hasNewerCheckpoint && version - base.version() >= farBehind()) {
+            return new Snapshot(base.store(), Replay.load(reader(), listing, version));
+        }
         try {
             return base.followedBy(Replay.after(base.state()).advance(reader(), listing, version));
         } catch (LakehouseException badCommit) {
-            if (listing.checkpointsUpTo(version).stream().noneMatch(found -> found.version() > base.version())) {
+            if (!hasNewerCheckpoint) {
                 throw badCommit;
             }
             return new Snapshot(base.store(), Replay.load(reader(), listing, version));
@@ -152,7 +172,8 @@ public final class DeltaLog {
     private Optional<Status> status(LogFile file) {
         return log.isLocal()
                 ? storage.status(log.child(file.name()))
-                : new LogListing(storage, log, file.version()).status(file);
+                : LogListing.between(storage, log, file.version(), file.version())
+                        .status(file);
     }
 
     private LogReader reader() {

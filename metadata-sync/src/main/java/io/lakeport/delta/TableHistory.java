@@ -5,6 +5,7 @@ import io.lakeport.delta.action.CommitInfo;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.Metadata;
 import io.lakeport.delta.log.Actions;
+import io.lakeport.delta.log.LogFile;
 import io.lakeport.delta.log.LogListing;
 import io.lakeport.delta.log.LogReader;
 import io.lakeport.delta.log.Replay;
@@ -15,6 +16,8 @@ import io.lakeport.delta.type.TypeWidening;
 import io.lakeport.storage.Fanout;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
+import io.lakeport.storage.Location;
+import io.lakeport.storage.Sandbox;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,32 +28,47 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** A table's versions up to one snapshot. */
 public final class TableHistory {
-    private final Snapshot latest;
-    private final LogReader reader;
-    private final LogListing listing;
+    /** In an object store, the most commits that are read to find the oldest readable version. */
+    private static final int LONGEST_LOOK_BACK = 1000;
 
-    TableHistory(Snapshot latest, LogReader reader, LogListing listing) {
+    private final Snapshot latest;
+    private final Sandbox storage;
+    private final Location log;
+    private final LogReader reader;
+
+    TableHistory(Snapshot latest, Sandbox storage, Location log) {
         this.latest = latest;
-        this.reader = reader;
-        this.listing = listing;
+        this.storage = storage;
+        this.log = log;
+        reader = new LogReader(storage, log);
     }
 
     /** The newest commits, newest first. */
     public List<CommitInfo> commits(int limit) {
-        return read(newestFirst().stream().limit(limit).toList(), reader::commitInfo);
+        long first = latest.version() - limit + 1;
+        NavigableSet<Long> versions = newestFirst(LogListing.between(storage, log, first, latest.version()));
+        if (first > 0 && versions.size() < limit) {
+            versions = newestFirst(LogListing.whole(storage, log));
+        }
+        return read(versions.stream().limit(limit).toList(), reader::commitInfo);
     }
 
     public OptionalLong newestCheckpoint() {
-        return listing.checkpointsUpTo(latest.version()).stream()
+        return toRebuild(latest.version(), latest.version()).checkpointsUpTo(latest.version()).stream()
                 .mapToLong(LogListing.Checkpoint::version)
                 .max();
     }
 
     public Snapshot at(long version) {
-        Snapshot snapshot = fromLog(version);
+        checkExists(version);
+        if (version == latest.version()) {
+            return latest;
+        }
+        Snapshot snapshot = fromLog(toRebuild(version, version), version);
         Set<DataFile.Key> current = latest.files().stream().map(DataFile::key).collect(Collectors.toSet());
         List<DataFile> removed = snapshot.files().stream()
                 .filter(file -> !current.contains(file.key()))
@@ -61,8 +79,22 @@ public final class TableHistory {
 
     /** The newest version that was committed at or before the time. */
     public Snapshot at(Instant time) {
-        String earliest = "";
-        List<Long> versions = List.copyOf(newestFirst());
+        NavigableSet<Long> oldest = LogListing.between(storage, log, 0, 0).commits();
+        OptionalLong found = oldest.isEmpty()
+                ? OptionalLong.empty()
+                : new CommitSearch(reader, time).between(oldest.first(), latest.version());
+        if (found.isEmpty()) {
+            return byEveryCommit(time);
+        } else if (found.getAsLong() < oldest.first()) {
+            throw noVersionAt(time, Optional.of(reader.commitInfo(oldest.first())));
+        }
+        return at(found.getAsLong());
+    }
+
+    /** For a log that is short, or has gaps. */
+    private Snapshot byEveryCommit(Instant time) {
+        LogListing listing = LogListing.whole(storage, log);
+        List<Long> versions = List.copyOf(newestFirst(listing));
         int stride = latest.location().isLocal() ? 1 : Fanout.WIDTH;
         List<CommitInfo> ahead = List.of();
         for (int i = 0; i < versions.size(); i++) {
@@ -77,17 +109,27 @@ public final class TableHistory {
                 }
                 return at(version);
             }
-            earliest = "; its earliest commit, version " + version + ", is of " + committed;
         }
-        String reason = "it has no version at " + time + earliest;
-        throw listing.commits().contains(0L) ? Kind.NO_SUCH_VERSION.because(reason) : gone(reason);
+        throw noVersionAt(time, ahead.stream().reduce((newer, older) -> older));
+    }
+
+    private LakehouseException noVersionAt(Instant time, Optional<CommitInfo> earliest) {
+        String reason = "it has no version at " + time
+                + earliest.map(commit ->
+                                "; its earliest commit, version " + commit.version() + ", is of " + commit.timestamp())
+                        .orElse("");
+        return earliest.filter(commit -> commit.version() == 0).isPresent()
+                ? Kind.NO_SUCH_VERSION.because(reason)
+                : gone(reason);
     }
 
     public Optional<Snapshot> newestWithColumn(String column) {
-        return newestFirst().stream()
-                .filter(version -> version > listing.oldest()
+        LogListing listing = LogListing.whole(storage, log);
+        long oldest = listing.oldest();
+        return newestFirst(listing).stream()
+                .filter(version -> version > oldest
                         && reader.read(listing.commit(version)).hasMetadata())
-                .map(version -> fromLog(version - 1))
+                .map(version -> fromLog(listing, version - 1))
                 .filter(then ->
                         then.schema().stream().anyMatch(field -> field.name().equalsIgnoreCase(column)))
                 .findFirst();
@@ -100,12 +142,14 @@ public final class TableHistory {
         if (first > last) {
             throw Kind.NO_SUCH_VERSION.because("version " + first + " comes after version " + last);
         }
+        LogListing listing = toRebuild(first - 1, last);
         if (!listing.commits().contains(first) || (first > 0 && first <= listing.oldest() && removesFiles(first))) {
             throw gone("log clean-up has removed the changes of version " + first);
         }
-        Snapshot end = fromLog(last);
-        TableState state = fromLog(first).state();
-        List<DataFile> before = first > listing.oldest() ? fromLog(first - 1).files() : List.of();
+        Snapshot end = fromLog(listing, last);
+        TableState state = fromLog(listing, first).state();
+        List<DataFile> before =
+                first > listing.oldest() ? fromLog(listing, first - 1).files() : List.of();
         List<Change> changes = new ArrayList<>();
         for (long version = first; version <= last; version++) {
             Actions commit = reader.read(listing.commit(version));
@@ -123,7 +167,7 @@ public final class TableHistory {
     }
 
     private boolean removesFiles(long version) {
-        Actions commit = reader.read(listing.commit(version));
+        Actions commit = reader.read(LogFile.commit(version));
         return commit.changeFiles().isEmpty()
                 && commit.files().stream().anyMatch(action -> !action.added() && action.dataChange());
     }
@@ -160,28 +204,46 @@ public final class TableHistory {
         return latest.location().isLocal() ? items.stream().map(call).toList() : Fanout.map(items, call);
     }
 
-    /** The oldest version from which on every one has its log and its files. */
-    public long oldestReadableVersion() {
+    /** The oldest version from which on every one has its log and its files, unless that is too far back to look. */
+    public OptionalLong oldestReadableVersion() {
+        long horizon = log.isLocal() ? 0 : latest.version() - LONGEST_LOOK_BACK;
+        LogListing listing = LogListing.between(storage, log, horizon, latest.version());
         long oldest = Math.min(listing.oldest(), latest.version());
-        for (long version = latest.version(); version > oldest; version--) {
-            if (reader.read(listing.commit(version)).files().stream()
-                    .anyMatch(action -> !action.added()
-                            && latest.store().missingPart(action.file()).isPresent())) {
-                return version;
+        int stride = log.isLocal() ? 1 : Fanout.WIDTH;
+        for (long newest = latest.version(); newest > oldest; newest -= stride) {
+            List<Long> versions = LongStream.iterate(newest, version -> version > oldest, version -> version - 1)
+                    .limit(stride)
+                    .boxed()
+                    .toList();
+            int vacuumed = read(versions, this::removedVacuumedFile).indexOf(true);
+            if (vacuumed >= 0) {
+                return OptionalLong.of(versions.get(vacuumed));
             }
         }
-        return oldest;
+        boolean goesFurther = horizon > 0 && listing.commits().contains(horizon);
+        return goesFurther ? OptionalLong.empty() : OptionalLong.of(oldest);
     }
 
-    private Snapshot fromLog(long version) {
+    private boolean removedVacuumedFile(long version) {
+        // Several of these run at once, and a reader is for one thread.
+        return new LogReader(storage, log)
+                .read(LogFile.commit(version)).files().stream()
+                        .anyMatch(action -> !action.added()
+                                && latest.store().missingPart(action.file()).isPresent());
+    }
+
+    private LogListing toRebuild(long first, long last) {
+        return LogListing.toRebuild(storage, log, first, last);
+    }
+
+    private Snapshot fromLog(LogListing listing, long version) {
         if (version == latest.version()) {
             return latest;
         }
-        checkExists(version);
         try {
             return new Snapshot(latest.store(), Replay.load(reader, listing, version));
         } catch (LakehouseException failure) {
-            throw failure.kind() == Kind.MISSING_FILE && version < listing.oldest()
+            throw failure.kind() == Kind.MISSING_FILE && (version < listing.oldest() || version > listing.latest())
                     ? gone("log clean-up has removed version " + version)
                     : failure;
         }
@@ -193,11 +255,13 @@ public final class TableHistory {
         }
     }
 
-    private NavigableSet<Long> newestFirst() {
+    private NavigableSet<Long> newestFirst(LogListing listing) {
         return listing.commits().headSet(latest.version(), true).descendingSet();
     }
 
     private LakehouseException gone(String reason) {
-        return Kind.VERSION_GONE.because(reason + ". The oldest readable version is " + oldestReadableVersion());
+        OptionalLong oldest = oldestReadableVersion();
+        return Kind.VERSION_GONE.because(
+                oldest.isEmpty() ? reason : reason + ". The oldest readable version is " + oldest.getAsLong());
     }
 }

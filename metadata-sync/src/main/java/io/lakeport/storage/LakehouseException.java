@@ -95,6 +95,12 @@ public final class LakehouseException extends RuntimeException {
                 || (getCause() instanceof LakehouseException inner && inner.isPassingOutage());
     }
 
+    /** Whether no request could be made, for a wrong address or wrong settings. */
+    public boolean isOfBadSettings() {
+        return getCause() instanceof StoreException.BadSettings
+                || (getCause() instanceof LakehouseException inner && inner.isOfBadSettings());
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -13,28 +13,40 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Storage as the rest of Lakeport uses it: only files under the roots open, and failures name their file. */
 public final class Sandbox {
     private final Storage storage;
-    private final List<Location> roots;
+    private final Roots roots;
 
-    /** The roots are real locations, free of links. */
-    public Sandbox(Storage storage, List<Location> roots) {
-        this.storage = storage;
-        this.roots = List.copyOf(roots);
+    /** The folders under which files may be opened. Only real locations, free of links, let a file through. */
+    public interface Roots {
+        List<Location> all();
+
+        /** Looks for roots that are reached through a link, and have moved with it. */
+        default void followLinks() {}
     }
 
-    public List<Location> roots() {
+    public Sandbox(Storage storage, List<Location> roots) {
+        this(storage, () -> roots);
+    }
+
+    public Sandbox(Storage storage, Roots roots) {
+        this.storage = storage;
+        this.roots = roots;
+    }
+
+    public Roots roots() {
         return roots;
     }
 
     public List<Entry> list(Location folder, Predicate<String> wanted) {
-        return list(folder, "", wanted);
+        return attempt(folder, () -> storage.list(folder, "", wanted));
     }
 
-    public List<Entry> list(Location folder, String from, Predicate<String> wanted) {
-        return attempt(folder, () -> storage.list(folder, from, wanted));
+    public List<Entry> list(Location folder, String from, @Nullable String until, Predicate<String> wanted) {
+        return attempt(folder, () -> storage.list(folder, from, until, wanted));
     }
 
     public boolean isFolder(Location location) {
@@ -58,6 +70,9 @@ public final class Sandbox {
         } catch (IOException failure) {
             // Whether a file outside exists is nobody's business.
             throw isUnderRoot(location) ? LakehouseException.reading(location, failure) : outside(location);
+        }
+        if (real.isLocal() && !isUnderRoot(real)) {
+            roots.followLinks();
         }
         if (!isUnderRoot(real)) {
             throw outside(real);
@@ -103,7 +118,7 @@ public final class Sandbox {
     }
 
     private boolean isUnderRoot(Location location) {
-        for (Location root : roots) {
+        for (Location root : roots.all()) {
             if (location.isWithin(root)) {
                 return true;
             }

@@ -18,6 +18,12 @@ public interface Storage {
      */
     List<Entry> list(Location folder, String from, Predicate<String> wanted) throws IOException;
 
+    /** The same, but a store that lists in pages may stop after the one that goes beyond the name {@code until}. */
+    default List<Entry> list(Location folder, String from, @Nullable String until, Predicate<String> wanted)
+            throws IOException {
+        return list(folder, from, wanted);
+    }
+
     /** What is at the location, following links. In an object store it finds only files. */
     Optional<Status> status(Location location) throws IOException;
 

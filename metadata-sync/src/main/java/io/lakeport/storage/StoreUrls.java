@@ -13,6 +13,10 @@ import java.util.regex.Pattern;
 final class StoreUrls {
     private static final Pattern AZURE_HOST = Pattern.compile("([a-z0-9.-]+?)\\.(?:dfs|blob)\\."
             + "(core\\.windows\\.net|core\\.usgovcloudapi\\.net|core\\.chinacloudapi\\.cn|fabric\\.microsoft\\.com)");
+    private static final Pattern ONELAKE_API_HOST =
+            Pattern.compile("^([a-z0-9-]+-)?api\\.onelake(?=\\.fabric\\.microsoft\\.com$)");
+    private static final Pattern ONELAKE_WORKSPACE_HOST =
+            Pattern.compile("^([a-z0-9-]+\\.z[a-z0-9]{2})\\.onelake(?=\\.fabric\\.microsoft\\.com$)");
     private static final Pattern PORTAL_HOST = Pattern.compile("(?:[a-z]+\\.)?(?:fabric\\.microsoft|powerbi)\\.com");
     private static final Pattern PORTAL_PAGE = Pattern.compile("/groups/([\\w-]+)(?:/lakehouses/([\\w-]+).*|/list|/)?");
     private static final Pattern CONTAINER_AND_PATH = Pattern.compile("/([^/]+)(/.*)?", Pattern.DOTALL);
@@ -53,7 +57,7 @@ final class StoreUrls {
 
     private static Parts web(String scheme, String host, String path) {
         Matcher inContainer = CONTAINER_AND_PATH.matcher(path);
-        if (AZURE_HOST.matcher(host).matches() && inContainer.matches()) {
+        if (AZURE_HOST.matcher(storageHost(host)).matches() && inContainer.matches()) {
             String inside = inContainer.group(2);
             return azure(decode(inContainer.group(1)), host, inside == null ? "/" : decode(inside));
         }
@@ -67,10 +71,16 @@ final class StoreUrls {
 
     /** Any other host keeps a scheme that no store serves, so that no token is ever sent there. */
     private static Parts azure(String container, String host, String path) {
-        Matcher known = AZURE_HOST.matcher(host.toLowerCase(Locale.ROOT));
+        Matcher known = AZURE_HOST.matcher(storageHost(host.toLowerCase(Locale.ROOT)));
         return known.matches() && container.indexOf('/') < 0
                 ? new Parts("abfss://" + container + "@" + known.group(1) + ".dfs." + known.group(2), path)
                 : new Parts("https://" + host, path);
+    }
+
+    /** Each of OneLake's general hosts has a twin in the form of Azure Storage's, for the same region or private link. */
+    private static String storageHost(String host) {
+        String general = ONELAKE_API_HOST.matcher(host).replaceFirst("$1onelake.dfs");
+        return ONELAKE_WORKSPACE_HOST.matcher(general).replaceFirst("$1.dfs");
     }
 
     private static String decode(String text) {

@@ -10,9 +10,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
 /** The rules by which folders become tables and schemas. It looks two levels deep, so links cannot make it loop. */
@@ -30,9 +33,23 @@ final class Discovery {
 
     /** A table's name and the way to it. */
     record Found(TableName name, TableSource source) {
-        /** Of two with one name, the one in a schema's folder wins, and then the first in alphabetical order. */
-        static final Comparator<Found> PRECEDENCE =
-                Comparator.comparing((Found found) -> -found.depth()).thenComparing(Found::path);
+        /** Of two with one name, the one in a schema's folder wins, and then the one whose folders are spelled as it is. */
+        static final Comparator<Found> PRECEDENCE = Comparator.comparing((Found found) -> -found.depth())
+                .thenComparing(found -> !found.isInOwnSchemaFolder())
+                .thenComparing(Found::path);
+
+        /** Whether it is {@code Tables/schema/table}, from which no other folder can take the name. */
+        boolean isUnrivalled() {
+            return isInOwnSchemaFolder()
+                    && source.entry().equals(name.table())
+                    && source.path().parent().parent().name().equals(TABLES);
+        }
+
+        private boolean isInOwnSchemaFolder() {
+            return depth() == 2
+                    && source.parent() != null
+                    && source.parent().entry().equals(name.schema());
+        }
 
         private int depth() {
             return source.parent() != null && source.parent().parent() != null ? 2 : 1;
@@ -56,7 +73,8 @@ final class Discovery {
         return storage.list(root, TABLES::equalsIgnoreCase).stream()
                 .filter(entry -> entry.type() != Entry.Type.FILE)
                 .map(Entry::name)
-                .sorted()
+                .sorted(Comparator.comparing((String name) -> !name.equals(TABLES))
+                        .thenComparing(name -> name))
                 .map(root::child)
                 .filter(folder -> !isTable(folder))
                 .findFirst()
@@ -65,14 +83,78 @@ final class Discovery {
 
     /** The entries of {@code Tables} that may be tables or schemas. */
     List<TableSource> entries(Predicate<String> wanted) {
-        Location folder = tablesFolder();
+        return entries(tablesFolder(), wanted);
+    }
+
+    private List<TableSource> entries(Location folder, Predicate<String> wanted) {
         Predicate<String> outsideFiles = name -> !folder.equals(root) || !name.equalsIgnoreCase(FILES);
         return children(new TableSource(null, folder.toString(), false), folder, outsideFiles.and(wanted));
+    }
+
+    /** The tables of this name in any letter case. */
+    Map<TableName, Found> lookFor(TableName wanted, Predicate<Found> isKnown) {
+        return lookFor(wanted, tablesFolder(), isKnown);
+    }
+
+    /** The way that has taken the name from a table that is still there. */
+    Optional<TableSource> rivalOf(Found known) {
+        if (known.isUnrivalled()) {
+            return Optional.empty();
+        }
+        Location parent = known.source().path().parent();
+        Location above = known.depth() == 2 ? parent.parent() : parent;
+        Location folder = above.equals(root.child(TABLES)) ? above : tablesFolder();
+        return other(known, lookFor(known.name(), folder, known::equals));
+    }
+
+    /** The way that has taken over the name of a table that cannot be read. */
+    Optional<TableSource> successorOf(Found known) {
+        return other(known, lookFor(known.name(), any -> false));
+    }
+
+    private static Optional<TableSource> other(Found known, Map<TableName, Found> now) {
+        return Optional.ofNullable(now.get(known.name()))
+                .map(Found::source)
+                .filter(source -> !source.equals(known.source()));
+    }
+
+    private Map<TableName, Found> lookFor(TableName wanted, Location tables, Predicate<Found> isKnown) {
+        boolean defaultSchema = wanted.schema().equalsIgnoreCase(DEFAULT_SCHEMA);
+        Predicate<String> table = entry -> startsWithIgnoreCase(entry, wanted.table());
+        List<Found> found = new ArrayList<>();
+        for (TableSource entry : entries(
+                tables,
+                entry -> startsWithIgnoreCase(entry, wanted.schema()) || (defaultSchema && table.test(entry)))) {
+            if (schemaName(entry.name()).equalsIgnoreCase(wanted.schema())
+                    || (defaultSchema && entry.name().equalsIgnoreCase(wanted.table()))) {
+                found.addAll(tablesAt(entry, table, isKnown));
+            }
+        }
+        found.removeIf(candidate -> !candidate.name().equalsIgnoreCase(wanted));
+        return winners(found);
+    }
+
+    private static boolean startsWithIgnoreCase(String text, String prefix) {
+        return text.regionMatches(true, 0, prefix, 0, prefix.length());
+    }
+
+    static Map<TableName, Found> winners(List<Found> candidates) {
+        Map<TableName, Found> winners = new TreeMap<>();
+        candidates.forEach(found -> winners.merge(found.name(), found, BinaryOperator.minBy(Found.PRECEDENCE)));
+        return winners;
     }
 
     /** Whether the entry led to an object store when it was last looked at. */
     boolean leadsToStore(TableSource entry) {
         return leadingToStores.contains(entry);
+    }
+
+    boolean leadsToStores() {
+        return !leadingToStores.isEmpty();
+    }
+
+    void forgetAllBut(Set<TableSource> entries) {
+        leadingToStores.retainAll(entries);
     }
 
     static List<Found> asTable(TableSource entry) {

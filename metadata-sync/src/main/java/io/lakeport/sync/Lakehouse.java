@@ -6,25 +6,32 @@ import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
 import io.lakeport.sync.Discovery.Found;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of Delta tables, served as one database. */
 public final class Lakehouse {
+    /** How long a large lakehouse's folders in a store are taken for tables without a look for their logs. */
+    private static final long TRUSTED_FOR = TimeUnit.MINUTES.toNanos(1);
+
     private final String name;
+
+    /** As it is configured, with its links unresolved. */
     private final Location location;
+
+    private final Roots roots;
     private final Sandbox storage;
     private final StorageThreads threads;
     private final Discovery discovery;
@@ -38,7 +45,10 @@ public final class Lakehouse {
     /** Counts the tables that have come or gone, each after the fact. */
     private final AtomicLong changes = new AtomicLong();
 
-    private final Pace storePace = new Pace(System.nanoTime());
+    private final Pace storePace;
+    private final Object relisting = new Object();
+    private long probedAt = System.nanoTime();
+    private volatile boolean probesKnownTables;
     private volatile Listing listing = new Listing(0, List.of());
     private volatile boolean listed;
     /** Why the store could not be listed at the last try. */
@@ -46,11 +56,13 @@ public final class Lakehouse {
 
     private record Listing(long changes, List<TableName> names) {}
 
-    Lakehouse(String name, Location location, Sandbox storage, StorageThreads threads) {
+    Lakehouse(String name, Location location, Roots roots, Sandbox storage, StorageThreads threads) {
         this.name = name;
         this.location = location;
         this.storage = storage;
         this.threads = threads;
+        this.roots = roots;
+        storePace = threads.newPace();
         discovery = new Discovery(storage, location);
         int width = location.isLocal() ? 1 : Fanout.WIDTH;
         folderSweep = new Sweep<>(threads, width, this::visit);
@@ -62,47 +74,99 @@ public final class Lakehouse {
         return name;
     }
 
+    /** Its real folder. */
     public Location location() {
-        return location;
+        return roots.real(location);
     }
 
-    /** Every table as last seen, by schema and name. Only a table that was never looked at is waited for. */
+    boolean isAt(Location named) {
+        return location.equals(named);
+    }
+
+    /** Every table, by schema and name. A local one is as the watcher saw it, and one in a store is looked at. */
     public List<TableStatus> tables() {
-        awaitFirstListing();
-        List<LakehouseTable> unseen =
-                tables.values().stream().filter(table -> !table.wasSynced()).toList();
-        if (!unseen.isEmpty()) {
-            tableSweep.over(unseen);
+        awaitListing();
+        await(tables.values().stream().filter(this::needsLook).toList());
+        return statuses(table -> true);
+    }
+
+    /** The tables that have been looked at, as last seen. It makes no request. */
+    public List<TableStatus> lastSeen() {
+        return statuses(LakehouseTable::wasSynced);
+    }
+
+    /** Those of them that the watcher looks at in every round, as they lie on the local disk. */
+    public List<TableStatus> lastSeenLocally() {
+        return statuses(table -> table.wasSynced() && !table.isInStore());
+    }
+
+    /** These tables as last seen. For as long as this is called, the watcher polls them and their folders in a store too. */
+    public List<TableStatus> watched(Predicate<TableName> wanted) {
+        storePace.watch();
+        awaitLocalListing();
+        List<LakehouseTable> found = tables.entrySet().stream()
+                .filter(table -> wanted.test(table.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        watch(found);
+        return statuses(table -> table.wasSynced() && wanted.test(new TableName(table.schema(), table.name())));
+    }
+
+    /** The same for one table, whose folders are polled only while it is absent. */
+    public Optional<TableStatus> watched(TableName name) {
+        awaitLocalListing();
+        Optional<LakehouseTable> table = Optional.ofNullable(tables.get(name));
+        table.ifPresentOrElse(found -> watch(List.of(found)), storePace::watch);
+        return table.map(LakehouseTable::status);
+    }
+
+    private void watch(List<LakehouseTable> wanted) {
+        wanted.forEach(LakehouseTable::watch);
+        if (location.isLocal()) {
+            await(wanted.stream().filter(table -> !table.wasSynced()).toList());
+        }
+    }
+
+    private void await(List<LakehouseTable> toLookAt) {
+        if (!toLookAt.isEmpty()) {
+            tableSweep.over(toLookAt);
             tableSweep.awaitSlowVisits();
         }
+    }
+
+    private List<TableStatus> statuses(Predicate<LakehouseTable> wanted) {
         return new TreeMap<>(tables)
                 .values().stream()
-                        .filter(table -> !table.isGone())
+                        .filter(table -> !table.isGone() && wanted.test(table))
                         .map(LakehouseTable::status)
                         .toList();
     }
 
-    /** The newest snapshots that are known, without a look at storage. */
+    private boolean needsLook(LakehouseTable table) {
+        return !table.wasSynced() || (outage == null && table.askForLook());
+    }
+
     Optional<LakehouseTable> tableNamed(String fullName) {
         return tables.values().stream()
                 .filter(table -> table.toString().equals(fullName))
                 .findAny();
     }
 
+    /** The newest snapshots that are known, without a look at storage. */
     Stream<Snapshot> knownSnapshots() {
         return tables.values().stream()
                 .filter(LakehouseTable::wasSynced)
                 .flatMap(table -> Stream.ofNullable(table.status().snapshot()));
     }
 
-    /** One table as last seen, by its exact name. It is waited for only if it was never looked at. */
+    /** One of {@link #tables}, by its exact name. */
     public Optional<TableStatus> status(TableName name) {
-        return Optional.ofNullable(tables.get(name)).map(table -> table.wasSynced() ? table.status() : table.refresh());
+        return Optional.ofNullable(tables.get(name)).map(table -> needsLook(table) ? table.look() : table.status());
     }
 
-    /** The names of the tables as last seen, sorted: the same list until they change. It reads no log. */
+    /** The names of {@link #tables}, sorted: the same list until they change. */
     public List<TableName> tableNames() {
-        awaitFirstListing();
+        awaitListing();
         long now = changes.get();
         Listing last = listing;
         if (last.changes() != now) {
@@ -122,7 +186,7 @@ public final class Lakehouse {
     public List<TableStatus> refresh() {
         // A visit that is under way may have begun before the change that the caller made.
         folderSweep.awaitSlowVisits();
-        discover(true);
+        discoverAll(true);
         tableSweep.awaitSlowVisits();
         tableSweep.over(tables.values());
         tableSweep.awaitSlowVisits();
@@ -136,8 +200,9 @@ public final class Lakehouse {
         if (known != null && !known.isGone()) {
             return Optional.of(known);
         }
-        Map<TableName, Found> matches = winners(threads.call(() -> lookFor(wanted)));
+        Map<TableName, Found> matches = threads.call(() -> discovery.lookFor(wanted, this::isKnown));
         outage = null;
+        storePace.forgetFailure();
         if (matches.containsKey(wanted)) {
             return Optional.of(tableFor(matches.get(wanted)));
         }
@@ -152,7 +217,8 @@ public final class Lakehouse {
         TableName wanted = new TableName(schema, table);
         try {
             return threads.call(() -> {
-                Collection<TableName> spellings = winners(lookFor(wanted)).keySet();
+                Collection<TableName> spellings =
+                        discovery.lookFor(wanted, this::isKnown).keySet();
                 return spellings.size() > 1
                         ? Optional.of("Several tables differ from it only in letter case: " + spellings + ".")
                         : new MissingTable(storage, location, wanted).explain(discovery.tablesFolder());
@@ -164,31 +230,53 @@ public final class Lakehouse {
 
     /** One round of the watcher. It leaves slow folders and tables behind. */
     void poll() {
-        long before = changes.get();
         if (storePace.isDue(System.nanoTime())) {
-            try {
-                discover(false, any -> true);
-            } finally {
-                storePace.looked(System.nanoTime(), changes.get() != before || !listed);
-            }
+            // Those who ask may rely on this look at a store, so it leaves no folder behind.
+            discoverAll(!location.isLocal());
         } else if (location.isLocal()) {
             discover(false, entry -> !discovery.leadsToStore(entry));
         }
         watcherSweep.over(tables.values().stream().filter(LakehouseTable::isDue).toList());
     }
 
-    void noteOutage(@Nullable LakehouseException failure) {
-        outage = failure;
+    private void awaitLocalListing() {
+        if (location.isLocal() && !listed) {
+            discoverAll(true);
+        }
     }
 
-    /** During an outage the watcher does the trying, so that work on all lakehouses is not held up by one. */
-    private void awaitFirstListing() {
+    private void awaitListing() {
         LakehouseException known = outage;
         if (!listed) {
-            if (known != null) {
+            if (known != null && !storePace.ask(System.nanoTime())) {
                 throw known.kind().because(known.reason(), known);
             }
-            discover(true);
+            discoverAll(true);
+        } else if (!location.isLocal() || discovery.leadsToStores()) {
+            relist();
+        }
+    }
+
+    /** Those who ask at the same time share one listing. During an outage the tables stay as last seen. */
+    private void relist() {
+        synchronized (relisting) {
+            long now = System.nanoTime();
+            if (storePace.ask(now)) {
+                probesKnownTables = tables.size() <= Fanout.WIDTH || now - probedAt > TRUSTED_FOR;
+                try {
+                    discoverAll(true);
+                    probedAt = probesKnownTables ? now : probedAt;
+                    await(tables.values().stream()
+                            .filter(LakehouseTable::isGone)
+                            .toList());
+                } catch (LakehouseException away) {
+                    if (away.kind() == LakehouseException.Kind.CANCELLED) {
+                        throw away;
+                    }
+                } finally {
+                    probesKnownTables = false;
+                }
+            }
         }
     }
 
@@ -201,7 +289,8 @@ public final class Lakehouse {
 
     private void visit(TableSource entry) {
         try {
-            foundByEntry.put(entry, discovery.tablesAt(entry, any -> true, this::isKnown));
+            foundByEntry.put(
+                    entry, discovery.tablesAt(entry, any -> true, found -> !probesKnownTables && isKnown(found)));
         } catch (LakehouseException failure) {
             if (failure.isOutage()) {
                 // What it held stays. If that is not known, it is listed as a table, so that its error can be seen.
@@ -215,44 +304,36 @@ public final class Lakehouse {
         LakehouseTable known = tables.get(found.name());
         return known != null
                 && known.source().equals(found.source())
-                && known.wasSynced()
-                && known.status().error() == null;
+                && (!known.wasSynced() || known.status().error() == null);
     }
 
-    private List<Found> lookFor(TableName wanted) {
-        boolean defaultSchema = wanted.schema().equalsIgnoreCase(Discovery.DEFAULT_SCHEMA);
-        Predicate<String> table = entry -> startsWithIgnoreCase(entry, wanted.table());
-        List<Found> found = new ArrayList<>();
-        for (TableSource entry : discovery.entries(
-                entry -> startsWithIgnoreCase(entry, wanted.schema()) || (defaultSchema && table.test(entry)))) {
-            if (Discovery.schemaName(entry.name()).equalsIgnoreCase(wanted.schema())
-                    || (defaultSchema && entry.name().equalsIgnoreCase(wanted.table()))) {
-                found.addAll(discovery.tablesAt(entry, table, this::isKnown));
+    private void discoverAll(boolean waitForSlowFolders) {
+        long before = changes.get();
+        Pace.Outcome outcome = Pace.Outcome.FAILED;
+        try {
+            discover(waitForSlowFolders, any -> true);
+            outcome = changes.get() == before ? Pace.Outcome.UNCHANGED : Pace.Outcome.CHANGED;
+        } finally {
+            storePace.looked(System.nanoTime(), outcome);
+            if (!listed) {
+                storePace.watch();
             }
         }
-        found.removeIf(candidate -> !candidate.name().equalsIgnoreCase(wanted));
-        return found;
-    }
-
-    private static boolean startsWithIgnoreCase(String text, String prefix) {
-        return text.regionMatches(true, 0, prefix, 0, prefix.length());
-    }
-
-    private void discover(boolean waitForSlowFolders) {
-        discover(waitForSlowFolders, any -> true);
     }
 
     private void discover(boolean waitForSlowFolders, Predicate<TableSource> isDue) {
         // A table that a query finds while this runs must not be dropped for being absent here.
         Map<TableName, LakehouseTable> before = new HashMap<>(tables);
         List<TableSource> entries = allEntries();
-        foundByEntry.keySet().retainAll(new HashSet<>(entries));
+        Set<TableSource> present = new HashSet<>(entries);
+        foundByEntry.keySet().retainAll(present);
+        discovery.forgetAllBut(present);
         folderSweep.over(entries.stream().filter(isDue).toList());
         if (waitForSlowFolders) {
             folderSweep.awaitSlowVisits();
         }
-        Map<TableName, Found> found =
-                winners(foundByEntry.values().stream().flatMap(List::stream).toList());
+        Map<TableName, Found> found = Discovery.winners(
+                foundByEntry.values().stream().flatMap(List::stream).toList());
         found.values().forEach(this::tableFor);
         before.keySet().removeAll(found.keySet());
         before.forEach(tables::remove);
@@ -271,19 +352,13 @@ public final class Lakehouse {
         }
     }
 
-    private static Map<TableName, Found> winners(List<Found> candidates) {
-        Map<TableName, Found> winners = new TreeMap<>();
-        candidates.forEach(found -> winners.merge(found.name(), found, BinaryOperator.minBy(Found.PRECEDENCE)));
-        return winners;
-    }
-
     private LakehouseTable tableFor(Found found) {
         LakehouseTable before = tables.get(found.name());
         LakehouseTable table = tables.compute(
                 found.name(),
                 (key, known) -> known != null && known.source().equals(found.source())
                         ? known
-                        : new LakehouseTable(name, found, storage, threads, changes::incrementAndGet));
+                        : new LakehouseTable(name, found, discovery, storage, threads, changes::incrementAndGet));
         if (!table.equals(before)) {
             changes.incrementAndGet();
         }

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,27 +30,35 @@ public final class LakehouseTable {
 
     private final TableName name;
     private final String fullName;
-    private final TableSource source;
+    private final Discovery discovery;
     private final Sandbox storage;
     private final StorageThreads threads;
     private final Runnable onComingOrGoing;
     private final ReentrantLock lock = new ReentrantLock();
+    private volatile TableSource source;
     private @Nullable DeltaLog log;
     private volatile @Nullable TableStatus status;
     private volatile long retryAt = System.nanoTime();
-    private final Pace pace = new Pace(System.nanoTime());
+    private final Pace pace;
+    private volatile boolean isInStore;
     private volatile @Nullable Check storeCheck;
 
-    /** The last check of a log in an object store, and where the log was if that is known. */
+    /**
+     * The last check of a log in an object store, and where the log was if that is known.
+     *
+     * @param isByName whether it also made sure that no other folder has taken the table's name, as a statement needs
+     */
     private record Check(
             long started,
             long ended,
+            boolean isByName,
             TableStatus found,
             @Nullable Location root) {}
 
     LakehouseTable(
             String lakehouse,
             Discovery.Found found,
+            Discovery discovery,
             Sandbox storage,
             StorageThreads threads,
             Runnable onComingOrGoing) {
@@ -59,6 +68,8 @@ public final class LakehouseTable {
         this.source = found.source();
         this.storage = storage;
         this.threads = threads;
+        this.discovery = discovery;
+        pace = threads.newPace();
     }
 
     public String schema() {
@@ -71,7 +82,8 @@ public final class LakehouseTable {
 
     /** Whether the table, or its schema, is reached through a link or a shortcut file. */
     public boolean isShortcut() {
-        return source.shortcut() || (source.parent() != null && source.parent().shortcut());
+        TableSource way = source;
+        return way.shortcut() || (way.parent() != null && way.parent().shortcut());
     }
 
     /** The table's folder, with links and shortcuts resolved. */
@@ -98,8 +110,8 @@ public final class LakehouseTable {
         return await(start(delta -> delta.history(history -> history.commits(limit))));
     }
 
-    /** The oldest version that neither VACUUM nor log clean-up has touched. */
-    public long oldestReadableVersion() {
+    /** The oldest version that neither VACUUM nor log clean-up has touched, unless it is too far back to look. */
+    public OptionalLong oldestReadableVersion() {
         return await(start(delta -> delta.history(history -> history.oldestReadableVersion())));
     }
 
@@ -119,8 +131,17 @@ public final class LakehouseTable {
 
     /** Checks the log, and tells what it found. */
     public TableStatus refresh() {
+        return statusAfter(() -> sync(System.nanoTime(), true));
+    }
+
+    /** The same, right after its folder has been listed. */
+    TableStatus look() {
+        return statusAfter(this::sync);
+    }
+
+    private TableStatus statusAfter(Supplier<Snapshot> check) {
         try {
-            return new TableStatus(schema(), name(), await(threads.start(this::sync)), null, Instant.now());
+            return new TableStatus(schema(), name(), await(threads.start(check)), null, Instant.now());
         } catch (LakehouseException failure) {
             return new TableStatus(schema(), name(), null, failure, Instant.now());
         }
@@ -137,11 +158,14 @@ public final class LakehouseTable {
     CompletableFuture<Snapshot> startLatest() {
         long since = System.nanoTime() - threads.maxStaleness().toNanos();
         Check last = storeCheck;
-        if (last != null && last.started() - since > 0 && last.found().snapshot() != null) {
+        if (last != null
+                && last.isByName()
+                && last.started() - since > 0
+                && last.found().snapshot() != null) {
             return CompletableFuture.completedFuture(last.found().snapshot());
         }
         long arrived = System.nanoTime();
-        return threads.start(() -> sync(arrived));
+        return threads.start(() -> sync(arrived, true));
     }
 
     CompletableFuture<Snapshot> startAt(long version) {
@@ -174,7 +198,20 @@ public final class LakehouseTable {
     }
 
     boolean isDue() {
-        return System.nanoTime() - retryAt >= 0 && (storeCheck == null || pace.isDue(System.nanoTime()));
+        return System.nanoTime() - retryAt >= 0 && (!isInStore || pace.isDue(System.nanoTime()));
+    }
+
+    boolean isInStore() {
+        return isInStore;
+    }
+
+    void watch() {
+        pace.watch();
+    }
+
+    /** Whether someone who wants its status must wait for a check. */
+    boolean askForLook() {
+        return isInStore && pace.ask(System.nanoTime());
     }
 
     void addFilesTo(CurrentFiles current, Location lakehouse) {
@@ -192,7 +229,14 @@ public final class LakehouseTable {
         acquire();
         try {
             TableStatus last = status;
-            if (last != null && last.error() == null && !isShortcut() && log != null && log.looksIdle()) {
+            if (!isDue()) {
+                // A statement has checked it meanwhile.
+                return;
+            } else if (last != null
+                    && last.error() == null
+                    && !isShortcut()
+                    && log != null
+                    && log.looksIdle(source.path())) {
                 status = new TableStatus(schema(), name(), last.snapshot(), null, Instant.now());
                 return;
             }
@@ -201,20 +245,24 @@ public final class LakehouseTable {
         } finally {
             lock.unlock();
         }
-        sync();
+        // A store's folders are not listed in each round.
+        sync(System.nanoTime(), isInStore);
     }
 
-    /** Checks the log on the calling thread, and notes the outcome for listings. */
+    /** Checks the log in the folder where it was last found, on the calling thread, and notes the outcome for listings. */
     Snapshot sync() {
-        return sync(System.nanoTime());
+        return sync(System.nanoTime(), false);
     }
 
     /** Callers that queue up behind a check of a store share the next one, which starts after they have all arrived. */
-    private Snapshot sync(long arrived) {
+    private Snapshot sync(long arrived, boolean byName) {
         acquire();
         try {
             Check last = storeCheck;
-            if (last != null && last.found().snapshot() != null && last.started() - arrived > 0) {
+            if (last != null
+                    && last.found().snapshot() != null
+                    && (last.isByName() || !byName)
+                    && last.started() - arrived > 0) {
                 return last.found().snapshot();
             } else if (last != null
                     && last.found().error() != null
@@ -222,18 +270,18 @@ public final class LakehouseTable {
                     && last.ended() - arrived > 0) {
                 throw last.found().error();
             }
-            return check();
+            return check(byName);
         } finally {
             lock.unlock();
         }
     }
 
-    private Snapshot check() {
+    private Snapshot check(boolean byName) {
         TableStatus before = status;
         long started = System.nanoTime();
         boolean wasGone = isGone();
         try {
-            Snapshot snapshot = latestOf(currentLog());
+            Snapshot snapshot = byName ? byName(this::latestOf) : latestOf(currentLog());
             status = new TableStatus(schema(), name(), snapshot, null, Instant.now());
             retryAt = started;
             return snapshot;
@@ -246,7 +294,7 @@ public final class LakehouseTable {
             if (wasGone != isGone()) {
                 onComingOrGoing.run();
             }
-            noteCheck(started, before);
+            noteCheck(started, byName, before);
         }
     }
 
@@ -264,31 +312,64 @@ public final class LakehouseTable {
         }
     }
 
-    private void noteCheck(long started, @Nullable TableStatus before) {
+    private void noteCheck(long started, boolean byName, @Nullable TableStatus before) {
         // An unexpected exception leaves the status as it was, and must not pass for a check.
         TableStatus found = status();
         Location root = log == null ? null : log.root();
-        boolean isInStore = root == null ? !source.isLocal() : !root.isLocal();
+        isInStore = root == null ? !source.isLocal() : !root.isLocal();
         long now = System.nanoTime();
-        storeCheck = isInStore && !found.equals(before) ? new Check(started, now, found, root) : null;
+        storeCheck = isInStore && !found.equals(before) ? new Check(started, now, byName, found, root) : null;
         threads.logChecks().note(before, found, now - started);
-        pace.looked(now, before == null || !Objects.equals(before.snapshot(), found.snapshot()));
+        LakehouseException error = found.error();
+        boolean isSame = before != null && Objects.equals(before.snapshot(), found.snapshot());
+        Pace.Outcome outcome = isSame ? Pace.Outcome.UNCHANGED : Pace.Outcome.CHANGED;
+        pace.looked(now, error != null && error.isOutage() ? Pace.Outcome.FAILED : outcome);
+        if (error != null && error.isPassingOutage()) {
+            // Or it would count as failing until someone asks for it.
+            pace.watch();
+        }
     }
 
     private <T> CompletableFuture<T> start(Function<DeltaLog, T> call) {
         return threads.start(() -> {
             acquire();
             try {
-                return call.apply(currentLog());
+                return byName(call);
             } finally {
                 lock.unlock();
             }
         });
     }
 
+    /** Asks the log that the table's name stands for now: another folder can have taken the name, or been left with it. */
+    private <T> T byName(Function<DeltaLog, T> call) {
+        Discovery.Found assumed = new Discovery.Found(name, source);
+        // In a store the two requests run side by side.
+        CompletableFuture<Optional<TableSource>> rival = assumed.isUnrivalled() || source.isLocal()
+                ? CompletableFuture.completedFuture(discovery.rivalOf(assumed))
+                : threads.start(() -> discovery.rivalOf(assumed));
+        T answer;
+        try {
+            answer = call.apply(currentLog());
+        } catch (LakehouseException failure) {
+            if (failure.isOutage() || failure.kind() == Kind.CANCELLED) {
+                throw failure;
+            }
+            source = discovery.successorOf(assumed).orElseThrow(() -> failure);
+            return call.apply(currentLog());
+        }
+        Optional<TableSource> winner = threads.await(rival);
+        winner.ifPresent(found -> source = found);
+        return winner.isEmpty() ? answer : call.apply(currentLog());
+    }
+
     private DeltaLog currentLog() {
         Location root = source.resolve(storage);
         if (log == null || !log.root().equals(root)) {
+            if (log != null && root.isLocal()) {
+                // The lakehouse itself may have moved, to a place that was allowed already.
+                storage.roots().followLinks();
+            }
             log = new DeltaLog(storage, root, fullName);
         }
         return log;

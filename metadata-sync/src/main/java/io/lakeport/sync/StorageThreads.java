@@ -3,6 +3,7 @@ package io.lakeport.sync;
 import io.lakeport.storage.Daemons;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
+import io.lakeport.storage.Polling;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -19,12 +20,18 @@ import java.util.function.Supplier;
 final class StorageThreads implements AutoCloseable {
     private final Duration timeout;
     private final Duration maxStaleness;
+    private final Polling polling;
     private final LogChecks logChecks = new LogChecks();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("lakeport-storage"));
 
     StorageThreads(SyncSettings settings) {
         timeout = settings.timeout();
         maxStaleness = settings.maxStaleness();
+        polling = settings.storePolling();
+    }
+
+    Pace newPace() {
+        return new Pace(polling, maxStaleness, System.nanoTime());
     }
 
     Duration maxStaleness() {

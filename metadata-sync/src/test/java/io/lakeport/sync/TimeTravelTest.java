@@ -59,7 +59,7 @@ class TimeTravelTest {
 
     @Test
     void aVacuumedVersionNamesTheOldestReadableOne() throws IOException {
-        assertThat(table.oldestReadableVersion()).isZero();
+        assertThat(table.oldestReadableVersion()).hasValue(0);
         Files.delete(log.folder.resolve("a"));
 
         assertFails(Kind.VERSION_GONE, () -> table.at(1), "VACUUM", "oldest readable version is 2");

@@ -88,7 +88,7 @@ public final class TableReports {
                 .column("tableFeatures", NVARCHAR_MAX, now -> json(now.features()))
                 .nullableColumn("numRows", BIGINT, now -> restricted ? null : orNull(now.rowCount()))
                 .column("version", BIGINT, Snapshot::version)
-                .column("oldestReadableVersion", BIGINT, now -> table.oldestReadableVersion());
+                .nullableColumn("oldestReadableVersion", BIGINT, now -> orNull(table.oldestReadableVersion()));
     }
 
     public static LocalDateTime utc(Instant time) {

@@ -13,28 +13,91 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code _delta_log} held at one moment. {@code _last_checkpoint} is not consulted: it can be absent, corrupt,
- * behind or ahead, and the names say everything.
+ * The files of {@code _delta_log} from some version on. A long log costs an object store hundreds of pages, so a listing
+ * starts as late as it can, and reaches further back only for a checkpoint. For one thread.
  */
 public final class LogListing {
+    /** With their checksums and checkpoints, so many versions fit in a page of S3's. */
+    private static final long FIRST_STEP = 400;
+
+    private static final int STEP_GROWTH = 8;
+
+    private final Sandbox storage;
+    private final Location log;
     private final NavigableSet<Long> commits = new TreeSet<>();
     private final Map<Long, LogFile> compactions = new HashMap<>();
     private final Map<String, Status> statuses = new HashMap<>();
     private final List<Checkpoint> checkpoints = new ArrayList<>();
+    private long first;
+    private long step = FIRST_STEP;
 
     /** All parts of one checkpoint. */
     public record Checkpoint(long version, List<LogFile> parts) {}
 
-    /** Lists the files of this version and later ones. */
-    public LogListing(Sandbox storage, Location log, long firstVersion) {
-        String first = LogFile.prefix(firstVersion);
+    private LogListing(Sandbox storage, Location log, long first, @Nullable String until) {
+        this.storage = storage;
+        this.log = log;
+        this.first = Math.max(first, 0);
+        list(until, any -> true);
+    }
+
+    public static LogListing whole(Sandbox storage, Location log) {
+        return new LogListing(storage, log, 0, null);
+    }
+
+    /** The files of these versions and those between, and perhaps of later ones. */
+    public static LogListing between(Sandbox storage, Location log, long first, long last) {
+        return new LogListing(storage, log, first, LogFile.prefix(last + 1));
+    }
+
+    /** The same, back to the checkpoint from which the first of them is built. */
+    public static LogListing toRebuild(Sandbox storage, Location log, long first, long last) {
+        return between(storage, log, first - FIRST_STEP, last).backToCheckpoint(first);
+    }
+
+    /**
+     * The newest checkpoint and all after it. {@code _last_checkpoint} can be absent, damaged, behind or ahead, so it only
+     * says where to start: the names alone tell what there is.
+     */
+    public static LogListing newest(Sandbox storage, Location log) {
+        LogListing listing = new LogListing(storage, log, LastCheckpoint.version(storage, log), null);
+        return listing.latest() < 0 && listing.first > 0
+                ? whole(storage, log)
+                : listing.backToCheckpoint(listing.latest());
+    }
+
+    private LogListing backToCheckpoint(long version) {
+        checkpointUpTo(version, any -> true);
+        return this;
+    }
+
+    /** The newest complete checkpoint up to a version that passes the test. It lists as far back as that takes. */
+    Optional<Checkpoint> checkpointUpTo(long version, Predicate<Checkpoint> isUsable) {
+        Optional<Checkpoint> found =
+                checkpointsUpTo(version).stream().filter(isUsable).findFirst();
+        while (found.isEmpty() && first > 0) {
+            long end = first;
+            first = Math.max(first - step, 0);
+            step = Math.min(step, Long.MAX_VALUE / STEP_GROWTH) * STEP_GROWTH;
+            list(LogFile.prefix(end), file -> file.version() < end);
+            found = checkpointsUpTo(Math.min(version, end - 1)).stream()
+                    .filter(isUsable)
+                    .findFirst();
+        }
+        return found;
+    }
+
+    private void list(@Nullable String until, Predicate<LogFile> isNew) {
         Map<String, List<LogFile>> parts = new HashMap<>();
-        for (Entry entry : storage.list(log, firstVersion == 0 ? "" : first, name -> !name.endsWith(".crc"))) {
-            LogFile.parse(entry.name()).ifPresent(file -> add(file, parts));
+        for (Entry entry :
+                storage.list(log, first == 0 ? "" : LogFile.prefix(first), until, name -> !name.endsWith(".crc"))) {
+            LogFile.parse(entry.name()).filter(isNew).ifPresent(file -> add(file, parts));
             if (entry.status() != null) {
-                statuses.put(entry.name(), entry.status());
+                statuses.putIfAbsent(entry.name(), entry.status());
             }
         }
         for (List<LogFile> found : parts.values()) {
@@ -59,7 +122,7 @@ public final class LogListing {
         }
     }
 
-    /** The newest version, or -1 if the log is empty. */
+    /** The newest version that is listed, or -1. */
     public long latest() {
         return Math.max(
                 commits.isEmpty() ? -1 : commits.last(),
@@ -91,7 +154,7 @@ public final class LogListing {
                         .orElse(LogFile.commit(version));
     }
 
-    /** The oldest version from which on the log can rebuild every one. */
+    /** The oldest version from which on the listed files can rebuild every one. */
     public long oldest() {
         long start = latest();
         while (commits.contains(start)) {

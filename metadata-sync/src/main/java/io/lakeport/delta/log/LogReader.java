@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakeport.delta.action.CommitInfo;
 import io.lakeport.delta.log.LogListing.Checkpoint;
 import io.lakeport.delta.parquet.ParquetSource;
+import io.lakeport.storage.Demand;
+import io.lakeport.storage.Fanout;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
@@ -15,12 +17,14 @@ import io.lakeport.storage.Storage.Status;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Reads the files of one {@code _delta_log}, on one thread; only {@link #commitInfo} is for several. */
@@ -31,6 +35,7 @@ public final class LogReader {
     private final Sandbox storage;
     private final Location log;
     private final ActionDecoder decoder = new ActionDecoder();
+    private final Map<Location, SeekableByteChannel> fetched = new ConcurrentHashMap<>();
 
     public LogReader(Sandbox storage, Location log) {
         this.storage = storage;
@@ -42,6 +47,35 @@ public final class LogReader {
         Actions actions = new Actions();
         read(log.child(file.name()), actions);
         return actions;
+    }
+
+    /** The commit of a version. From an object store the next ones, up to the last, are fetched beside it. */
+    Actions readCommit(LogListing listing, long version, long last) {
+        LogFile commit = listing.commit(version);
+        if (!log.isLocal() && version < last && !fetched.containsKey(log.child(commit.name()))) {
+            List<Location> files = listing.commits().subSet(version, true, last, true).stream()
+                    .limit(Fanout.WIDTH)
+                    .map(next -> log.child(LogFile.commit(next).name()))
+                    .toList();
+            Fanout.each(files, Fanout.WIDTH, Demand.steady(), this::fetch);
+        }
+        return read(commit);
+    }
+
+    /** A store's channel keeps the first block of its file, and holds nothing that needs closing. */
+    private void fetch(Location file) {
+        try {
+            SeekableByteChannel channel = storage.open(file);
+            channel.size();
+            fetched.put(file, channel);
+        } catch (IOException failure) {
+            throw LakehouseException.reading(file, failure);
+        }
+    }
+
+    private SeekableByteChannel open(Location file) {
+        SeekableByteChannel early = fetched.remove(file);
+        return early == null ? storage.open(file) : early;
     }
 
     Actions read(Checkpoint checkpoint) {
@@ -94,8 +128,7 @@ public final class LogReader {
 
     /** Hands over action after action, for as long as the consumer returns true. */
     private void readJson(Location file, Predicate<JsonNode> consumer) {
-        try (BufferedReader lines =
-                new BufferedReader(Channels.newReader(storage.open(file), StandardCharsets.UTF_8))) {
+        try (BufferedReader lines = new BufferedReader(Channels.newReader(open(file), StandardCharsets.UTF_8))) {
             boolean empty = true;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 String action = line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line;

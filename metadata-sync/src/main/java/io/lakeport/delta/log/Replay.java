@@ -4,7 +4,6 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.Metadata;
 import io.lakeport.delta.action.Protocol;
 import io.lakeport.delta.log.Actions.FileAction;
-import io.lakeport.delta.log.LogListing.Checkpoint;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
 import java.util.ArrayList;
@@ -42,25 +41,26 @@ public final class Replay {
 
     /** Builds a version from the newest checkpoint that can be read, or else from the first commit. */
     public static TableState load(LogReader reader, LogListing listing, long version) {
-        LakehouseException badCheckpoint = null;
+        List<LakehouseException> badCheckpoints = new ArrayList<>();
         Replay replay = new Replay();
-        for (Checkpoint checkpoint : listing.checkpointsUpTo(version)) {
+        listing.checkpointUpTo(version, checkpoint -> {
             try {
                 replay.startFrom(checkpoint.version(), reader.read(checkpoint));
-                break;
+                return true;
             } catch (LakehouseException failure) {
                 if (failure.isOutage()) {
                     throw failure;
                 }
                 LOG.warn("Looking for an earlier checkpoint: {}", failure.getMessage());
-                badCheckpoint = badCheckpoint == null ? failure : badCheckpoint;
+                badCheckpoints.add(failure);
+                return false;
             }
-        }
+        });
         try {
             return replay.advance(reader, listing, version);
         } catch (LakehouseException failure) {
             // A gap before a checkpoint is ordinary clean-up: the checkpoint is what needs mending.
-            throw badCheckpoint != null && failure.kind() == Kind.MISSING_FILE ? badCheckpoint : failure;
+            throw !badCheckpoints.isEmpty() && failure.kind() == Kind.MISSING_FILE ? badCheckpoints.get(0) : failure;
         }
     }
 
@@ -78,7 +78,7 @@ public final class Replay {
         while (version < target) {
             Optional<LogFile> compaction = listing.compaction(version + 1, target);
             if (compaction.isEmpty() || !applyCompaction(reader, compaction.get())) {
-                apply(version + 1, reader.read(listing.commit(version + 1)));
+                apply(version + 1, reader.readCommit(listing, version + 1, target));
             }
         }
         return state();

@@ -6,13 +6,11 @@ import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpHeaders;
 import com.azure.core.http.HttpResponse;
-import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.http.rest.PagedResponse;
 import com.azure.core.util.Configuration;
-import com.azure.core.util.ConfigurationBuilder;
 import com.azure.core.util.Context;
+import com.azure.identity.AzureAuthorityHosts;
 import com.azure.identity.ClientSecretCredentialBuilder;
-import com.azure.identity.CredentialUnavailableException;
 import com.azure.identity.DefaultAzureCredentialBuilder;
 import com.azure.storage.blob.BlobClient;
 import com.azure.storage.blob.BlobContainerClient;
@@ -28,6 +26,7 @@ import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
+import com.microsoft.aad.msal4j.MsalException;
 import io.lakeport.storage.Storage.Entry;
 import io.lakeport.storage.Storage.Status;
 import io.lakeport.storage.StoreException;
@@ -39,8 +38,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,20 +53,17 @@ final class AzureStore implements ObjectStore {
 
     private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
     private static final Pattern ENTRA_CODE = Pattern.compile("AADSTS\\d+");
+
+    /** Entra's own faults, time-outs and throttling. */
+    private static final Set<String> PASSING_ENTRA_CODES =
+            Set.of("AADSTS50000", "AADSTS50087", "AADSTS90012", "AADSTS90024", "AADSTS90033", "AADSTS90055");
+
     private static final Duration LONGEST_READ = Duration.ofMinutes(2);
 
     private final BlobContainerClient container;
 
     AzureStore(String host, String account, String containerName, Access.Azure access) {
-        HttpClient http = new JdkHttpClientBuilder()
-                .configuration(
-                        access.isOnLoopback()
-                                ? new ConfigurationBuilder(any -> Map.of(), any -> Map.of(), any -> Map.of()).build()
-                                : Configuration.getGlobalConfiguration())
-                .connectionTimeout(Duration.ofSeconds(5))
-                .responseTimeout(Duration.ofSeconds(10))
-                .readTimeout(Duration.ofSeconds(10))
-                .build();
+        HttpClient http = AzureHttp.client(access);
         BlobServiceClientBuilder builder = new BlobServiceClientBuilder()
                 .endpoint(Objects.toString(access.endpoint(), "https://" + host))
                 .serviceVersion(VERSION)
@@ -82,11 +79,26 @@ final class AzureStore implements ObjectStore {
                     .tenantId(principal.tenantId())
                     .clientId(principal.clientId())
                     .clientSecret(principal.clientSecret())
+                    .authorityHost(authority(host))
+                    .httpClient(http)
                     .build());
         } else {
-            builder.credential(new DefaultAzureCredentialBuilder().build());
+            builder.credential(new DefaultAzureCredentialBuilder()
+                    .authorityHost(authority(host))
+                    .httpClient(http)
+                    .build());
         }
         container = builder.buildClient().getBlobContainerClient(containerName);
+    }
+
+    /** Each of Azure's clouds has its own sign-in service. */
+    private static String authority(String host) {
+        String ofCloud = host.endsWith(".usgovcloudapi.net")
+                ? AzureAuthorityHosts.AZURE_GOVERNMENT
+                : host.endsWith(".chinacloudapi.cn")
+                        ? AzureAuthorityHosts.AZURE_CHINA
+                        : AzureAuthorityHosts.AZURE_PUBLIC_CLOUD;
+        return Configuration.getGlobalConfiguration().get(Configuration.PROPERTY_AZURE_AUTHORITY_HOST, ofCloud);
     }
 
     @Override
@@ -178,15 +190,20 @@ final class AzureStore implements ObjectStore {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             Matcher entra = ENTRA_CODE.matcher(String.valueOf(cause.getMessage()));
             if (entra.find()) {
-                return new StoreException("Microsoft Entra refused the credentials (" + entra.group() + ")", false);
-            } else if (cause instanceof ClientAuthenticationException) {
+                return PASSING_ENTRA_CODES.contains(entra.group())
+                        ? new StoreException("Microsoft Entra failed (" + entra.group() + ")", true)
+                        : new StoreException("Microsoft Entra refused the credentials (" + entra.group() + ")", false);
+            } else if (cause instanceof ClientAuthenticationException || cause instanceof MsalException) {
+                // A managed identity's service that is away for a moment looks like no identity at all.
                 return new StoreException(
-                        "no token could be had from Microsoft Entra. Check the credentials under storage.azure",
-                        !(cause instanceof CredentialUnavailableException));
+                        "no token could be had from Microsoft Entra. Check the credentials under storage.azure", true);
             } else if (cause instanceof HttpResponseException refused && refused.getResponse() != null) {
                 HttpResponse reply = refused.getResponse();
                 return Failures.ofReply(
-                        reply.getStatusCode(), reply.getHeaders().getValue(ERROR_CODE), false);
+                        reply.getStatusCode(),
+                        reply.getHeaders().getValue(ERROR_CODE),
+                        false,
+                        name -> Optional.ofNullable(reply.getHeaderValue(HttpHeaderName.fromString(name))));
             }
         }
         return Failures.ofTransport(failure);

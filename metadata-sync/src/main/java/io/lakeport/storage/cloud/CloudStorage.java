@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Object stores, and the local disk beside them. Data files are fetched into a cache. */
 public final class CloudStorage implements Storage, AutoCloseable {
@@ -35,9 +36,15 @@ public final class CloudStorage implements Storage, AutoCloseable {
 
     @Override
     public List<Entry> list(Location folder, String from, Predicate<String> wanted) throws IOException {
+        return list(folder, from, null, wanted);
+    }
+
+    @Override
+    public List<Entry> list(Location folder, String from, @Nullable String until, Predicate<String> wanted)
+            throws IOException {
         return folder.isLocal()
                 ? local.list(folder, from, wanted)
-                : stores.bucket(folder).list(folder, from).stream()
+                : stores.bucket(folder).list(folder, from, until).stream()
                         .filter(entry -> entry.name().compareTo(from) >= 0 && wanted.test(entry.name()))
                         .toList();
     }

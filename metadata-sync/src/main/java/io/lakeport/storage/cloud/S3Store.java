@@ -11,6 +11,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -19,6 +22,7 @@ import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.ResponseInputStream;
@@ -39,6 +43,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** A bucket of S3, or of a store that speaks its protocol. */
 final class S3Store implements ObjectStore, AutoCloseable {
     private static final int LARGEST_PAGE = 1000;
+    private static final Pattern STS_STATUS = Pattern.compile("Service: Sts, Status Code: (\\d{3})");
 
     private final String bucket;
     private final AwsCredentialsProvider credentials;
@@ -145,20 +150,43 @@ final class S3Store implements ObjectStore, AutoCloseable {
         try {
             credentials.resolveCredentials();
         } catch (RuntimeException none) {
-            throw new StoreException(
-                    "no credentials were found. Set accessKey and secretKey under storage.s3, or give the server a role",
-                    false);
+            throw noCredentials(none);
         }
         try {
             return request.send();
         } catch (AwsServiceException refused) {
-            String code = refused.awsErrorDetails() == null || isHead
-                    ? null
-                    : refused.awsErrorDetails().errorCode();
-            throw Failures.ofReply(refused.statusCode(), code, isHead);
+            Optional<AwsErrorDetails> details = Optional.ofNullable(refused.awsErrorDetails());
+            String code =
+                    isHead ? null : details.map(AwsErrorDetails::errorCode).orElse(null);
+            throw Failures.ofReply(
+                    refused.statusCode(),
+                    code,
+                    isHead,
+                    name -> details.map(AwsErrorDetails::sdkHttpResponse)
+                            .flatMap(reply -> reply.firstMatchingHeader(name)));
         } catch (IOException | RuntimeException broken) {
             throw Failures.ofTransport(broken);
         }
+    }
+
+    /**
+     * STS and the services behind a role can fail for a moment, which cannot be told from there being no role. The chain
+     * keeps only its providers' messages, and those can quote secrets.
+     */
+    private static StoreException noCredentials(RuntimeException failure) {
+        Matcher sts = STS_STATUS.matcher(String.valueOf(failure.getMessage()));
+        String cause;
+        if (sts.find()) {
+            cause = "STS answered HTTP " + sts.group(1);
+        } else if (System.getenv("AWS_WEB_IDENTITY_TOKEN_FILE") != null) {
+            cause = "STS did not answer, or the web identity's token cannot be read";
+        } else if (System.getenv().keySet().stream().anyMatch(name -> name.startsWith("AWS_CONTAINER_CREDENTIALS_"))) {
+            cause = "the service of the container's role gave none";
+        } else {
+            cause = "the environment, the profile and the instance's role gave none."
+                    + " Set accessKey and secretKey under storage.s3, or give the server a role";
+        }
+        return new StoreException("no credentials could be had: " + cause, true);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.lakeport.storage.cloud;
 
 import io.lakeport.storage.Location;
+import io.lakeport.storage.Polling;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ public record StoreSettings(
         long cacheSize,
         Duration maxStaleness,
         Duration retryFor,
+        Polling polling,
         UnaryOperator<Access> renewal) {
     public static final StoreSettings DEFAULT = new StoreSettings(
             Access.S3.DEFAULT,
@@ -31,6 +33,7 @@ public record StoreSettings(
             20L << 30,
             Duration.ZERO,
             Duration.ofSeconds(15),
+            Polling.DEFAULT,
             UnaryOperator.identity());
 
     public StoreSettings {
@@ -52,6 +55,6 @@ public record StoreSettings(
                 Stores.innermost(locations, folder, s3) instanceof Access.Azure own
                         ? new Access.Azure(own.endpoint(), own.account(), null, query, null)
                         : new Access.Azure(isOwnAccount ? azure.endpoint() : null, null, null, query, null));
-        return new StoreSettings(s3, azure, more, cacheSize, maxStaleness, retryFor, renewal);
+        return new StoreSettings(s3, azure, more, cacheSize, maxStaleness, retryFor, polling, renewal);
     }
 }

@@ -2,6 +2,7 @@ package io.lakeport.storage.cloud;
 
 import io.lakeport.storage.Location;
 import io.lakeport.storage.StoreException;
+import io.lakeport.storage.StoreException.BadSettings;
 import io.lakeport.storage.objects.Bucket;
 import java.io.IOException;
 import java.util.Comparator;
@@ -72,32 +73,30 @@ final class Stores implements AutoCloseable {
         try {
             if (store.startsWith(S3) && access instanceof Access.S3 s3) {
                 if (!store.matches("s3://[\\w.-]+")) {
-                    throw new StoreException("that is no name of a bucket", false);
+                    throw new BadSettings("that is no name of a bucket");
                 }
                 S3Store opened = new S3Store(store.substring(S3.length()), s3);
                 return new Opened(access, new Bucket(opened, settings.retryFor()), opened::close);
             } else if (azure.matches() && access instanceof Access.Azure own) {
-                if (own.account() != null && !own.account().equals(azure.group(3))) {
-                    throw new StoreException(
-                            "the configured credentials are for the account '" + own.account()
-                                    + "' alone. Give this one its own under storage.locations",
-                            false);
+                // OneLake is one account, whichever of its hosts is named.
+                boolean isOneLake =
+                        "onelake".equals(own.account()) && azure.group(4).equals("fabric.microsoft.com");
+                if (own.account() != null && !own.account().equals(azure.group(3)) && !isOneLake) {
+                    throw new BadSettings("the configured credentials are for the account '" + own.account()
+                            + "' alone. Give this one its own under storage.locations");
                 }
                 String host = azure.group(2) + ".blob." + azure.group(4);
                 AzureStore opened = new AzureStore(host, azure.group(3), azure.group(1), own);
                 return new Opened(access, new Bucket(opened, settings.retryFor()), () -> {});
             }
         } catch (RuntimeException rejected) {
-            throw new StoreException(
-                    "its settings under 'storage' are not valid ("
-                            + rejected.getClass().getSimpleName() + ")",
-                    false);
+            throw new BadSettings("its settings under 'storage' are not valid ("
+                    + rejected.getClass().getSimpleName() + ")");
         }
-        throw new StoreException(
+        throw new BadSettings(
                 store.startsWith(BARE_CONTAINER)
                         ? "az:// does not name the storage account. Set storage.azure.account"
-                        : "it is no address in S3, Azure Storage or OneLake. For another host, write s3://bucket or az://container, and set its 'endpoint' under 'storage'",
-                false);
+                        : "it is no address in S3, Azure Storage or OneLake. For another host, write s3://bucket or az://container, and set its 'endpoint' under 'storage'");
     }
 
     static Access innermost(Map<Location, Access> folders, Location location, Access otherwise) {

@@ -13,9 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,29 +21,28 @@ import org.jspecify.annotations.Nullable;
 /** An object store that can be relied on: listings are whole, reads are checked, and passing faults are retried. */
 public final class Bucket {
     private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");
-    private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(20);
-    private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(2);
     private static final int PAGE = 5000;
 
     /** To see whether a folder holds anything. One would do, but Azurite then reads its whole index for each blob. */
     private static final int GLANCE = 50;
 
     private final ObjectStore store;
-    private final Duration retryFor;
+    private final Backoff backoff;
 
     /** Some bytes of a file, and the size and the version of the whole. */
     public record Part(byte[] bytes, long fileSize, String tag) {}
 
     public Bucket(ObjectStore store, Duration retryFor) {
         this.store = store;
-        this.retryFor = retryFor;
+        backoff = new Backoff(retryFor);
     }
 
-    /** The folder's entries, in any order. Those whose names sort before {@code from} may be left out. */
-    public List<Entry> list(Location folder, String from) throws IOException {
+    /** The folder's entries, in any order. Those before {@code from} and after {@code until} may be left out. */
+    public List<Entry> list(Location folder, String from, @Nullable String until) throws IOException {
         String prefix = prefix(folder);
         List<Entry> entries = new ArrayList<>();
-        for (Entry entry : keys(prefix, from.isEmpty() ? "" : prefix + from, PAGE)) {
+        Predicate<List<Entry>> isEnough = listed -> until != null && hasPassed(listed, prefix.length(), until);
+        for (Entry entry : keys(prefix, from.isEmpty() ? "" : prefix + from, PAGE, isEnough)) {
             // OneLake may spell the prefix in another letter case.
             if (!entry.name().regionMatches(true, 0, prefix, 0, prefix.length())) {
                 throw new StoreException("the store listed a key outside the folder", false);
@@ -56,11 +53,11 @@ public final class Bucket {
             }
         }
         // OneLake has been known to answer a listing that has a start with nothing at all.
-        return entries.isEmpty() && !from.isEmpty() ? list(folder, "") : entries;
+        return entries.isEmpty() && !from.isEmpty() ? list(folder, "", until) : entries;
     }
 
     public boolean isFolder(Location location) throws IOException {
-        return !keys(prefix(location), "", GLANCE).isEmpty()
+        return !keys(prefix(location), "", GLANCE, listed -> !listed.isEmpty()).isEmpty()
                 || key(location).isEmpty()
                 || (store.hasRealFolders()
                         && status(location, Demand.steady())
@@ -70,7 +67,7 @@ public final class Bucket {
 
     public Optional<Status> status(Location file, Demand demand) throws IOException {
         try {
-            return Optional.of(retried(demand, () -> store.head(key(file))));
+            return Optional.of(backoff.retried(demand, () -> store.head(key(file))));
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         }
@@ -84,7 +81,7 @@ public final class Bucket {
     public Part read(Location file, long offset, int length, @Nullable String tag, Demand demand) throws IOException {
         Part part;
         try {
-            part = retried(demand, () -> checked(store.read(key(file), offset, length, tag), offset, length));
+            part = backoff.retried(demand, () -> checked(store.read(key(file), offset, length, tag), offset, length));
         } catch (Failures.PastTheEnd past) {
             Status status = status(file, demand).orElseThrow(() -> new NoSuchFileException(file.toString()));
             if (status.size() > offset) {
@@ -117,15 +114,30 @@ public final class Bucket {
         return new Part(reply.bytes(), size, tag(reply.tag()));
     }
 
-    /** A glance stops at the first page that is not empty. */
-    private List<Entry> keys(String prefix, String from, int pageSize) throws IOException {
+    /** Whether files have come in the order of their names, and beyond this one. */
+    private static boolean hasPassed(List<Entry> listed, int prefixLength, String name) {
+        String last = "";
+        for (Entry entry : listed) {
+            if (entry.type() == Entry.Type.FILE && entry.name().length() > prefixLength) {
+                String next = entry.name().substring(prefixLength);
+                if (next.compareTo(last) < 0) {
+                    return false;
+                }
+                last = next;
+            }
+        }
+        return last.compareTo(name) > 0;
+    }
+
+    private List<Entry> keys(String prefix, String from, int pageSize, Predicate<List<Entry>> isEnough)
+            throws IOException {
         List<Entry> entries = new ArrayList<>();
         String next = null;
         do {
             String token = next;
             Page page;
             try {
-                page = retried(Demand.steady(), () -> store.list(prefix, from, token, pageSize));
+                page = backoff.retried(Demand.steady(), () -> store.list(prefix, from, token, pageSize));
             } catch (NoSuchFileException noSuchFolder) {
                 return List.of();
             }
@@ -134,29 +146,8 @@ public final class Bucket {
             if (next != null && next.equals(token)) {
                 throw new StoreException("the store's listing does not end", false);
             }
-        } while (next != null && (pageSize > GLANCE || entries.isEmpty()));
+        } while (next != null && !isEnough.test(entries));
         return entries;
-    }
-
-    /** Pauses double, and are drawn at random so that throttled callers do not all come back at once. */
-    private <T> T retried(Demand demand, Request<T> request) throws IOException {
-        long deadline = System.nanoTime() + retryFor.toNanos();
-        long pause = FIRST_PAUSE;
-        for (int tries = 1; ; tries++) {
-            demand.throwIfCancelled();
-            try {
-                return request.send();
-            } catch (StoreException failure) {
-                long left = deadline - System.nanoTime();
-                if (!failure.isPassing()) {
-                    throw failure;
-                } else if (left <= 0) {
-                    throw new StoreException(failure.getMessage() + ", still at try " + tries, true);
-                }
-                LockSupport.parkNanos(Math.min(left, ThreadLocalRandom.current().nextLong(pause / 2, pause)));
-                pause = Math.min(pause * 2, LONGEST_PAUSE);
-            }
-        }
     }
 
     private static String key(Location location) {
@@ -165,9 +156,5 @@ public final class Bucket {
 
     private static String prefix(Location folder) {
         return key(folder).isEmpty() ? "" : key(folder) + "/";
-    }
-
-    private interface Request<T> {
-        T send() throws IOException;
     }
 }

@@ -6,7 +6,11 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,9 @@ public final class Failures {
             "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "AuthenticationFailed", "Unauthorized");
     private static final Set<String> WRONG_REGION =
             Set.of("PermanentRedirect", "AuthorizationHeaderMalformed", "IllegalLocationConstraintException");
+
+    /** The JDK's client has no exception of its own for it. */
+    private static final Pattern REFUSED_TUNNEL = Pattern.compile("Tunnel failed, got: (\\d{3})");
 
     /** The file is no longer the one of which a part has been read. */
     public static final class Replaced extends IOException {
@@ -37,8 +44,12 @@ public final class Failures {
 
     private Failures() {}
 
-    /** @param isHead a reply to HEAD has no body, and so from S3 no code */
-    public static IOException ofReply(int status, @Nullable String errorCode, boolean isHead) {
+    /**
+     * @param isHead a reply to HEAD has no body, and so from S3 no code
+     * @param headers gives a header of the reply by its name
+     */
+    public static IOException ofReply(
+            int status, @Nullable String errorCode, boolean isHead, Function<String, Optional<String>> headers) {
         String code = errorCode != null && errorCode.matches("[A-Za-z]{1,60}") ? errorCode : "";
         String reply = " (HTTP " + (status + " " + code).strip() + ")";
         boolean isBare = isHead && code.isEmpty();
@@ -48,14 +59,16 @@ public final class Failures {
             return new Replaced();
         } else if (status == 416) {
             return new PastTheEnd();
+        } else if (code.equals("CapacityNotActive")) {
+            return new StoreException("the Fabric capacity is paused" + reply, false);
         } else if (NO_BUCKET.contains(code)) {
             return new StoreException("the bucket, container or workspace does not exist" + reply, false);
         } else if (EXPIRED.contains(code) || (isBare && status == 400)) {
             return new StoreException("the token has expired or is not valid" + reply, true);
         } else if (status == 429 || code.equals("SlowDown") || code.equals("ServerBusy")) {
-            return new StoreException("the store is throttling requests" + reply, true);
+            return new StoreException("the store is throttling requests" + reply, RetryAfter.of(headers));
         } else if (status >= 500 || status == 408 || status < 300 || code.equals("RequestTimeout")) {
-            return new StoreException("the store failed" + reply, true);
+            return new StoreException("the store failed" + reply, RetryAfter.of(headers));
         } else if (status == 301 || WRONG_REGION.contains(code)) {
             return new StoreException("the bucket is in another region; set 'region'" + reply, false);
         } else if (status == 401 || WRONG_CREDENTIALS.contains(code)) {
@@ -71,7 +84,11 @@ public final class Failures {
         String kind = "";
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             kind = cause.getClass().getSimpleName();
-            if (cause instanceof UnknownHostException || cause.getCause() instanceof UnresolvedAddressException) {
+            Matcher tunnel = REFUSED_TUNNEL.matcher(String.valueOf(cause.getMessage()));
+            if (tunnel.matches()) {
+                return new StoreException("the proxy refused the connection (HTTP " + tunnel.group(1) + ")", true);
+            } else if (cause instanceof UnknownHostException
+                    || cause.getCause() instanceof UnresolvedAddressException) {
                 return new StoreException("the store's host name is not known", true);
             } else if (kind.contains("Timeout")) {
                 return new StoreException("the store did not answer in time", true);
