@@ -127,8 +127,8 @@ public final class TableHistory {
         LogListing listing = LogListing.whole(storage, log);
         long oldest = listing.oldest();
         return newestFirst(listing).stream()
-                .filter(version -> version > oldest
-                        && reader.read(listing.commit(version)).hasMetadata())
+                .filter(version ->
+                        version > oldest && reader.read(listing.commit(version)).hasMetadata())
                 .map(version -> fromLog(listing, version - 1))
                 .filter(then ->
                         then.schema().stream().anyMatch(field -> field.name().equalsIgnoreCase(column)))
