@@ -11,6 +11,8 @@ import io.lakeport.state.CheckRun;
 import io.lakeport.state.Counter;
 import io.lakeport.state.Draft;
 import io.lakeport.state.Principal;
+import io.lakeport.testing.CapturedLog;
+import io.lakeport.testing.Patience;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -111,6 +113,24 @@ class StateFaultsTest {
                 .filteredOn(Principal.class::isInstance)
                 .extracting("name")
                 .containsExactly("before", "after");
+    }
+
+    @Test
+    void eventsThatTheStateDoesNotTakeGoToTheServersLog() throws Exception {
+        try (StateDatabase database = SqliteState.open(folder);
+                CapturedLog log = new CapturedLog()) {
+            String large = "x".repeat(100_000);
+            AuditLog audit = new AuditLog(database, KEPT, new Supervisor());
+            limitPages(database, 1);
+            audit.record(event(AuditEvent.Action.READ, "overdue " + large, Instant.now().minusSeconds(61)));
+            Patience.until(() -> audit.diverted() == 1);
+            audit.record(event(AuditEvent.Action.READ, "at the stop " + large, Instant.now()));
+            audit.close();
+            audit.record(event(AuditEvent.Action.READ, "after the stop " + large, Instant.now()));
+
+            assertThat(audit.diverted()).isEqualTo(3);
+            assertThat(log.text().replace(large, "")).containsSubsequence("overdue", "at the stop", "after the stop");
+        }
     }
 
     private static void addRoles(Draft draft, String... names) {
