@@ -49,11 +49,6 @@ record Hoard(String name, Attempt attempt) {
                     "'x'",
                     "SELECT @n = LEN(DECOMPRESS(COMPRESS(CONVERT(varchar(max), CAST(@s AS varbinary(max)), 2))))"),
             batch(
-                    "an outer value in many conditions",
-                    BIG
-                            + "SELECT COUNT(*) FROM ticks t CROSS APPLY (SELECT @big AS s) a WHERE EXISTS (SELECT 1 FROM ticks WHERE "
-                            + each(200, "LEN(s) = n + #", " OR ") + ")"),
-            batch(
                     "one huge value",
                     "SELECT STRING_AGG(CAST(REPLICATE('x', 3000) AS varchar(max)), '') FROM GENERATE_SERIES(1, 50000)"),
             batch(

@@ -122,7 +122,8 @@ class StateFaultsTest {
             String large = "x".repeat(100_000);
             AuditLog audit = new AuditLog(database, KEPT, new Supervisor());
             limitPages(database, 1);
-            audit.record(event(AuditEvent.Action.READ, "overdue " + large, Instant.now().minusSeconds(61)));
+            audit.record(event(
+                    AuditEvent.Action.READ, "overdue " + large, Instant.now().minusSeconds(61)));
             Patience.until(() -> audit.diverted() == 1);
             audit.record(event(AuditEvent.Action.READ, "at the stop " + large, Instant.now()));
             audit.close();
