@@ -103,7 +103,7 @@ record Alternatives(ConditionBinder conditions) {
     /** As SQL's row comparison: true on a match, unknown where only the operands' NULLs stand in its way. */
     private Expr amongRows(List<Expr> operands, List<List<Value>> rows) {
         RelNode known = conditions
-                .binder()
+                .context()
                 .plans()
                 .rows(rows, operands.stream().map(Expr::type).toList());
         RelNode keys = Plans.project(

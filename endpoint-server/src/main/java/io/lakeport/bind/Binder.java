@@ -1,391 +1,125 @@
 package io.lakeport.bind;
 
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.error.QueryError;
-import io.lakeport.error.ServerError;
-import io.lakeport.functions.BuiltIn;
-import io.lakeport.functions.BuiltIns;
 import io.lakeport.operators.Casts;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.remote.RemotePlanner;
 import io.lakeport.security.ColumnSet;
 import io.lakeport.state.Module;
 import io.lakeport.state.Policy;
-import io.lakeport.state.store.AuditEvent;
 import io.lakeport.syntax.tree.Condition;
 import io.lakeport.syntax.tree.Definition;
 import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.Node;
 import io.lakeport.syntax.tree.Query;
-import io.lakeport.syntax.tree.TableSource;
-import io.lakeport.system.CatalogRows;
-import io.lakeport.system.SystemFacts;
-import io.lakeport.system.functions.SystemFunctions;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-import org.apache.calcite.rel.RelNode;
-import org.jspecify.annotations.Nullable;
 
-/** Turns the syntax of one statement into typed plans: it resolves each name, and applies T-SQL's type rules. */
+/** Turns the syntax of one statement into typed plans: it resolves each name, checks rights, and applies T-SQL's type rules. */
 public final class Binder {
-    private static final int DEFAULT_MAX_RECURSION = 100;
+    private final BindContext context;
 
-    /** Queries inside queries, common tables and views included. */
-    private static final int MAX_DEPTH = 200;
-
-    /** Each use of a common table or view counts again, so a few lines can expand beyond any limit on their text. */
-    private static final int MAX_QUERIES = 20_000;
-
-    private static final int MAX_EXPRESSIONS = 2_000_000;
-
-    private final StatementContext context;
-    private final Scope root;
-    private final Casts casts;
-    private final SecurityBoundaries boundaries;
-    private final Plans plans = new Plans();
-    private final Map<String, SystemFacts> sessions = new HashMap<>();
-    private final Map<List<?>, Optional<Expr>> inlinedCalls = new HashMap<>();
-    private final Set<CatalogRows> catalogViews = new HashSet<>();
-    private Query.Hints hints = Query.Hints.NONE;
-    private IdentityHashMap<Expression, Value> known = new IdentityHashMap<>(0);
-    private TableSource.@Nullable Table target;
-    private BiConsumer<Expression, TsqlType> observer = (expression, type) -> {};
-    private boolean describing;
-    private boolean isInDynamicSql;
-    private boolean readsRemotely;
-    private int lastId;
-    private int depth;
-    private int queryCount;
-    private int expressionCount;
-
-    public Binder(StatementContext context) {
-        this.context = context;
-        root = Scope.root(context.environment());
-        boundaries = new SecurityBoundaries(context.access());
-        casts = new Casts(context.session().conversionOptions());
+    public Binder(StatementContext statement) {
+        context = new BindContext(statement, QueryBinder::new, ExpressionBinder::new);
     }
 
     public Relation bind(Query query) {
-        hints = query.hints();
-        prefetch(query);
-        Relation result = queries().outermost(query, root);
-        CatalogNarrowing.apply(result.plan(), catalogViews);
-        return new Relation(optimized(result.plan()), result.columns());
+        return new QueryBinder(context).statement(query);
     }
 
-    /** Rows to be stored, whose bare NULLs take the types of their columns. */
-    Relation bindUntyped(Query query) {
-        hints = query.hints();
-        prefetch(query);
-        Relation result = queries().stored(query, root);
-        CatalogNarrowing.apply(result.plan(), catalogViews);
-        return new Relation(optimized(result.plan()), result.columns());
+    public Expr bind(Expression expression) {
+        prefetch(expression);
+        return context.narrowed(context.expressions(context.root()).bind(expression));
+    }
+
+    public Expr bind(Condition condition) {
+        prefetch(condition);
+        return context.narrowed(context.expressions(context.root()).bind(condition));
     }
 
     /** A binder for the same statement, for which these very nodes have these values. */
     public Binder knowing(IdentityHashMap<Expression, Value> values) {
-        Binder binder = new Binder(context);
-        binder.known = values;
+        Binder binder = new Binder(context.statement());
+        binder.context.know(values);
         return binder;
     }
 
     /** A binder for the same statement, which tells the type of each expression that it binds. */
     public Binder telling(BiConsumer<Expression, TsqlType> listener) {
-        Binder binder = new Binder(context);
-        binder.observer = listener;
+        Binder binder = new Binder(context.statement());
+        binder.context.tell(listener);
         return binder;
     }
 
-    Expr told(Expression expression, Expr bound) {
-        observer.accept(expression, bound.type());
-        return bound;
+    public HistoryBinder history() {
+        return new HistoryBinder(context, context.root());
     }
 
-    public Expr bind(Expression expression) {
-        prefetch(expression);
-        return narrowed(expressions(root).bind(expression));
+    public ScratchRows scratchRows() {
+        return new ScratchRows(context);
     }
 
-    public Expr bind(Condition condition) {
-        prefetch(condition);
-        return narrowed(conditions(root).bind(condition));
+    public ScratchChanges changesTo(ScratchTable table) {
+        return new ScratchChanges(context, table);
     }
 
     /** What a module's query gives, if it has one. This checks the text, and reads no data. */
     public Module.Shape describe(CatalogObject.Defined object) {
-        describing = true;
+        context.readNothing();
         if (Modules.syntax(object.module()) instanceof Definition.TableFunction function) {
-            var columns = new ScratchRows(this).columns(function.variable(), function.table());
+            var columns = new ScratchRows(context).columns(function.variable(), function.table());
             return new Module.Shape(columns.stream().map(Modules::output).toList(), List.of());
         }
         Module.Kind kind = object.module().kind();
         return kind == Module.Kind.VIEW || kind == Module.Kind.INLINE_FUNCTION
-                ? new ModuleBinder(this, root).describe(object)
+                ? new ModuleBinder(context, context.root()).describe(object)
                 : Module.Shape.NONE;
     }
 
     /** Raises the error that a row filter would give each reader of its table. */
     public void check(Policy.Filter filter, CatalogObject.Table table, Snapshot snapshot) {
-        describing = true;
-        Relation rows = new TableReader(this, root, table, null).rows(snapshot);
-        new RowFilter(this, root.environment(), table).condition(filter, rows, ColumnSet.of(snapshot));
+        context.readNothing();
+        Relation rows = new TableReader(context, context.root(), table, null).rows(snapshot);
+        new RowFilter(context, context.root().environment(), table).condition(filter, rows, ColumnSet.of(snapshot));
     }
 
     /** As above, for a linked table. */
     public void check(Policy.Filter filter, CatalogObject.Linked table) {
-        describing = true;
-        Relation rows = new TableReader(this, root, table, null).rows(table.table());
-        new RowFilter(this, root.environment(), table).condition(filter, rows, ColumnSet.of(rows.columns()));
-    }
-
-    public Casts casts() {
-        return casts;
-    }
-
-    SecurityBoundaries boundaries() {
-        return boundaries;
-    }
-
-    StatementContext context() {
-        return context;
-    }
-
-    /** The session, as the text in this scope sees it. */
-    SystemFacts session(Scope scope) {
-        return session(scope.environment().database());
-    }
-
-    SystemFacts session(Database database) {
-        return sessions.computeIfAbsent(
-                database.name(), name -> context.session().in(database));
-    }
-
-    /** Whether this only finds out what a definition gives. Then no right is needed, and nothing may be run. */
-    boolean readsNothing() {
-        return describing;
-    }
-
-    Optional<Expr> known(Expression expression) {
-        return known.isEmpty()
-                ? Optional.empty()
-                : Optional.ofNullable(known.get(expression)).map(Expr::constant);
-    }
-
-    /** Makes this very node of a {@code FROM} the one whose rows are changed. */
-    void changeRowsOf(TableSource.Table table) {
-        target = table;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The same table may stand in the statement again, only to be read.
-    boolean changesRowsOf(TableSource.Table table) {
-        return table == target;
-    }
-
-    /** Equal calls share one expression, sub-queries and all, so that a select list can repeat a grouping key. */
-    Optional<Expr> inlined(Environment inside, List<Expr> arguments, Supplier<Optional<Expr>> inliner) {
-        List<?> call = List.of(
-                inside.modules().stream().map(module -> module.id()).toList(),
-                inside.filtering(),
-                Expr.nodes(arguments),
-                arguments.stream().map(Expr::type).toList());
-        Optional<Expr> result = inlinedCalls.containsKey(call) ? inlinedCalls.get(call) : inliner.get();
-        inlinedCalls.put(call, result);
-        return result;
-    }
-
-    Guard guard(Scope scope, CatalogObject object) {
-        context.objects().noteUse(object, !scope.environment().filtering().isEmpty());
-        return describing ? Guard.open(object) : new Guard(context.access(), scope.environment(), object);
-    }
-
-    void noteRemoteSource() {
-        readsRemotely = !describing;
-    }
-
-    /** Moves conditions down, and hands remote sources what they can compute. */
-    private RelNode optimized(RelNode plan) {
-        RelNode filtered = context.objects().rewritten(plan);
-        return readsRemotely ? new RemotePlanner(context.evaluator()).apply(filtered) : filtered;
-    }
-
-    void noteRead(String object) {
-        noteRead(AuditEvent.Action.READ, object);
-    }
-
-    void noteRead(AuditEvent.Action kind, String object) {
-        if (!describing) {
-            context.onRead().accept(kind, object);
-        }
-    }
-
-    /** Binds something that reads the present, whatever the statement's hint says. */
-    Expr asOfNow(Supplier<Expr> work) {
-        Query.Hints statement = hints;
-        hints = Query.Hints.NONE;
-        Expr result = work.get();
-        hints = statement;
-        return result;
-    }
-
-    /** Binds a query that has hints of its own. Those of {@code USE HINT} then hold for the whole statement. */
-    Relation under(Query.Hints own, Supplier<Relation> work) {
-        Query.Hints statement = hints;
-        boolean wasInDynamicSql = isInDynamicSql;
-        hints = own.within(statement);
-        isInDynamicSql = true;
-        Relation result = work.get();
-        isInDynamicSql = wasInDynamicSql;
-        hints = new Query.Hints(hints.useHints(), statement.maxRecursion(), statement.timestamp(), statement.label());
-        return result;
-    }
-
-    BuiltIns builtIns() {
-        return SystemFunctions.ALL;
-    }
-
-    public Plans plans() {
-        return plans;
-    }
-
-    public Query.Hints hints() {
-        return hints;
-    }
-
-    /**
-     * The moment at which to read a table that names none: the statement's, else the session's. A row filter reads the
-     * present, also in the functions that it calls, and so does the check of a definition.
-     */
-    @Nullable
-    Expression moment(Scope scope) {
-        if (hints.timestamp() != null
-                || describing
-                || !scope.environment().filtering().isEmpty()) {
-            return hints.timestamp();
-        }
-        return context.session()
-                .asOf()
-                .map(moment -> new Expression.Literal(new Value(TsqlType.datetimeoffset(7), moment)))
-                .orElse(null);
-    }
-
-    /** The modules that lead to the text that chose {@link #moment}. None do if the session or dynamic SQL chose it. */
-    List<Module> momentChooser() {
-        return hints.timestamp() == null || isInDynamicSql
-                ? List.of()
-                : context.environment().modules();
+        context.readNothing();
+        Relation rows = new TableReader(context, context.root(), table, null).rows(table.table());
+        new RowFilter(context, context.root().environment(), table).condition(filter, rows, ColumnSet.of(rows.columns()));
     }
 
     /** The moment of {@code OPTION (FOR TIMESTAMP AS OF …)}, if the query has that hint. */
     public Optional<OffsetDateTime> hintedMoment() {
-        return Optional.ofNullable(hints.timestamp())
-                .map(hint -> new TimeTravel(this, root)
-                        .moment(hint, root.environment())
+        return Optional.ofNullable(hints().timestamp())
+                .map(hint -> new TimeTravel(context, context.root())
+                        .moment(hint, context.root().environment())
                         .atOffset(ZoneOffset.UTC));
     }
 
-    QueryBinder queries() {
-        return new QueryBinder(this);
+
+    public Query.Hints hints() {
+        return context.hints();
     }
 
-    ExpressionBinder expressions(Scope scope) {
-        return new ExpressionBinder(this, scope);
+    public Casts casts() {
+        return context.casts();
     }
 
-    ConditionBinder conditions(Scope scope) {
-        return new ConditionBinder(this, scope);
-    }
-
-    /** Starts a sub-query. */
-    Correlation enter(Scope scope) {
-        return switch (scope.clause()) {
-            case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
-            case AGGREGATE_ARGUMENT -> throw QueryError.NESTED_AGGREGATE.with();
-            case ROW, APPLY, HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT ->
-                new Correlation(scope, this::nextId, this::optimized);
-        };
-    }
-
-    /** Whether the call is of an aggregate or window function. */
-    boolean needsRows(Expression.Call call) {
-        return builtIns()
-                .function(call.name().toString())
-                .filter(function -> function.kind() != BuiltIn.Kind.SCALAR)
-                .isPresent();
-    }
-
-    /** Whether the expression's value can be found while binding. */
-    boolean canEvaluate(Expr expression, Scope scope) {
-        // A sub-query can use an outer value without showing it among its operands.
-        boolean mayQuery = !describing
-                && scope.outer() == null
-                && scope.environment().module().isEmpty();
-        return expression.isClosed(mayQuery);
-    }
-
-    Value evaluate(Expr expression, Scope scope) {
-        if (!canEvaluate(expression, scope)) {
-            throw ServerError.UNSUPPORTED.with("A value that depends on rows, where one is needed before any is read,");
-        }
-        return context.evaluator().apply(expression);
-    }
-
-    /** The most steps that a recursive common table may take; 0 for any number. */
-    int maxRecursion() {
-        Integer limit = hints.maxRecursion();
-        return limit == null ? DEFAULT_MAX_RECURSION : limit;
-    }
-
-    int nextId() {
-        return ++lastId;
-    }
-
-    /** Binds a query one level further in, within the limits. */
-    Relation nested(Supplier<Relation> query) {
-        context.cancellation().throwIfCancelled();
-        if (++queryCount > MAX_QUERIES) {
-            throw ServerError.TOO_COMPLEX.with("it expands to more than 20,000 queries");
-        } else if (++depth > MAX_DEPTH) {
-            throw ServerError.TOO_COMPLEX.with("its queries nest more than 200 deep");
-        }
-        Relation result = query.get();
-        depth--;
-        return result;
-    }
-
-    /** Counts one expression. */
-    void spend() {
-        if (++expressionCount > MAX_EXPRESSIONS) {
-            throw ServerError.TOO_COMPLEX.with("it expands to more than 2,000,000 expressions");
-        }
-    }
-
-    void mayNarrow(CatalogRows view) {
-        catalogViews.add(view);
-    }
-
-    private Expr narrowed(Expr expression) {
-        if (!catalogViews.isEmpty()) {
-            CatalogNarrowing.apply(Plans.project(plans.oneRow(), List.of(expression)), catalogViews);
-        }
-        return expression;
+    public Plans plans() {
+        return context.plans();
     }
 
     private void prefetch(Node statement) {
-        new TableBinder(this, root).prefetch(statement);
+        new TableBinder(context, context.root()).prefetch(statement);
     }
 }

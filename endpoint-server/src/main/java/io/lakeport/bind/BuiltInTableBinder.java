@@ -10,6 +10,7 @@ import io.lakeport.functions.library.math.Series;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.result.Column;
 import io.lakeport.syntax.tree.TableSource;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
@@ -17,10 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 
 /** Binds the built-in functions that stand in {@code FROM}. */
-record BuiltInTableBinder(Binder binder, Scope scope) {
+record BuiltInTableBinder(BindContext context, Scope scope) {
     /** Empty if no built-in function has the name. */
     Optional<Relation> bind(TableSource.Function written) {
         String name = written.name().toString().toUpperCase(Locale.ROOT);
@@ -29,9 +31,9 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
             case "OPENJSON" -> Optional.of(openJson(call(written, 1, 2), written.schema()));
             case "SYS.DM_EXEC_DESCRIBE_FIRST_RESULT_SET" -> Optional.of(firstResult(call(written, 3, 3)));
             default ->
-                binder.builtIns().tableFunction(name).map(function -> {
+                context.builtIns().tableFunction(name).map(function -> {
                     if (Library.BUILT_INS.tableFunction(name).isEmpty()) {
-                        binder.context().objects().noteUnrepeatable();
+                        context.statement().objects().noteUnrepeatable();
                     }
                     List<TableFunction.Output> outputs =
                             function.body().apply(call(written, function.least(), function.most()));
@@ -50,7 +52,7 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
         if (count < least || count > most) {
             throw (count < least ? QueryError.TOO_FEW_ARGUMENTS : QueryError.TOO_MANY_ARGUMENTS).with(written.name());
         }
-        List<Expr> arguments = binder.expressions(scope).bindAll(written.arguments());
+        List<Expr> arguments = context.expressions(scope).bindAll(written.arguments());
         String name = written.name().last().toUpperCase(Locale.ROOT);
         return new Call(
                 name,
@@ -60,12 +62,12 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
                 false,
                 List.of(),
                 CallBinder.NO_ROWS,
-                binder.casts(),
-                binder.session(scope));
+                context.casts(),
+                context.session(scope));
     }
 
     private Relation firstResult(Call call) {
-        return binder.context().objects().firstResult(knownText(call, 0), knownText(call, 1));
+        return context.statement().objects().firstResult(knownText(call, 0), knownText(call, 1));
     }
 
     private String knownText(Call call, int argument) {
@@ -74,12 +76,12 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
             throw ServerError.UNSUPPORTED.with(
                     "A column or a sub-query as an argument of sys.dm_exec_describe_first_result_set");
         }
-        return binder.context().evaluator().apply(text).content() instanceof String written ? written : "";
+        return context.statement().evaluator().apply(text).content() instanceof String written ? written : "";
     }
 
     private Relation series(Series series) {
         RelNode units =
-                binder.plans().leaf(new RowSource.Series(Expr.nodes(series.bounds())), List.of(TsqlType.BIGINT));
+                context.plans().leaf(new RowSource.Series(Expr.nodes(series.bounds())), List.of(TsqlType.BIGINT));
         return table(
                 units,
                 List.of("value"),
@@ -104,15 +106,15 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
             TsqlType type = column.type().declared().collatedLike(call.type(0));
             String collation = column.collation();
             if (collation != null) {
-                type = type.collated(binder.expressions(scope).collation(collation), Collation.Strength.IMPLICIT);
+                type = type.collated(context.expressions(scope).collation(collation), Collation.Strength.IMPLICIT);
             }
-            values.add(OpenJson.column(row, column.name(), column.path(), type, column.asJson(), binder.casts()));
+            values.add(OpenJson.column(row, column.name(), column.path(), type, column.asJson(), context.casts()));
         }
         return table(rows, schema.stream().map(TableSource.JsonColumn::name).toList(), values);
     }
 
     private RelNode generated(List<Expr> columns) {
-        return binder.plans()
+        return context.plans()
                 .leaf(
                         new RowSource.Generated(Expr.nodes(columns)),
                         columns.stream().map(Expr::type).toList());
@@ -120,7 +122,7 @@ record BuiltInTableBinder(Binder binder, Scope scope) {
 
     private Relation table(RelNode rows, List<String> names, List<Expr> values) {
         List<Expr> collated =
-                values.stream().map(binder.expressions(scope)::collated).toList();
-        return new Relation(Plans.project(rows, collated), new SelectList(names, collated).columns());
+                values.stream().map(context.expressions(scope)::collated).toList();
+        return new Relation(Plans.project(rows, collated), IntStream.range(0, names.size()).mapToObj(i -> new Column(names.get(i), collated.get(i).type(), collated.get(i).nullable())).toList());
     }
 }

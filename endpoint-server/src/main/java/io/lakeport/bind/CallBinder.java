@@ -25,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar, aggregate and window functions. */
-record CallBinder(Binder binder, Scope scope) {
+record CallBinder(BindContext context, Scope scope) {
     static final Call.Rows NO_ROWS = (type, template, arguments) -> {
         throw new IllegalStateException("only aggregate and window functions have rows");
     };
@@ -41,11 +41,11 @@ record CallBinder(Binder binder, Scope scope) {
     private Expr dispatch(Expression.Call call) {
         Name name = call.name();
         if (name.size() > 1) {
-            return new RoutineBinder(binder, scope).scalar(call);
+            return new RoutineBinder(context, scope).scalar(call);
         } else if (name.last().equalsIgnoreCase("GROUPING") || name.last().equalsIgnoreCase("GROUPING_ID")) {
             return grouping(call);
         }
-        BuiltIn function = binder.builtIns().function(name.last()).orElseThrow(() -> unknown(name.last()));
+        BuiltIn function = context.builtIns().function(name.last()).orElseThrow(() -> unknown(name.last()));
         check(call, function);
         Window over = call.over();
         if (over != null) {
@@ -89,7 +89,7 @@ record CallBinder(Binder binder, Scope scope) {
         }
         Calculations select = requireNonNull(scope.select());
         Scope inner = scope.in(Clause.WINDOW_ARGUMENT);
-        Windows.Over over = new WindowBinder(binder.expressions(inner), select.namedWindows()).bind(window, function);
+        Windows.Over over = new WindowBinder(context.expressions(inner), select.namedWindows()).bind(window, function);
         return apply(
                 call,
                 function,
@@ -100,7 +100,7 @@ record CallBinder(Binder binder, Scope scope) {
     private Expr aggregated(Expression.Call call, BuiltIn function) {
         Correlation owner = owningEdge(call);
         if (owner != null) {
-            return owner.capture(new CallBinder(binder, owner.outside()).aggregated(call, function));
+            return owner.capture(new CallBinder(context, owner.outside()).aggregated(call, function));
         }
         return apply(call, function, scope.in(Clause.AGGREGATE_ARGUMENT), aggregation()::add);
     }
@@ -112,7 +112,7 @@ record CallBinder(Binder binder, Scope scope) {
         }
         Set<Expression> keywords = new HashSet<>();
         for (Expression.Call inner : call.findAll(Expression.Call.class)) {
-            binder.builtIns()
+            context.builtIns()
                     .function(inner.name().last())
                     .filter(function ->
                             function.keywordFirst() && !inner.arguments().isEmpty())
@@ -150,7 +150,7 @@ record CallBinder(Binder binder, Scope scope) {
         Aggregation aggregation = aggregation();
         Expr bits = Expr.integer(0);
         List<Expr> keys =
-                binder.expressions(scope.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
+                context.expressions(scope.in(Clause.AGGREGATE_ARGUMENT)).bindAll(call.arguments());
         for (Expr key : keys) {
             if (!aggregation.isKey(key)) {
                 throw QueryError.NOT_A_GROUPING_KEY.with(keys.indexOf(key) + 1, name);
@@ -162,7 +162,7 @@ record CallBinder(Binder binder, Scope scope) {
     }
 
     private Expr apply(Expression.Call call, BuiltIn function, Scope inner, Call.Rows rows) {
-        ExpressionBinder expressions = binder.expressions(inner);
+        ExpressionBinding expressions = context.expressions(inner);
         List<Expression> written = call.arguments();
         String keyword = function.keywordFirst() ? keyword(written.get(0), function) : "";
         List<Expr> arguments = expressions.bindAll(written.subList(function.keywordFirst() ? 1 : 0, written.size()));
@@ -175,11 +175,11 @@ record CallBinder(Binder binder, Scope scope) {
                         call.ignoreNulls(),
                         WindowBinder.order(call.withinGroup(), expressions),
                         rows,
-                        binder.casts(),
-                        binder.session(scope)));
+                        context.casts(),
+                        context.session(scope)));
         if (result.value().isEmpty()
                 && Library.BUILT_INS.function(function.name()).isEmpty()) {
-            binder.context().objects().noteUnrepeatable();
+            context.statement().objects().noteUnrepeatable();
         }
         if (!result.type().isString() || result.type().strength() != Strength.DEFAULT) {
             return result;

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Binds the table functions of {@code sys}, whose arguments are known before the query runs. */
-record CatalogFunctionBinder(Binder binder, Scope scope) {
+record CatalogFunctionBinder(BindContext context, Scope scope) {
     Optional<Relation> bind(TableSource.Function call) {
         Name name = call.name();
         if (name.size() > 1 && !name.fromEnd(1).equalsIgnoreCase("sys")) {
@@ -30,13 +30,13 @@ record CatalogFunctionBinder(Binder binder, Scope scope) {
             }
             case "fn_listextendedproperty" ->
                 Optional.of(rows(FunctionListings.properties(
-                        binder.session(scope).catalog(),
+                        context.session(scope).catalog(),
                         arguments(call, 7).stream().map(this::text).toList())));
-            case "table_history" -> Optional.of(new HistoryBinder(binder, scope).history(call));
-            case "table_changes" -> Optional.of(new HistoryBinder(binder, scope).changes(call));
-            case "table_diff" -> Optional.of(new HistoryBinder(binder, scope).diff(call));
+            case "table_history" -> Optional.of(new HistoryBinder(context, scope).history(call));
+            case "table_changes" -> Optional.of(new HistoryBinder(context, scope).changes(call));
+            case "table_diff" -> Optional.of(new HistoryBinder(context, scope).diff(call));
             case "compare" ->
-                name.size() == 1 ? Optional.empty() : Optional.of(new CompareBinder(binder, scope).bind(call));
+                name.size() == 1 ? Optional.empty() : Optional.of(new CompareBinder(context, scope).bind(call));
             default -> Optional.empty();
         };
     }
@@ -44,16 +44,16 @@ record CatalogFunctionBinder(Binder binder, Scope scope) {
     private Relation myPermissions(List<Expression> arguments) {
         List<Column> columns = PermissionFunctions.MY_PERMISSIONS;
         var rows = PermissionFunctions.myPermissions(
-                binder.session(scope).catalog(), text(arguments.get(0)), text(arguments.get(1)));
+                context.session(scope).catalog(), text(arguments.get(0)), text(arguments.get(1)));
         return new Relation(
-                binder.plans().rows(rows, columns.stream().map(Column::type).toList()), columns);
+                context.plans().rows(rows, columns.stream().map(Column::type).toList()), columns);
     }
 
     private Relation rows(CatalogView<?> view) {
-        VisibleCatalog catalog = binder.session(scope).catalog();
+        VisibleCatalog catalog = context.session(scope).catalog();
         List<Column> columns = view.columns(catalog);
         return new Relation(
-                binder.plans()
+                context.plans()
                         .rows(
                                 view.rows(catalog),
                                 columns.stream().map(Column::type).toList()),
@@ -73,7 +73,7 @@ record CatalogFunctionBinder(Binder binder, Scope scope) {
         if (argument instanceof Expression.Default) {
             return "";
         }
-        var value = binder.casts().implicit(binder.expressions(scope).bind(argument), TsqlType.NVARCHAR_MAX);
-        return Objects.toString(binder.evaluate(value, scope).content(), "");
+        var value = context.casts().implicit(context.expressions(scope).bind(argument), TsqlType.NVARCHAR_MAX);
+        return Objects.toString(context.evaluate(value, scope).content(), "");
     }
 }

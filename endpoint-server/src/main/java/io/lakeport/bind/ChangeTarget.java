@@ -88,7 +88,7 @@ public record ChangeTarget(
         QueryBody.Select select = (QueryBody.Select) query.body();
         List<SelectItem> items = new ArrayList<>(select.items());
         List<String> names = new ArrayList<>(through.columns());
-        Stream.concat(Stream.of(ScratchRows.ROW_ID), table.columns().stream().map(Column::name))
+        Stream.concat(Stream.of(ScratchTable.ROW_ID), table.columns().stream().map(Column::name))
                 .forEach(name -> {
                     items.add(new SelectItem.Single(columnOf(stored, name), STORED + name));
                     names.add(STORED + name);

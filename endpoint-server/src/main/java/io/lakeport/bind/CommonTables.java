@@ -1,41 +1,21 @@
 package io.lakeport.bind;
 
-import io.lakeport.error.QueryError;
 import io.lakeport.error.ServerError;
 import io.lakeport.syntax.tree.Name;
-import io.lakeport.syntax.tree.Query;
 import io.lakeport.types.Names;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
-/** The names that {@code WITH} clauses have defined. As in SQL Server, each use binds the definition anew. */
+/** The names that {@code WITH} clauses have defined.  */
 record CommonTables(List<Entry> entries) {
     static final CommonTables NONE = new CommonTables(List.of());
     private static final int MAX_TABLES = 2000;
 
-    record Entry(String name, Function<Binder, Relation> rows) {}
+    record Entry(String name, Function<BindContext, Relation> rows) {}
 
-    static Scope define(List<Query.CommonTable> definitions, Scope around) {
-        Scope scope = around;
-        Set<String> names = new HashSet<>();
-        for (Query.CommonTable table : definitions) {
-            String name = table.name().last();
-            if (!names.add(name)) {
-                throw QueryError.DUPLICATE_COMMON_TABLE
-                        .with(name)
-                        .atLine(table.name().line());
-            }
-            Scope before = scope;
-            scope = scope.with(scope.commonTables().plus(name, binder -> bind(table, binder, before)));
-        }
-        return scope;
-    }
-
-    CommonTables plus(String name, Function<Binder, Relation> rows) {
+    CommonTables plus(String name, Function<BindContext, Relation> rows) {
         if (entries.size() == MAX_TABLES) {
             throw ServerError.TOO_COMPLEX.with("it has more than 2,000 common tables");
         }
@@ -50,12 +30,4 @@ record CommonTables(List<Entry> entries) {
                 : Optional.empty();
     }
 
-    private static Relation bind(Query.CommonTable table, Binder binder, Scope scope) {
-        RecursionBinder recursion = new RecursionBinder(binder, table, scope);
-        return recursion.isRecursive(table.query())
-                ? recursion.bind()
-                : binder.queries()
-                        .inner(table.query(), scope)
-                        .named(table.name().last(), table.columns());
-    }
 }

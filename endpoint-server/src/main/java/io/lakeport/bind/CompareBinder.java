@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Binds {@code sys.compare}. Its two queries are dynamic SQL: they read with the caller's own rights. */
-record CompareBinder(Binder binder, Scope scope) {
+record CompareBinder(BindContext context, Scope scope) {
     private static final int FEWEST_ARGUMENTS = 3;
     private static final int MOST_ARGUMENTS = 6;
 
@@ -34,15 +34,15 @@ record CompareBinder(Binder binder, Scope scope) {
                 .toList();
         Rules rules = Rules.of(given.get(2), given.get(3), given.get(4), given.get(5));
         Comparison comparison =
-                new Comparison(side("left", given.get(0)), side("right", given.get(1)), rules, binder.casts());
-        binder.context().objects().noteComparison();
+                new Comparison(side("left", given.get(0)), side("right", given.get(1)), rules, context.casts());
+        context.statement().objects().noteComparison();
         return new Relation(comparison.plan(), comparison.columns());
     }
 
     private String text(Expression argument) {
         return argument instanceof Expression.Default
                 ? ""
-                : Rules.text(binder.evaluate(binder.expressions(scope).bind(argument), scope));
+                : Rules.text(context.evaluate(context.expressions(scope).bind(argument), scope));
     }
 
     private Comparison.Side side(String which, String sql) {
@@ -53,8 +53,8 @@ record CompareBinder(Binder binder, Scope scope) {
             }
             Query query = select.query();
             Scope own = scope.unchained();
-            new TableBinder(binder, own).prefetch(query);
-            Relation rows = binder.under(query.hints(), () -> binder.queries().unordered(query, own));
+            new TableBinder(context, own).prefetch(query);
+            Relation rows = context.under(query.hints(), () -> context.queries().unordered(query, own));
             return new Comparison.Side(rows.plan(), rows.columns());
         } catch (SqlException e) {
             throw e.inProcedure("the " + which + " query");

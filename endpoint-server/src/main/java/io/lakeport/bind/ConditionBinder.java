@@ -18,7 +18,7 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 
 /** Binds search conditions in one scope. */
-record ConditionBinder(Binder binder, Scope scope) implements Condition.Visitor<Expr> {
+record ConditionBinder(BindContext context, Scope scope) implements Condition.Visitor<Expr> {
     Expr bind(Condition condition) {
         return condition.accept(this);
     }
@@ -60,7 +60,7 @@ record ConditionBinder(Binder binder, Scope scope) implements Condition.Visitor<
 
     @Override
     public Expr visit(Condition.InList in) {
-        return comparisons().in(value(in.operand()), binder.expressions(scope).bindAll(in.values()));
+        return comparisons().in(value(in.operand()), context.expressions(scope).bindAll(in.values()));
     }
 
     @Override
@@ -71,7 +71,7 @@ record ConditionBinder(Binder binder, Scope scope) implements Condition.Visitor<
     @Override
     public Expr visit(Condition.Like like) {
         Expression escape = like.escape();
-        return new Like(binder.casts())
+        return new Like(context.casts())
                 .matches(value(like.operand()), value(like.pattern()), escape == null ? null : value(escape));
     }
 
@@ -87,24 +87,24 @@ record ConditionBinder(Binder binder, Scope scope) implements Condition.Visitor<
 
     @Override
     public Expr visit(Condition.Exists exists) {
-        Correlation edge = binder.enter(scope);
+        Correlation edge = context.enter(scope);
         RelNode rows = Plans.project(
-                binder.queries().subQuery(withoutStar(exists.query()), edge).plan(), List.of());
+                context.queries().subQuery(withoutStar(exists.query()), edge).plan(), List.of());
         return edge.subQuery(TsqlType.BIT, "EXISTS " + SubQuery.SCALAR, rows, List.of());
     }
 
     Expr value(Expression expression) {
-        return binder.expressions(scope).bind(expression);
+        return context.expressions(scope).bind(expression);
     }
 
     Comparisons comparisons() {
-        return new Comparisons(binder.casts());
+        return new Comparisons(context.casts());
     }
 
     private Expr againstRows(Expression operand, String operator, boolean ordered, Query query) {
         Expr left = value(operand);
-        Correlation edge = binder.enter(scope);
-        Relation rows = binder.queries().singleColumn(query, edge);
+        Correlation edge = context.enter(scope);
+        Relation rows = context.queries().singleColumn(query, edge);
         Comparisons.Sides sides = comparisons().keys(left, rows.column(0), ordered);
         return edge.subQuery(
                 TsqlType.BIT,

@@ -12,6 +12,7 @@ import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
+import io.lakeport.syntax.tree.Condition;
 import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.TypeName;
 import io.lakeport.types.Collation;
@@ -22,22 +23,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Binds scalar expressions in one scope. */
-record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visitor<Expr> {
-    Expr bind(Expression expression) {
-        binder.spend();
-        return binder.told(expression, collated(binder.known(expression).orElseGet(() -> expression.accept(this))));
+record ExpressionBinder(BindContext context, Scope scope) implements ExpressionBinding, Expression.Visitor<Expr> {
+ @Override
+ public Expr bind(Condition condition) {
+ return new ConditionBinder(context, scope).bind(condition);
+ }
+
+ @Override
+ public Expr bind(Expression expression) {
+        context.spend();
+        return context.told(expression, collated(context.known(expression).orElseGet(() -> expression.accept(this))));
     }
 
-    /** A string that has no collation of its own has the database's. */
-    Expr collated(Expr bound) {
+    @Override
+ public Expr collated(Expr bound) {
         TsqlType type = bound.type();
         return type.isString() && type.strength() == Strength.DEFAULT
                 ? bound.retyped(type.collated(databaseCollation(), Strength.DEFAULT))
                 : bound;
-    }
-
-    List<Expr> bindAll(List<Expression> expressions) {
-        return expressions.stream().map(this::bind).toList();
     }
 
     @Override
@@ -57,7 +60,7 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
 
     @Override
     public Expr visit(Expression.Call call) {
-        return new CallBinder(binder, scope).bind(call);
+        return new CallBinder(context, scope).bind(call);
     }
 
     @Override
@@ -65,23 +68,23 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
         Expr operand = bind(unary.operand());
         return switch (unary.operator()) {
             case PLUS -> operand;
-            case MINUS -> new Arithmetic(binder.casts()).negate(operand);
-            case BITWISE_NOT -> new Arithmetic(binder.casts()).complement(operand);
+            case MINUS -> new Arithmetic(context.casts()).negate(operand);
+            case BITWISE_NOT -> new Arithmetic(context.casts()).complement(operand);
         };
     }
 
     @Override
     public Expr visit(Expression.Binary binary) {
         Operator operator = Operator.valueOf(binary.operator().name());
-        return new Arithmetic(binder.casts()).apply(operator, bind(binary.left()), bind(binary.right()));
+        return new Arithmetic(context.casts()).apply(operator, bind(binary.left()), bind(binary.right()));
     }
 
     @Override
     public Expr visit(Expression.Case choice) {
-        ConditionBinder conditions = binder.conditions(scope);
+        
         return firstMatch(
                 choice.arms().stream()
-                        .map(arm -> conditions.bind(arm.condition()))
+                        .map(arm -> bind(arm.condition()))
                         .toList(),
                 choice.arms().stream().map(Expression.When::result).toList(),
                 choice.otherwise());
@@ -90,7 +93,7 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
     @Override
     public Expr visit(Expression.SimpleCase choice) {
         Expr operand = bind(choice.operand());
-        Comparisons comparisons = new Comparisons(binder.casts());
+        Comparisons comparisons = new Comparisons(context.casts());
         return firstMatch(
                 choice.arms().stream()
                         .map(arm -> comparisons.compare(Comparator.EQUAL, operand, bind(arm.value())))
@@ -104,7 +107,7 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
         Expr operand = bind(cast.operand());
         Expression style = cast.style();
         TsqlType type = resolve(cast.type()).collatedLike(operand.type());
-        Expr result = binder.casts().explicit(operand, type, style == null ? null : bind(style), cast.orNull());
+        Expr result = context.casts().explicit(operand, type, style == null ? null : bind(style), cast.orNull());
         // Whatever it casts: this is how SELECT INTO is given a column to fill in later.
         return result.value().map(Expr::constant).orElse(result).withNullable(true);
     }
@@ -125,24 +128,25 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
         return operand.retyped(operand.type().collated(collation(collate.collation()), Strength.EXPLICIT));
     }
 
-    Collation collation(String name) {
+    @Override
+ public Collation collation(String name) {
         boolean isDefault = name.equalsIgnoreCase("DATABASE_DEFAULT") || name.equalsIgnoreCase("CATALOG_DEFAULT");
         return isDefault ? databaseCollation() : Collations.named(name);
     }
 
     @Override
     public Expr visit(Expression.Subquery subquery) {
-        Correlation edge = binder.enter(scope);
-        Relation result = binder.queries().singleColumn(subquery.query(), edge);
+        Correlation edge = context.enter(scope);
+        Relation result = context.queries().singleColumn(subquery.query(), edge);
         return edge.subQuery(result.types().get(0), Operation.SubQuery.SCALAR, result.plan(), List.of());
     }
 
     @Override
     public Expr visit(Expression.XmlText text) {
-        Correlation edge = binder.enter(scope);
-        Relation result = binder.queries().xmlText(text, edge.inside());
+        Correlation edge = context.enter(scope);
+        Relation result = context.queries().xmlText(text, edge.inside());
         Expr joined = edge.subQuery(result.types().get(0), Operation.SubQuery.SCALAR, result.plan(), List.of());
-        return binder.casts().explicit(joined, resolve(text.type()));
+        return context.casts().explicit(joined, resolve(text.type()));
     }
 
     @Override
@@ -156,7 +160,7 @@ record ExpressionBinder(Binder binder, Scope scope) implements Expression.Visito
         if (values.stream().allMatch(Expr::isBareNull)) {
             throw TypeError.CASE_OF_NULLS.with();
         }
-        List<Expr> typed = binder.casts().unify(values);
+        List<Expr> typed = context.casts().unify(values);
         Expr result = Logic.firstMatch(conditions, typed.subList(0, results.size()), typed.get(results.size()));
         // What remains of a CASE is no literal, even if one of its arms was.
         return result.value().map(Expr::constant).orElse(result);

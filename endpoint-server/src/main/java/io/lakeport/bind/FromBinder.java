@@ -18,7 +18,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a {@code FROM} clause. Its scope has the queries around it, but none of the clause's own tables. */
-record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<From> {
+record FromBinder(BindContext context, Scope scope) implements TableSource.Visitor<From> {
     private static final int MAX_TABLES = 128;
 
     From bind(List<TableSource> sources) {
@@ -27,7 +27,7 @@ record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<Fro
                 .reduce((left, right) -> new From(
                         Plans.join(left.plan(), right.plan(), Expr.TRUE, JoinRelType.INNER),
                         ranges(left, right, JoinRelType.INNER)))
-                .orElseGet(() -> new From(binder.plans().oneRow(), List.of()));
+                .orElseGet(() -> new From(context.plans().oneRow(), List.of()));
     }
 
     @Override
@@ -39,9 +39,9 @@ record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<Fro
                 if (table.asOf() != null) {
                     throw ServerError.UNSUPPORTED.with("Time travel on a common table");
                 }
-                return single(name, table.alias(), common.get().rows().apply(binder));
+                return single(name, table.alias(), common.get().rows().apply(context));
             }
-            TableBinder.Found found = new TableBinder(binder, scope).bind(table);
+            TableBinder.Found found = new TableBinder(context, scope).bind(table);
             return single(found.fullName(), table.alias(), found.relation());
         } catch (SqlException e) {
             throw e.atLine(name.line());
@@ -52,14 +52,14 @@ record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<Fro
     public From visit(TableSource.Derived derived) {
         return single(
                 derived.alias(),
-                binder.queries().inner(derived.query(), scope).derived(derived.alias(), derived.columns()));
+                context.queries().inner(derived.query(), scope).derived(derived.alias(), derived.columns()));
     }
 
     @Override
     public From visit(TableSource.Function function) {
         Name name = function.name();
         try {
-            Relation rows = new TableFunctionBinder(binder, scope).bind(function);
+            Relation rows = new TableFunctionBinder(context, scope).bind(function);
             return single(name, function.alias(), rows.named(name.last(), function.columns()));
         } catch (SqlException e) {
             throw e.atLine(name.line());
@@ -76,15 +76,15 @@ record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<Fro
             case FULL -> JoinRelType.FULL;
         };
         if (join.kind() == JoinKind.CROSS_APPLY || join.kind() == JoinKind.OUTER_APPLY) {
-            Correlation edge = binder.enter(scope.over(left.ranges()).in(Clause.APPLY));
-            From right = join.right().accept(new FromBinder(binder, edge.inside()));
+            Correlation edge = context.enter(scope.over(left.ranges()).in(Clause.APPLY));
+            From right = join.right().accept(new FromBinder(context, edge.inside()));
             return new From(Plans.lateral(left.plan(), right.plan(), type, edge.bindings()), ranges(left, right, type));
         }
         From right = join.right().accept(this);
         List<Range> ranges = ranges(left, right, type);
         Expr condition = join.kind() == JoinKind.CROSS
                 ? Expr.TRUE
-                : binder.conditions(scope.over(ranges)).bind(requireNonNull(join.on()));
+                : context.expressions(scope.over(ranges)).bind(requireNonNull(join.on()));
         RelNode plan = Plans.join(left.plan(), right.plan(), condition, type);
         return new From(plan, ranges);
     }
@@ -93,14 +93,14 @@ record FromBinder(Binder binder, Scope scope) implements TableSource.Visitor<Fro
     public From visit(TableSource.Pivot pivot) {
         return single(
                 pivot.alias(),
-                new Pivots(binder, scope).pivot(pivot, pivot.source().accept(this)));
+                new Pivots(context, scope).pivot(pivot, pivot.source().accept(this)));
     }
 
     @Override
     public From visit(TableSource.Unpivot unpivot) {
         return single(
                 unpivot.alias(),
-                new Pivots(binder, scope).unpivot(unpivot, unpivot.source().accept(this)));
+                new Pivots(context, scope).unpivot(unpivot, unpivot.source().accept(this)));
     }
 
     private static From single(String alias, Relation relation) {

@@ -24,8 +24,8 @@ record GroupingSets(List<Expr> keys, List<ImmutableBitSet> sets, boolean isWritt
         return new GroupingSets(keys, List.of(ImmutableBitSet.range(keys.size())), true);
     }
 
-    static GroupingSets bind(List<Grouping> clause, Function<Expression, Expr> binder) {
-        Expander expander = new Expander(binder);
+    static GroupingSets bind(List<Grouping> clause, Function<Expression, Expr> context) {
+        Expander expander = new Expander(context);
         List<ImmutableBitSet> sets = List.of(ImmutableBitSet.of());
         for (Grouping entry : clause) {
             sets = product(sets, entry.accept(expander));
@@ -61,11 +61,11 @@ record GroupingSets(List<Expr> keys, List<ImmutableBitSet> sets, boolean isWritt
     }
 
     private static final class Expander implements Grouping.Visitor<List<ImmutableBitSet>> {
-        private final Function<Expression, Expr> binder;
+        private final Function<Expression, Expr> context;
         private final List<Expr> keys = new ArrayList<>();
 
-        Expander(Function<Expression, Expr> binder) {
-            this.binder = binder;
+        Expander(Function<Expression, Expr> context) {
+            this.context = context;
         }
 
         @Override
@@ -99,7 +99,7 @@ record GroupingSets(List<Expr> keys, List<ImmutableBitSet> sets, boolean isWritt
         private ImmutableBitSet positions(Grouping.Keys entry) {
             ImmutableBitSet.Builder positions = ImmutableBitSet.builder();
             for (Expression expression : entry.expressions()) {
-                Expr key = binder.apply(expression);
+                Expr key = context.apply(expression);
                 if (RelOptUtil.InputFinder.bits(key.node()).isEmpty() && !namesColumn(expression, key)) {
                     throw QueryError.CONSTANT_GROUP.with();
                 }

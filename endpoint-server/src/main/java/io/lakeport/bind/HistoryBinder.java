@@ -26,18 +26,14 @@ import java.util.Objects;
 
 /** Binds what asks for a table's log or its changes. */
 public final class HistoryBinder {
-    private final Binder binder;
+    private final BindContext context;
     private final Scope scope;
 
     /** A table that the caller has been let at, and its present version. */
     private record Opened(CatalogObject.Table object, TableReader reader, Snapshot current) {}
 
-    public HistoryBinder(Binder binder) {
-        this(binder, Scope.root(binder.context().environment()));
-    }
-
-    HistoryBinder(Binder binder, Scope scope) {
-        this.binder = binder;
+    HistoryBinder(BindContext context, Scope scope) {
+        this.context = context;
         this.scope = scope;
     }
 
@@ -70,7 +66,7 @@ public final class HistoryBinder {
 
     Relation changes(TableSource.Function call) {
         Opened table = open(call, 2, 3);
-        ChangeFeed feed = binder.readsNothing()
+        ChangeFeed feed = context.readsNothing()
                 ? new ChangeFeed(table.current(), List.of())
                 : table.object().table().changes(version(call, 1, table), version(call, 2, table));
         var database = table.object().database();
@@ -83,7 +79,7 @@ public final class HistoryBinder {
 
     Relation diff(TableSource.Function call) {
         Opened table = open(call, 2, 3);
-        return new TableDiff(binder, table.object().database(), table.reader())
+        return new TableDiff(context, table.object().database(), table.reader())
                 .between(snapshot(call, 1, table), snapshot(call, 2, table));
     }
 
@@ -95,11 +91,11 @@ public final class HistoryBinder {
     }
 
     private Relation report(Opened table, CatalogView<?> view) {
-        VisibleCatalog catalog = binder.session(table.object().database()).catalog();
+        VisibleCatalog catalog = context.session(table.object().database()).catalog();
         List<Column> columns = view.columns(catalog);
         List<TsqlType> types = columns.stream().map(Column::type).toList();
         return new Relation(
-                binder.plans().rows(binder.readsNothing() ? List.of() : view.rows(catalog), types), columns);
+                context.plans().rows(context.readsNothing() ? List.of() : view.rows(catalog), types), columns);
     }
 
     private Opened open(TableSource.Function call, int fewest, int most) {
@@ -108,8 +104,8 @@ public final class HistoryBinder {
             throw (arguments.size() < fewest ? QueryError.TOO_FEW_ARGUMENTS : QueryError.TOO_MANY_ARGUMENTS)
                     .with(call.name());
         }
-        Expr written = binder.casts().implicit(binder.expressions(scope).bind(arguments.get(0)), TsqlType.NVARCHAR_MAX);
-        if (!(binder.evaluate(written, scope).content() instanceof String name) || name.isBlank()) {
+        Expr written = context.casts().implicit(context.expressions(scope).bind(arguments.get(0)), TsqlType.NVARCHAR_MAX);
+        if (!(context.evaluate(written, scope).content() instanceof String name) || name.isBlank()) {
             throw QueryError.UNKNOWN_OBJECT.with("", "");
         }
         return open(
@@ -119,34 +115,34 @@ public final class HistoryBinder {
     }
 
     private Opened open(Name name, Scope reader, boolean history) {
-        if (!(new TableBinder(binder, scope).followed(name, Permission.SELECT) instanceof CatalogObject.Table object)) {
+        if (!(new TableBinder(context, scope).followed(name, Permission.SELECT) instanceof CatalogObject.Table object)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         }
         TableReader admitted = new TableReader(
-                binder,
+                context,
                 reader,
                 object,
                 history
                         ? new HistoryGuard(
-                                binder.context().access(), reader.environment().modules())
+                                context.statement().access(), reader.environment().modules())
                         : null);
-        Snapshot current = new TimeTravel(binder, scope).current(object.table());
-        if (!binder.readsNothing()) {
+        Snapshot current = new TimeTravel(context, scope).current(object.table());
+        if (!context.readsNothing()) {
             admitted.admit(current);
         }
         return new Opened(object, admitted, current);
     }
 
     private Snapshot snapshot(TableSource.Function call, int argument, Opened table) {
-        return binder.readsNothing() || argument == call.arguments().size()
+        return context.readsNothing() || argument == call.arguments().size()
                 ? table.current()
-                : binder.context().snapshots().at(table.object().table(), version(call, argument, table));
+                : context.statement().snapshots().at(table.object().table(), version(call, argument, table));
     }
 
     /** The last argument may be left out, and then means the present. */
     private long version(TableSource.Function call, int argument, Opened table) {
         return argument == call.arguments().size()
                 ? table.current().version()
-                : new TimeTravel(binder, scope).version(call.arguments().get(argument));
+                : new TimeTravel(context, scope).version(call.arguments().get(argument));
     }
 }

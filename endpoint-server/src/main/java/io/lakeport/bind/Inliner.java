@@ -32,7 +32,7 @@ final class Inliner {
 
     private static final int MOST_STEPS = 500;
 
-    private final Binder binder;
+    private final BindContext context;
     private final Environment inside;
     private final TsqlType type;
     private int steps;
@@ -40,8 +40,8 @@ final class Inliner {
     /** Makes a value NULL for the rows that do not reach the branch at hand. */
     private UnaryOperator<Expr> whereReached = UnaryOperator.identity();
 
-    Inliner(Binder binder, Environment inside, TsqlType type) {
-        this.binder = binder;
+    Inliner(BindContext context, Environment inside, TsqlType type) {
+        this.context = context;
         this.inside = inside;
         this.type = type;
     }
@@ -86,7 +86,7 @@ final class Inliner {
     private boolean givesOneRow(QueryBody.Select select) {
         boolean aggregates = select.items().stream()
                 .flatMap(item -> item.findAll(Expression.Call.class, node -> !(node instanceof Query)).stream())
-                .anyMatch(call -> call.over() == null && binder.needsRows(call));
+                .anyMatch(call -> call.over() == null && context.needsRows(call));
         boolean isPlain = select.top() == null && select.groupBy().isEmpty() && select.having() == null;
         return isPlain
                 && ((select.from().isEmpty() && select.where() == null && !aggregates)
@@ -120,7 +120,7 @@ final class Inliner {
     }
 
     private Optional<Expr> branch(ControlFlow.If choice, List<Statement> rest, Map<String, Expr> variables) {
-        Expr condition = binder.conditions(scope(choice.condition(), variables)).bind(choice.condition());
+        Expr condition = context.expressions(scope(choice.condition(), variables)).bind(choice.condition());
         boolean guardsQuery = joined(
                         choice.children().stream()
                                 .filter(Statement.class::isInstance)
@@ -173,8 +173,8 @@ final class Inliner {
     }
 
     private Expr value(Expression written, TsqlType as, Map<String, Expr> variables) {
-        Expr value = binder.casts()
-                .implicit(binder.expressions(scope(written, variables)).bind(written), as);
+        Expr value = context.casts()
+                .implicit(context.expressions(scope(written, variables)).bind(written), as);
         return value.value().map(Expr::constant).orElse(value);
     }
 

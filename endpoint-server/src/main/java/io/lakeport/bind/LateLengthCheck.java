@@ -14,7 +14,7 @@ import java.util.OptionalInt;
 import org.apache.calcite.rel.RelNode;
 
 /** Holds strings to the lakehouse's {@code stringLength} after a row filter. In the scan, a filtered row could fail it. */
-record LateLengthCheck(Binder binder, CatalogObject table) {
+record LateLengthCheck(BindContext context, CatalogObject table) {
     Relation unchecked(RowSource source) {
         Collation collation = table.database().collation();
         OptionalInt none = OptionalInt.empty();
@@ -54,6 +54,6 @@ record LateLengthCheck(Binder binder, CatalogObject table) {
 
     private Relation leaf(RowSource source, List<Column> columns) {
         return new Relation(
-                binder.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
+                context.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
     }
 }

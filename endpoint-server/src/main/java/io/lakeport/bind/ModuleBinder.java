@@ -29,7 +29,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 
 /** Expands views and inline functions into the query that uses them. */
-record ModuleBinder(Binder binder, Scope scope) {
+record ModuleBinder(BindContext context, Scope scope) {
     private static final long ALL_ROWS = 1L << 60;
 
     Relation view(CatalogObject.Defined view) {
@@ -37,10 +37,10 @@ record ModuleBinder(Binder binder, Scope scope) {
     }
 
     Relation function(CatalogObject.Defined object, List<Expression> arguments) {
-        Guard guard = binder.guard(scope, object);
+        Guard guard = context.guard(scope, object);
         guard.require(Permission.SELECT);
 
-        binder.noteRead(object.fullName());
+        context.noteRead(object.fullName());
         Module module = object.module();
         Scope inner = scopeOf(object, arguments);
         Relation rows = expand(Modules.syntax(module), inner)
@@ -49,9 +49,9 @@ record ModuleBinder(Binder binder, Scope scope) {
                         module.shape().columns().stream()
                                 .map(Module.Output::name)
                                 .toList());
-        boolean needsBarrier = !binder.readsNothing()
+        boolean needsBarrier = !context.readsNothing()
                 && scope.environment().filtering().isEmpty()
-                && binder.boundaries().isBoundary(object);
+                && context.boundaries().isBoundary(object);
         return new Relation(
                 needsBarrier ? behindBarrier(rows.plan(), isCorrelated(object, inner)) : rows.plan(),
                 rows.columns(),
@@ -92,7 +92,7 @@ record ModuleBinder(Binder binder, Scope scope) {
                 .forEach(parameter -> unknown.put(
                         parameter.name(),
                         Expr.parameter(
-                                binder.nextId(), Expr.constant(parameter.type().declared(), null))));
+                                context.nextId(), Expr.constant(parameter.type().declared(), null))));
         Stars stars = Stars.of(syntax, List.of());
         Relation rows = expand(syntax, Scope.root(scope.environment().inside(object, lookUp(unknown), stars)));
         List<String> names = syntax instanceof Definition.View view ? view.columns() : List.of();
@@ -116,7 +116,7 @@ record ModuleBinder(Binder binder, Scope scope) {
         Query query =
                 syntax instanceof Definition.View view ? view.query() : ((Definition.InlineFunction) syntax).query();
         try {
-            return binder.queries().inner(query, inner);
+            return context.queries().inner(query, inner);
         } catch (SqlException e) {
             throw e.inProcedure(inner.environment().module().orElseThrow().name());
         }
@@ -136,8 +136,8 @@ record ModuleBinder(Binder binder, Scope scope) {
                     arguments.get(i) instanceof Expression.Default ? parameter.defaultValue() : arguments.get(i);
             Expr value = written == null
                     ? Expr.constant(TsqlType.NULL, null)
-                    : binder.expressions(scope).bind(written);
-            Expr converted = binder.casts().implicit(value, parameter.type().declared());
+                    : context.expressions(scope).bind(written);
+            Expr converted = context.casts().implicit(value, parameter.type().declared());
             values.put(parameter.name(), converted.value().map(Expr::constant).orElse(converted));
         }
         return lookUp(values);

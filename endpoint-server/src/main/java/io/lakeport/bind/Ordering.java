@@ -24,7 +24,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ORDER BY}, with the {@code TOP} or {@code OFFSET} that goes with it. */
-record Ordering(Binder binder, Query query, QueryBody.@Nullable Top top, Scope around) {
+record Ordering(BindContext context, Query query, QueryBody.@Nullable Top top, Scope around) {
     /** @param position a column of the select list, or one that was added for the order's sake */
     record Key(int position, boolean descending) {}
 
@@ -38,7 +38,7 @@ record Ordering(Binder binder, Query query, QueryBody.@Nullable Top top, Scope a
                 if (isConstant(key.expression())) {
                     throw QueryError.CONSTANT_ORDER.with(keys.size() + 1);
                 }
-                Expr value = binder.expressions(scope).bind(key.expression());
+                Expr value = context.expressions(scope).bind(key.expression());
                 position = Expr.nodes(values).indexOf(value.node());
                 if (position < 0) {
                     position = values.size();
@@ -81,7 +81,7 @@ record Ordering(Binder binder, Query query, QueryBody.@Nullable Top top, Scope a
         if (keys.isEmpty() && top == null) {
             return input;
         }
-        RowLimit limit = new RowLimit(binder, around);
+        RowLimit limit = new RowLimit(context, around);
         RowLimit.Slice slice = top == null ? limit.page(input, keys, query) : limit.top(input, keys, top, query);
         List<Expr> columns = Plans.columns(slice.rows());
 

@@ -22,16 +22,16 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /** Binds {@code PIVOT} and {@code UNPIVOT}. Columns that they do not name pass through. */
-record Pivots(Binder binder, Scope around) {
+record Pivots(BindContext context, Scope around) {
     /** A grouping by the other columns, with one conditional aggregate for each value. */
     Relation pivot(TableSource.Pivot pivot, From source) {
         Expression.Call aggregate = pivot.aggregate();
-        if (aggregate.arguments().size() != 1 || !binder.needsRows(aggregate)) {
+        if (aggregate.arguments().size() != 1 || !context.needsRows(aggregate)) {
             throw QueryError.INVALID_PIVOT_AGGREGATE.with(aggregate.name());
         }
         Expression argument = aggregate.arguments().get(0);
         Expression selector = new Expression.ColumnReference(pivot.column());
-        List<Expr> used = binder.expressions(around.over(source.ranges())).bindAll(List.of(argument, selector));
+        List<Expr> used = context.expressions(around.over(source.ranges())).bindAll(List.of(argument, selector));
         List<Expression> others = new ArrayList<>();
         List<SelectItem> items = new ArrayList<>();
         for (Range range : source.ranges()) {
@@ -62,7 +62,7 @@ record Pivots(Binder binder, Scope around) {
         }
         QueryBody.Select select = new QueryBody.Select(
                 false, null, items, List.of(), null, List.of(new Grouping.Keys(others)), null, List.of());
-        return new SelectBinder(binder, Query.of(select), select)
+        return new SelectBinder(context, Query.of(select), select)
                 .bind(source, around)
                 .named(pivot.alias(), List.of());
     }
@@ -70,7 +70,7 @@ record Pivots(Binder binder, Scope around) {
     /** Each row joined to a list of its own values and their names, less the NULLs. */
     Relation unpivot(TableSource.Unpivot unpivot, From source) {
         Scope scope = around.over(source.ranges());
-        Correlation edge = binder.enter(scope);
+        Correlation edge = context.enter(scope);
         TsqlType nameType =
                 TsqlType.SYSNAME.collated(around.environment().database().collation(), Strength.IMPLICIT);
         List<Expr> listed = unpivot.columns().stream()
@@ -85,7 +85,7 @@ record Pivots(Binder binder, Scope around) {
             }
             pairs.add(List.of(edge.capture(value), Expr.constant(nameType, name)));
         }
-        RelNode values = binder.plans().values(pairs, List.of(type, nameType));
+        RelNode values = context.plans().values(pairs, List.of(type, nameType));
         RelNode joined = Plans.lateral(source.plan(), values, JoinRelType.INNER, edge.bindings());
 
         List<Expr> outputs = new ArrayList<>();

@@ -9,11 +9,29 @@ import io.lakeport.syntax.tree.Query;
 import io.lakeport.syntax.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Binds whole queries, wherever they stand. */
-record QueryBinder(Binder binder) {
+record QueryBinder(BindContext context) implements QueryBinding {
     /** A statement's own query, whose order counts. */
-    Relation outermost(Query query, Scope scope) {
+    Relation statement(Query query) {
+        return whole(query, this::outermost);
+    }
+
+    /** The rows of an {@code INSERT}, or those that an {@code UPDATE} or {@code DELETE} finds. Bare NULLs keep no type. */
+    Relation stored(Query query) {
+        return whole(query, this::bind);
+    }
+
+    private Relation whole(Query query, BiFunction<Query, Scope, Relation> binding) {
+        context.follow(query.hints());
+        new TableBinder(context, context.root()).prefetch(query);
+        Relation result = binding.apply(query, context.root());
+        context.narrow(result.plan());
+        return new Relation(context.optimized(result.plan()), result.columns());
+    }
+
+    private Relation outermost(Query query, Scope scope) {
         Relation result = bind(query, scope).settled();
         // No rows make no document, where a sub-query would give NULL.
         return query.serialization() == null
@@ -22,21 +40,16 @@ record QueryBinder(Binder binder) {
                         Plans.filter(result.plan(), Logic.not(Logic.isNull(result.column(0)))), result.columns());
     }
 
-    /** The rows of an {@code INSERT}, or those that an {@code UPDATE} or {@code DELETE} finds. */
-    Relation stored(Query query, Scope scope) {
-        return bind(query, scope);
-    }
-
-    /** A derived table, a common table or a view. */
-    Relation inner(Query query, Scope scope) {
+    @Override
+    public Relation inner(Query query, Scope scope) {
         if (onlySorts(query)) {
             throw QueryError.ORDER_WITHOUT_TOP.with();
         }
         return bind(query, scope);
     }
 
-    /** A whole statement's query, whose order nobody will see. */
-    Relation unordered(Query query, Scope scope) {
+    @Override
+    public Relation unordered(Query query, Scope scope) {
         return outermost(
                 onlySorts(query)
                         ? new Query(query.with(), query.body(), List.of(), null, null, null, query.hints())
@@ -49,7 +62,8 @@ record QueryBinder(Binder binder) {
         return !query.orderBy().isEmpty() && !hasTop && query.offset() == null && query.serialization() == null;
     }
 
-    Relation subQuery(Query query, Correlation edge) {
+    @Override
+    public Relation subQuery(Query query, Correlation edge) {
         Relation result = inner(query, edge.inside());
         if (result.countsSteps()) {
             throw QueryError.RECURSION_IN_SUBQUERY.with();
@@ -57,7 +71,8 @@ record QueryBinder(Binder binder) {
         return result.settled();
     }
 
-    Relation singleColumn(Query query, Correlation edge) {
+    @Override
+    public Relation singleColumn(Query query, Correlation edge) {
         Relation result = subQuery(query, edge);
         if (result.columns().size() != 1) {
             throw QueryError.SUBQUERY_COLUMNS.with();
@@ -65,13 +80,13 @@ record QueryBinder(Binder binder) {
         return result;
     }
 
-    /** An operand of a set operation. */
-    Relation body(QueryBody body, Scope scope) {
+    @Override
+    public Relation body(QueryBody body, Scope scope) {
         return body instanceof QueryBody.Nested nested ? inner(nested.query(), scope) : bind(Query.of(body), scope);
     }
 
-    /** The text that the XML method {@code value} reads from a sub-query. */
-    Relation xmlText(Expression.XmlText text, Scope scope) {
+    @Override
+    public Relation xmlText(Expression.XmlText text, Scope scope) {
         Query.Serialization how = text.query().serialization();
         if (how == null) {
             throw ServerError.UNSUPPORTED.with("The XML method value() without FOR XML");
@@ -88,19 +103,19 @@ record QueryBinder(Binder binder) {
 
     /** @param tables is given those of the query's own {@code FROM} */
     private Relation rows(Query query, Scope around, List<Range> tables) {
-        return binder.nested(() -> {
-            Scope scope = CommonTables.define(query.with(), around);
+        return context.nested(() -> {
+            Scope scope = CommonTableBinder.define(query.with(), around);
             if (query.body() instanceof QueryBody.Select select) {
-                From from = new FromBinder(binder, scope).bind(select.from());
+                From from = new FromBinder(context, scope).bind(select.from());
                 tables.addAll(from.ranges());
-                return new SelectBinder(binder, query, select).bind(from, scope);
+                return new SelectBinder(context, query, select).bind(from, scope);
             }
-            return new Ordering(binder, query, null, scope).applyToColumns(combined(query.body(), scope));
+            return new Ordering(context, query, null, scope).applyToColumns(combined(query.body(), scope));
         });
     }
 
     private Relation combined(QueryBody body, Scope scope) {
-        SetOperations sets = new SetOperations(binder, scope);
+        SetOperations sets = new SetOperations(context, scope);
         if (body instanceof QueryBody.SetOperation operation) {
             return sets.bind(operation);
         }

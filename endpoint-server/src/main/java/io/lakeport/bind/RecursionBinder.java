@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
 /** Binds a common table that refers to itself. */
-record RecursionBinder(Binder binder, Query.CommonTable table, Scope scope) {
+record RecursionBinder(BindContext context, Query.CommonTable table, Scope scope) {
     /** More than any {@code MAXRECURSION}. */
     private static final int STEP_RANGE = 1 << 16;
 
@@ -51,13 +51,13 @@ record RecursionBinder(Binder binder, Query.CommonTable table, Scope scope) {
             throw QueryError.RECURSION_WITHOUT_ANCHOR.with(name());
         }
         QueryBody first = anchors.size() == 1 ? anchors.get(0) : new SetOperation(SetOperator.UNION_ALL, anchors);
-        Relation anchor = binder.queries().body(first, scope).named(name(), table.columns());
+        Relation anchor = context.queries().body(first, scope).named(name(), table.columns());
         List<Column> columns = anchor.columns().stream()
                 .map(column -> new Column(column.name(), column.type(), true))
                 .toList();
         RelNode start = Plans.extend(anchor.plan(), List.of(Expr.constant(TsqlType.BIGINT, 0L)));
 
-        int id = binder.nextId();
+        int id = context.nextId();
         List<TsqlType> types = PlanTypes.columns(start.getRowType());
         Scope inner = scope.with(scope.commonTables()
                 .plus(
@@ -65,7 +65,7 @@ record RecursionBinder(Binder binder, Query.CommonTable table, Scope scope) {
                         user -> new Relation(numbered(user.plans().leaf(new RowSource.LastStep(id), types)), columns)));
         List<RelNode> steps = members.stream()
                 .filter(this::isRecursive)
-                .map(member -> step(binder.queries().body(member, inner), columns))
+                .map(member -> step(context.queries().body(member, inner), columns))
                 .toList();
         RelNode all = new Recursion(id, start, Plans.unionAll(steps));
         return new Relation(Plans.project(all, Plans.columns(all).subList(0, columns.size())), columns);
@@ -87,7 +87,7 @@ record RecursionBinder(Binder binder, Query.CommonTable table, Scope scope) {
         }
         List<Expr> values = Plans.columns(lastStep);
         Expr steps = values.remove(values.size() - 1);
-        Windows windows = new Windows(binder::nextId);
+        Windows windows = new Windows(context::nextId);
         Expr number =
                 windows.add(TsqlType.BIGINT, "row_number()", List.of(), new Windows.Over(List.of(), List.of(), ""));
         RelNode rows = windows.build(lastStep, UnaryOperator.identity());
@@ -108,11 +108,11 @@ record RecursionBinder(Binder binder, Query.CommonTable table, Scope scope) {
             if (!type.is(TypeKind.NULL) && !type.collatedLike(column.type()).equals(column.type())) {
                 throw QueryError.RECURSION_TYPES.with(column.name(), name());
             }
-            values.add(binder.casts().implicit(value, column.type()));
+            values.add(context.casts().implicit(value, column.type()));
         }
         Expr taken =
                 Expr.sql(TsqlType.BIGINT, "{0} % " + STEP_RANGE, Expr.column(columns.size(), TsqlType.BIGINT, false));
-        int limit = binder.maxRecursion();
+        int limit = context.maxRecursion();
         Expr exhausted = Expr.failure(TsqlType.BIGINT, QueryError.RECURSION_EXHAUSTED.with(limit));
         values.add(
                 limit == 0

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 
 /** Binds calls of scalar and multi-statement functions. Whatever cannot be inlined is run for each row. */
-record RoutineBinder(Binder binder, Scope scope) {
+record RoutineBinder(BindContext context, Scope scope) {
     Expr scalar(Expression.Call call) {
         CatalogObject.Defined function = find(call.name());
         if (!(Modules.syntax(function.module()) instanceof Definition.ScalarFunction syntax)
@@ -32,11 +32,11 @@ record RoutineBinder(Binder binder, Scope scope) {
                 || call.distinct()) {
             throw unknown(call.name());
         }
-        binder.guard(scope, function).require(Permission.EXECUTE);
+        context.guard(scope, function).require(Permission.EXECUTE);
         Environment inside = enter(function, syntax.parameters(), call.arguments());
         List<Expr> arguments = arguments(inside, syntax.parameters());
         TsqlType type = syntax.returns().declared();
-        if (binder.readsNothing()) {
+        if (context.readsNothing()) {
             // An operand without a value keeps TOP and its like from trying to run the call.
             List<Expr> operands = new ArrayList<>(arguments);
             operands.add(Expr.parameter(-1, Expr.constant(type, null)));
@@ -46,7 +46,7 @@ record RoutineBinder(Binder binder, Scope scope) {
         boolean recurses = scope.environment().modules().contains(function.module());
         Expr result = (recurses
                         ? Optional.<Expr>empty()
-                        : binder.inlined(inside, arguments, () -> new Inliner(binder, inside, type).inline(syntax)))
+                        : context.inlined(inside, arguments, () -> new Inliner(context, inside, type).inline(syntax)))
                 .orElseGet(() -> interpreted(inside, type, arguments));
         return syntax.options().nullOnNullInput()
                 ? Logic.choose(
@@ -56,17 +56,17 @@ record RoutineBinder(Binder binder, Scope scope) {
 
     Relation table(CatalogObject.Defined function, List<Expression> written) {
         Definition.TableFunction syntax = (Definition.TableFunction) Modules.syntax(function.module());
-        Guard guard = binder.guard(scope, function);
+        Guard guard = context.guard(scope, function);
         guard.require(Permission.SELECT);
         Environment inside = enter(function, syntax.parameters(), written);
         List<Expr> arguments = arguments(inside, syntax.parameters());
         List<Column> columns = Modules.columns(function.module());
-        Expr json = binder.readsNothing()
+        Expr json = context.readsNothing()
                 ? Expr.constant(TsqlType.VARCHAR_MAX, "[]")
                 : interpreted(inside, TsqlType.VARCHAR_MAX, arguments);
         Expr each = Expr.sql(TsqlType.VARCHAR_MAX, "unnest(from_json({0}, '[\"JSON\"]'))", json);
         RelNode rows =
-                binder.plans().leaf(new RowSource.Generated(List.of(each.node())), List.of(TsqlType.VARCHAR_MAX));
+                context.plans().leaf(new RowSource.Generated(List.of(each.node())), List.of(TsqlType.VARCHAR_MAX));
         List<Expr> values = new ArrayList<>();
         for (Column column : columns) {
             values.add(Expr.sql(
@@ -84,15 +84,15 @@ record RoutineBinder(Binder binder, Scope scope) {
                 new Operation.Java(
                         identity,
                         Operation.Java.CALL,
-                        binder.context().objects().interpret(inside)),
+                        context.statement().objects().interpret(inside)),
                 type,
                 arguments);
     }
 
     private Environment enter(CatalogObject.Defined function, List<Parameter> parameters, List<Expression> written) {
         Function<Expression.Variable, Expr> values =
-                new ModuleBinder(binder, scope).variables(parameters, written, function.module());
-        binder.noteRead(function.fullName());
+                new ModuleBinder(context, scope).variables(parameters, written, function.module());
+        context.noteRead(function.fullName());
         return scope.environment().inside(function, values, Stars.LIVE);
     }
 
@@ -104,7 +104,7 @@ record RoutineBinder(Binder binder, Scope scope) {
 
     private CatalogObject.Defined find(Name name) {
         try {
-            if (new TableBinder(binder, scope).followed(name, Permission.EXECUTE)
+            if (new TableBinder(context, scope).followed(name, Permission.EXECUTE)
                     instanceof CatalogObject.Defined function) {
                 return function;
             }

@@ -21,13 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Binds a security policy's filter as a condition on its table's rows. */
-record RowFilter(Binder binder, Environment reader, CatalogObject table) {
+record RowFilter(BindContext context, Environment reader, CatalogObject table) {
     Expr condition(Policy.Filter filter, Relation rows, ColumnSet keys) {
-        return binder.asOfNow(() -> {
+        return context.asOfNow(() -> {
             Scope scope = Scope.root(reader.filtering(table.database())).over(ranges(filter, rows, keys));
             CatalogObject.Defined function = new CatalogObject.Defined(
                     table.database(),
-                    Modules.byId(binder.context().access().state(), filter.function())
+                    Modules.byId(context.statement().access().state(), filter.function())
                             .orElseThrow());
             List<Expression> arguments = Parser.parseArguments(filter.arguments());
             Definition.InlineFunction syntax = (Definition.InlineFunction) Modules.syntax(function.module());
@@ -36,11 +36,11 @@ record RowFilter(Binder binder, Environment reader, CatalogObject table) {
                     && isPlainCondition(select)) {
                 // The usual SELECT 1 WHERE …, which needs no sub-query.
                 Condition where = select.where();
-                Scope inner = new ModuleBinder(binder, scope).scopeOf(function, arguments);
-                return where == null ? Expr.TRUE : binder.conditions(inner).bind(where);
+                Scope inner = new ModuleBinder(context, scope).scopeOf(function, arguments);
+                return where == null ? Expr.TRUE : context.expressions(inner).bind(where);
             }
-            Correlation edge = binder.enter(scope);
-            Relation result = new ModuleBinder(binder, edge.inside()).function(function, arguments);
+            Correlation edge = context.enter(scope);
+            Relation result = new ModuleBinder(context, edge.inside()).function(function, arguments);
             return edge.subQuery(
                     TsqlType.BIT, "EXISTS " + SubQuery.SCALAR, Plans.project(result.plan(), List.of()), List.of());
         });
@@ -52,7 +52,7 @@ record RowFilter(Binder binder, Environment reader, CatalogObject table) {
                 && select.groupBy().isEmpty()
                 && select.having() == null
                 && select.findAll(QueryBody.class).size() == 1
-                && select.findAll(Expression.Call.class).stream().noneMatch(binder::needsRows);
+                && select.findAll(Expression.Call.class).stream().noneMatch(context::needsRows);
     }
 
     /** Only the columns that the filter names, under the names that they had when it was made. */

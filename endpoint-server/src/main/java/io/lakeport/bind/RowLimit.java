@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 
 /** {@code TOP} and {@code OFFSET … FETCH}: a plain limit where the count is known, else a filter on row numbers. */
-record RowLimit(Binder binder, Scope around) {
+record RowLimit(BindContext context, Scope around) {
     /** The rows to sort, and which of them to keep afterwards. */
     record Slice(RelNode rows, long offset, OptionalLong count) {
         static Slice all(RelNode rows) {
@@ -40,7 +40,7 @@ record RowLimit(Binder binder, Scope around) {
         } else if (!top.percent() && !top.withTies() && count.value().isPresent()) {
             return new Slice(input, 0, OptionalLong.of(known(count)));
         }
-        Windows windows = new Windows(binder::nextId);
+        Windows windows = new Windows(context::nextId);
         Expr place = place(windows, top.withTies() ? "rank()" : "row_number()", input, keys);
         if (top.percent()) {
             Expr all = windows.add(TsqlType.BIGINT, "count(*)", List.of(), new Windows.Over(List.of(), List.of(), ""));
@@ -63,7 +63,7 @@ record RowLimit(Binder binder, Scope around) {
             return new Slice(
                     input, known(offset), fetch == null ? OptionalLong.empty() : OptionalLong.of(known(count)));
         }
-        Windows windows = new Windows(binder::nextId);
+        Windows windows = new Windows(context::nextId);
         Expr place = place(windows, "row_number()", input, keys);
         return keeping(input, windows, Expr.sql(TsqlType.BIT, "{0} - {1} BETWEEN 1 AND {2}", place, offset, count));
     }
@@ -82,12 +82,12 @@ record RowLimit(Binder binder, Scope around) {
     }
 
     private Expr count(Expression written, ErrorCode notInteger, long least, ErrorCode tooSmall) {
-        Expr value = binder.expressions(around).bind(written);
+        Expr value = context.expressions(around).bind(written);
         TsqlType type = value.type();
         if (type.is(TypeKind.NULL) || !(type.isInteger() || (type.is(TypeKind.DECIMAL) && type.scale() == 0))) {
             throw notInteger.with();
         }
-        Expr count = settle(binder.casts().implicit(value, TsqlType.BIGINT));
+        Expr count = settle(context.casts().implicit(value, TsqlType.BIGINT));
         if (count.value().isEmpty()) {
             Expr refusal = Expr.failure(TsqlType.BIGINT, QueryError.TOP_INVALID.with());
             return Expr.sql(TsqlType.BIGINT, "CASE WHEN {0} >= " + least + " THEN {0} ELSE {1} END", count, refusal);
@@ -98,7 +98,7 @@ record RowLimit(Binder binder, Scope around) {
     }
 
     private Expr percentage(Expression written) {
-        Expr percent = settle(binder.casts().implicit(binder.expressions(around).bind(written), TsqlType.FLOAT));
+        Expr percent = settle(context.casts().implicit(context.expressions(around).bind(written), TsqlType.FLOAT));
         if (percent.isNullConstant()) {
             throw QueryError.TOP_INVALID.with();
         } else if (percent.value().isPresent()
@@ -113,7 +113,7 @@ record RowLimit(Binder binder, Scope around) {
     }
 
     private Expr settle(Expr count) {
-        return binder.canEvaluate(count, around) ? Expr.constant(binder.evaluate(count, around)) : count;
+        return context.canEvaluate(count, around) ? Expr.constant(context.evaluate(count, around)) : count;
     }
 
     private static long known(Expr count) {

@@ -26,7 +26,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code INSERT}, {@code UPDATE} and {@code DELETE} on a scratch table, as the rows that they store or remove. */
-public record ScratchChanges(Binder binder, ScratchTable table) {
+public record ScratchChanges(BindContext context, ScratchTable table) {
     private static final Expression NULL = new Expression.Literal(new Value(TsqlType.NULL, null));
 
     /** The positions of the columns that an {@code INSERT} gives values for. */
@@ -48,19 +48,19 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
     public RelNode insert(Modification.Insert statement, @Nullable Function<Plans, Relation> executed) {
         Query query = statement.query();
         if (query == null && executed == null) {
-            return insert(new Relation(binder.plans().oneRow(), List.of()), List.of());
+            return insert(new Relation(context.plans().oneRow(), List.of()), List.of());
         }
         List<Integer> positions = positions(statement.columns());
         Relation rows = executed != null
-                ? executed.apply(binder.plans())
-                : binder.bindUntyped(withDefaults(Objects.requireNonNull(query), positions));
+                ? executed.apply(context.plans())
+                : new QueryBinder(context).stored(withDefaults(Objects.requireNonNull(query), positions));
         if (rows.columns().size() != positions.size()) {
             throw mismatch(statement, rows.columns().size() < positions.size());
         }
         QueryBody.Top top = statement.top();
         if (top != null) {
-            Scope scope = Scope.root(binder.context().environment());
-            RowLimit.Slice slice = new RowLimit(binder, scope)
+            Scope scope = context.root();
+            RowLimit.Slice slice = new RowLimit(context, scope)
                     .top(rows.plan(), List.of(), top, Query.of(new QueryBody.Values(List.of())));
             OptionalLong count = slice.count();
             rows = new Relation(Plans.sort(slice.rows(), List.of(), 0, count), rows.columns());
@@ -70,7 +70,7 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
 
     /** @param positions for each column of the rows, the table's column that it goes into */
     public RelNode insert(Relation rows, List<Integer> positions) {
-        Windows windows = new Windows(binder::nextId);
+        Windows windows = new Windows(context::nextId);
         List<Expr> values = new ArrayList<>();
         for (int i = 0; i < table.columns().size(); i++) {
             TableDefinition.Identity identity =
@@ -85,12 +85,12 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
                         number,
                         whole(identity.increment())));
             } else {
-                values.add(positions.contains(i) ? rows.column(positions.indexOf(i)) : binder.bind(defaultOf(i)));
+                values.add(positions.contains(i) ? rows.column(positions.indexOf(i)) : context.expressions(context.root()).bind(defaultOf(i)));
             }
         }
         RelNode numbered = windows.build(rows.plan(), UnaryOperator.identity());
         values.replaceAll(windows::rewrite);
-        return new ScratchRows(binder).stored(table, numbered, List.of(), values);
+        return new ScratchRows(context).stored(table, numbered, List.of(), values);
     }
 
     /** Each row's id, then all its values. */
@@ -102,7 +102,7 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
         for (Modification.SetColumn assignment : statement.assignments()) {
             String name = target.storedName(assignment.column().last());
             if (assignment.findAll(Expression.Call.class, node -> !(node instanceof Query)).stream()
-                    .anyMatch(call -> call.over() == null && binder.needsRows(call))) {
+                    .anyMatch(call -> call.over() == null && context.needsRows(call))) {
                 throw ScratchError.AGGREGATE_IN_UPDATE.with();
             }
             int position = assignable(name, assigned, ScratchError.IDENTITY_UPDATE.with(name));
@@ -114,7 +114,7 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
         Relation rows =
                 matching(statement.with(), statement.top(), values, statement.from(), statement.where(), target);
         List<Expr> columns = Plans.columns(rows.plan());
-        return new ScratchRows(binder)
+        return new ScratchRows(context)
                 .stored(table, rows.plan(), columns.subList(0, 1), columns.subList(1, columns.size()));
     }
 
@@ -132,15 +132,15 @@ public record ScratchChanges(Binder binder, ScratchTable table) {
             @Nullable Condition where,
             ChangeTarget target) {
         List<SelectItem> items =
-                new ArrayList<>(List.of(new SelectItem.Single(target.column(ScratchRows.ROW_ID), null)));
+                new ArrayList<>(List.of(new SelectItem.Single(target.column(ScratchTable.ROW_ID), null)));
         values.forEach(value -> items.add(new SelectItem.Single(value, null)));
         List<TableSource> sources = new ArrayList<>(from);
-        binder.changeRowsOf(target.stored());
+        context.changeRowsOf(target.stored());
         if (!target.isInFrom()) {
             sources.add(0, target.written());
         }
         QueryBody select = new QueryBody.Select(false, top, items, sources, where, List.of(), null, List.of());
-        return binder.bindUntyped(
+        return new QueryBinder(context).stored(
                 new Query(target.exposing(table, with), select, List.of(), null, null, null, Query.Hints.NONE));
     }
 

@@ -7,7 +7,6 @@ import io.lakeport.operators.Keys;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.Column;
 import io.lakeport.syntax.tree.Condition;
 import io.lakeport.syntax.tree.Expression;
@@ -26,15 +25,14 @@ import org.apache.calcite.rel.RelNode;
 
 /** Makes values fit to be stored in a scratch table: converted, computed, and checked against its constraints. */
 public final class ScratchRows {
-    /** The name under which a change finds the id of each row of its target. */
-    static final String ROW_ID = "%%row id%%";
+    
 
-    private final Binder binder;
+    private final BindContext context;
     private final Scope root;
 
-    public ScratchRows(Binder binder) {
-        this.binder = binder;
-        root = Scope.root(binder.context().environment());
+    public ScratchRows(BindContext context) {
+        this.context = context;
+        root = context.root();
     }
 
     /** The columns that a definition gives. */
@@ -53,7 +51,7 @@ public final class ScratchRows {
         Scope scope = over(
                 table,
                 new Relation(
-                        binder.plans()
+                        context.plans()
                                 .rows(
                                         List.of(),
                                         stored.stream().map(Column::type).toList()),
@@ -69,22 +67,10 @@ public final class ScratchRows {
                             ? declared(column)
                             : new Column(
                                     column.name(),
-                                    binder.expressions(scope).bind(computed).type(),
+                                    context.expressions(scope).bind(computed).type(),
                                     true));
         }
         return columns;
-    }
-
-    /** The table's rows; with {@code ids}, followed by a column that tells them apart. */
-    Relation scan(ScratchTable table, boolean ids) {
-        List<Column> columns = new ArrayList<>(table.columns());
-        if (ids) {
-            columns.add(new Column(ROW_ID, TsqlType.BIGINT, false));
-        }
-        RowSource source =
-                new RowSource.Scratch(table.storage(), table.columns().size());
-        return new Relation(
-                binder.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
     }
 
     /** A query that fails if two of the table's rows have the same key; none, if it has no keys. */
@@ -131,7 +117,7 @@ public final class ScratchRows {
                     isDefined(table) ? table.definition().columns().get(i).computed() : null;
             Expr value = computed == null
                     ? all.get(i)
-                    : binder.expressions(scope).bind(computed).retyped(column.type());
+                    : context.expressions(scope).bind(computed).retyped(column.type());
             Expr refusal = Expr.failure(column.type(), ScratchError.NULL_NOT_ALLOWED.with(column.name(), table.name()));
             result.add(column.nullable() ? value : Expr.sql(column.type(), "coalesce({0}, {1})", value, refusal));
         }
@@ -140,7 +126,7 @@ public final class ScratchRows {
             Expr refusal = Expr.failure(last.type(), ScratchError.CHECK_FAILED.with(table.name()));
             result.set(
                     result.size() - 1,
-                    Logic.choose(Logic.not(binder.conditions(scope).bind(check)), refusal, last));
+                    Logic.choose(Logic.not(context.expressions(scope).bind(check)), refusal, last));
         }
         return Plans.project(rows, result);
     }
@@ -154,7 +140,7 @@ public final class ScratchRows {
     private Expr fitted(ScratchTable table, int position, Expr value) {
         Column column = table.columns().get(position);
         TsqlType type = column.type();
-        Expr converted = binder.casts().implicit(value, type);
+        Expr converted = context.casts().implicit(value, type);
         boolean mayBeCut = !type.isMax()
                 && ((type.isString() && value.type().isString())
                         || (type.isBytes() && value.type().isBytes()));
@@ -168,11 +154,11 @@ public final class ScratchRows {
     }
 
     private RelNode duplicates(ScratchTable table, List<String> columns, SqlException error) {
-        Relation rows = scan(table, false);
+        Relation rows = table.scan(context.plans(), false);
         List<Expr> keys = columns.stream()
                 .map(name -> Keys.equality(rows.column(position(table, name))))
                 .toList();
-        Aggregation aggregation = new Aggregation(binder::nextId, GroupingSets.of(keys));
+        Aggregation aggregation = new Aggregation(context::nextId, GroupingSets.of(keys));
         Expr count = aggregation.add(TsqlType.BIGINT, "count(*)", List.of());
         RelNode groups = aggregation.build(rows.plan());
         RelNode repeated = Plans.filter(groups, Expr.sql(TsqlType.BIT, "{0} > 1", aggregation.rewrite(count)));
@@ -184,7 +170,7 @@ public final class ScratchRows {
         String collation = column.collation();
         TsqlType type = written.declared()
                 .collated(
-                        binder.expressions(root).collation(collation == null ? "DATABASE_DEFAULT" : collation),
+                        context.expressions(root).collation(collation == null ? "DATABASE_DEFAULT" : collation),
                         Strength.IMPLICIT);
         return new Column(column.name(), type, column.nullable() && column.identity() == null);
     }

@@ -1,8 +1,11 @@
 package io.lakeport.bind;
 
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.Column;
 import io.lakeport.syntax.tree.TableDefinition;
 import io.lakeport.types.TsqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +25,9 @@ public record ScratchTable(
         TableDefinition definition,
         List<List<String>> uniqueIndexes,
         long nextIdentity) {
+ /** The name under which a change finds the id of each row of its target. */
+ static final String ROW_ID = "%%row id%%";
+
 
     public ScratchTable storedAs(String other) {
         return new ScratchTable(name, other, columns, definition, uniqueIndexes, nextIdentity);
@@ -50,5 +56,14 @@ public record ScratchTable(
                 .map(TableDefinition.Column::identity)
                 .filter(Objects::nonNull)
                 .findFirst();
+    }
+
+    /** Its rows; with {@code ids}, followed by a column that tells them apart. */
+    public Relation scan(Plans plans, boolean ids) {
+        List<Column> all = new ArrayList<>(columns);
+        if (ids) {
+            all.add(new Column(ROW_ID, TsqlType.BIGINT, false));
+        }
+        return new Relation(plans.leaf(new RowSource.Scratch(storage, columns.size()), all.stream().map(Column::type).toList()), all);
     }
 }

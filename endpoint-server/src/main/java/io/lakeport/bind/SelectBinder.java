@@ -14,25 +14,25 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 
 /** Binds one {@code SELECT} over its tables, clause by clause in the order in which they apply. */
-record SelectBinder(Binder binder, Query query, QueryBody.Select select) {
+record SelectBinder(BindContext context, Query query, QueryBody.Select select) {
     Relation bind(From from, Scope around) {
         Scope rows = around.over(from.ranges());
         Condition where = select.where();
         RelNode plan = where == null
                 ? from.plan()
-                : Plans.filter(from.plan(), binder.conditions(rows).bind(where));
+                : Plans.filter(from.plan(), context.expressions(rows).bind(where));
 
-        GroupingSets grouping = GroupingSets.bind(select.groupBy(), binder.expressions(rows.in(Clause.GROUP_BY))::bind);
-        Aggregation aggregation = new Aggregation(binder::nextId, grouping);
+        GroupingSets grouping = GroupingSets.bind(select.groupBy(), context.expressions(rows.in(Clause.GROUP_BY))::bind);
+        Aggregation aggregation = new Aggregation(context::nextId, grouping);
         Windows windows =
-                new Windows(binder::nextId, stepCount(from, false).stream().toList());
+                new Windows(context::nextId, stepCount(from, false).stream().toList());
         Scope scope = rows.collecting(new Calculations(aggregation, windows, select.windows()));
         Condition written = select.having();
         Expr having = written == null
                 ? null
-                : binder.conditions(scope.in(Clause.HAVING)).bind(written);
-        SelectList list = SelectList.bind(select.items(), binder, scope.in(Clause.SELECT));
-        Ordering ordering = new Ordering(binder, query, select.top(), around);
+                : context.expressions(scope.in(Clause.HAVING)).bind(written);
+        SelectList list = SelectList.bind(select.items(), context, scope.in(Clause.SELECT));
+        Ordering ordering = new Ordering(context, query, select.top(), around);
         List<Expr> values = new ArrayList<>(list.values());
         List<Ordering.Key> order = ordering.keys(list, scope.in(Clause.ORDER_BY), values);
         if (select.distinct() && values.size() > list.values().size()) {
@@ -65,7 +65,7 @@ record SelectBinder(Binder binder, Query query, QueryBody.Select select) {
 
         int width = list.values().size();
         if (select.distinct()) {
-            plan = Aggregation.distinct(plan, width, binder::nextId);
+            plan = Aggregation.distinct(plan, width, context::nextId);
         }
         return new Relation(
                 steps.isPresent() ? plan : ordering.apply(plan, order, width),

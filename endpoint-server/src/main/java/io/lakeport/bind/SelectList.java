@@ -16,15 +16,15 @@ import java.util.stream.IntStream;
 record SelectList(List<String> names, List<Expr> values) {
     private static final int MAX_COLUMNS = 65_534;
 
-    static SelectList bind(List<SelectItem> items, Binder binder, Scope scope) {
+    static SelectList bind(List<SelectItem> items, BindContext context, Scope scope) {
         SelectList list = new SelectList(new ArrayList<>(), new ArrayList<>());
         for (SelectItem item : items) {
             if (item instanceof SelectItem.Star star) {
                 list.addAll(star, scope);
             } else if (item instanceof SelectItem.Single single) {
-                list.add(nameOf(single), binder.expressions(scope).bind(single.expression()));
+                list.add(nameOf(single), context.expressions(scope).bind(single.expression()));
             } else if (item instanceof SelectItem.Assignment assignment) {
-                list.add("", binder.expressions(scope).bind(assignment.value()));
+                list.add("", context.expressions(scope).bind(assignment.value()));
             }
         }
         return list;

@@ -19,7 +19,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code UNION}, {@code EXCEPT}, {@code INTERSECT} and {@code VALUES}. */
-record SetOperations(Binder binder, Scope scope) {
+record SetOperations(BindContext context, Scope scope) {
     /** DuckDB plans a union in quadratic time. Branches that are single rows become one list, and do not count. */
     private static final int MAX_BRANCHES = 1000;
 
@@ -33,7 +33,7 @@ record SetOperations(Binder binder, Scope scope) {
                     null,
                     new SelectList(
                             Collections.nCopies(row.size(), ""),
-                            binder.expressions(scope).bindAll(row))));
+                            context.expressions(scope).bindAll(row))));
         }
         return unionAll(rows);
     }
@@ -44,7 +44,7 @@ record SetOperations(Binder binder, Scope scope) {
             return unionAll(branches);
         } else if (operation.operator() == SetOperator.UNION) {
             Relation all = unionAll(branches);
-            return new Relation(Aggregation.distinct(all.plan(), all.columns().size(), binder::nextId), all.columns());
+            return new Relation(Aggregation.distinct(all.plan(), all.columns().size(), context::nextId), all.columns());
         }
         return filtered(branches, operation.operator() == SetOperator.INTERSECT);
     }
@@ -63,7 +63,7 @@ record SetOperations(Binder binder, Scope scope) {
         Relation all = unionAll(marked);
         int width = all.columns().size() - 1;
         List<Expr> keys = Plans.columns(all.plan()).subList(0, width);
-        Aggregation aggregation = new Aggregation(binder::nextId, GroupingSets.of(keys));
+        Aggregation aggregation = new Aggregation(context::nextId, GroupingSets.of(keys));
         List<Expr> mark = List.of(all.column(width));
         Expr keep = intersect
                 ? Expr.sql(
@@ -80,9 +80,9 @@ record SetOperations(Binder binder, Scope scope) {
 
     private Branch branch(QueryBody body) {
         if (body instanceof QueryBody.Select select && isPlainRow(select)) {
-            return new Branch(null, SelectList.bind(select.items(), binder, scope));
+            return new Branch(null, SelectList.bind(select.items(), context, scope));
         }
-        Relation rows = binder.queries().body(body, scope);
+        Relation rows = context.queries().body(body, scope);
         if (rows.countsSteps()) {
             throw ServerError.UNSUPPORTED.with("A set operation inside the recursive part of a common table");
         }
@@ -102,7 +102,7 @@ record SetOperations(Binder binder, Scope scope) {
                 && select.groupBy().isEmpty()
                 && select.having() == null
                 && select.items().stream().allMatch(SelectItem.Single.class::isInstance)
-                && select.findAll(Expression.Call.class).stream().noneMatch(binder::needsRows);
+                && select.findAll(Expression.Call.class).stream().noneMatch(context::needsRows);
     }
 
     private Relation unionAll(List<Branch> branches) {
@@ -123,7 +123,7 @@ record SetOperations(Binder binder, Scope scope) {
         for (Branch branch : branches) {
             List<Expr> values = IntStream.range(0, types.size())
                     .mapToObj(
-                            i -> binder.casts().implicit(branch.list().values().get(i), types.get(i)))
+                            i -> context.casts().implicit(branch.list().values().get(i), types.get(i)))
                     .toList();
             RelNode plan = branch.plan();
             if (plan == null) {
@@ -142,7 +142,7 @@ record SetOperations(Binder binder, Scope scope) {
 
     private void flush(List<List<Expr>> rows, List<TsqlType> types, List<RelNode> plans) {
         if (!rows.isEmpty()) {
-            plans.add(binder.plans().values(List.copyOf(rows), types));
+            plans.add(context.plans().values(List.copyOf(rows), types));
             rows.clear();
         }
     }

@@ -11,7 +11,7 @@ import io.lakeport.syntax.tree.TableSource;
 import java.util.function.Function;
 
 /** Follows a synonym. Like a view, it needs a permission of its own, and can start an ownership chain. */
-record SynonymBinder(Binder binder, Scope scope, CatalogObject.Defined synonym) {
+record SynonymBinder(BindContext context, Scope scope, CatalogObject.Defined synonym) {
     Relation table(TableSource.Table written) {
 
         return follow(
@@ -26,10 +26,10 @@ record SynonymBinder(Binder binder, Scope scope, CatalogObject.Defined synonym) 
     }
 
     private <T> T follow(Permission permission, Function<TableBinder, T> step) {
-        binder.guard(scope, synonym).require(permission);
+        context.guard(scope, synonym).require(permission);
         Environment outside = scope.environment();
         TableBinder inside =
-                new TableBinder(binder, Scope.root(outside.inside(synonym, outside.variables(), Stars.LIVE)));
+                new TableBinder(context, Scope.root(outside.inside(synonym, outside.variables(), Stars.LIVE)));
         if (inside.isSynonym(base())) {
             throw LinkError.CHAINED_SYNONYM.with(synonym.module(), base());
         }

@@ -32,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Resolves the names of tables, views and functions in the catalog. */
-record TableBinder(Binder binder, Scope scope) {
+record TableBinder(BindContext context, Scope scope) {
     record Found(Name fullName, Relation relation) {}
 
     /** Starts to check the logs of all the tables that a statement reads, so that it waits only for the slowest. */
@@ -45,7 +45,7 @@ record TableBinder(Binder binder, Scope scope) {
         List<LakehouseTable> tables = new ArrayList<>();
         collect(names, scope.environment().database(), scope.environment().defaultSchema(), tables, new HashSet<>());
         if (tables.size() > 1) {
-            binder.context().snapshots().prefetch(tables);
+            context.statement().snapshots().prefetch(tables);
         }
     }
 
@@ -85,18 +85,18 @@ record TableBinder(Binder binder, Scope scope) {
         Optional<CatalogView<?>> view = CatalogViews.find(name.fromEnd(1), name.last());
         CatalogObject object = view.isPresent() ? null : object(name);
         if (object instanceof CatalogObject.Table table) {
-            TimeTravel time = new TimeTravel(binder, clause);
-            TableReader reader = new TableReader(binder, scope, table, time.guard(written.asOf()));
+            TimeTravel time = new TimeTravel(context, clause);
+            TableReader reader = new TableReader(context, scope, table, time.guard(written.asOf()));
             return found(object, reader.rows(time.snapshot(table.table(), written.asOf())));
         } else if (object instanceof CatalogObject.Defined synonym && Synonyms.isSynonym(synonym)) {
-            return found(object, new SynonymBinder(binder, scope, synonym).table(written));
-        } else if (written.asOf() != null || (object instanceof CatalogObject.Linked && binder.moment(scope) != null)) {
+            return found(object, new SynonymBinder(context, scope, synonym).table(written));
+        } else if (written.asOf() != null || (object instanceof CatalogObject.Linked && context.moment(scope) != null)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         } else if (object instanceof CatalogObject.Linked linked) {
-            return found(object, new TableReader(binder, scope, linked, null).rows(linked.table()));
+            return found(object, new TableReader(context, scope, linked, null).rows(linked.table()));
         } else if (object instanceof CatalogObject.Defined defined) {
             return switch (defined.module().kind()) {
-                case VIEW -> found(object, new ModuleBinder(binder, scope).view(defined));
+                case VIEW -> found(object, new ModuleBinder(context, scope).view(defined));
                 case INLINE_FUNCTION, TABLE_FUNCTION -> throw DefinitionError.NEEDS_ARGUMENTS.with(name);
                 case SCALAR_FUNCTION, PROCEDURE, SYNONYM -> throw QueryError.UNKNOWN_OBJECT.with(name, "");
             };
@@ -109,9 +109,9 @@ record TableBinder(Binder binder, Scope scope) {
         Name name = written.name();
         if (followed(name, Permission.SELECT) instanceof CatalogObject.Defined defined) {
             if (defined.module().kind() == Module.Kind.INLINE_FUNCTION) {
-                return new ModuleBinder(binder, scope).function(defined, written.arguments());
+                return new ModuleBinder(context, scope).function(defined, written.arguments());
             } else if (defined.module().kind() == Module.Kind.TABLE_FUNCTION) {
-                return new RoutineBinder(binder, scope).table(defined, written.arguments());
+                return new RoutineBinder(context, scope).table(defined, written.arguments());
             } else if (defined.module().kind() != Module.Kind.VIEW) {
                 throw QueryError.UNKNOWN_OBJECT.with(name, "");
             }
@@ -129,7 +129,7 @@ record TableBinder(Binder binder, Scope scope) {
     CatalogObject followed(Name name, Permission permission) {
         CatalogObject object = object(name);
         return Synonyms.isSynonym(object)
-                ? new SynonymBinder(binder, scope, (CatalogObject.Defined) object).object(permission)
+                ? new SynonymBinder(context, scope, (CatalogObject.Defined) object).object(permission)
                 : object;
     }
 
@@ -159,28 +159,28 @@ record TableBinder(Binder binder, Scope scope) {
             throw HistoryError.HAS_NO_PAST.with(name);
         } else if (!scope.environment()
                 .modules()
-                .equals(binder.context().environment().modules())) {
+                .equals(context.statement().environment().modules())) {
             throw ScratchError.UNKNOWN_TABLE_VARIABLE.with(name);
         }
-        ScratchTable table = binder.context().objects().scratch(name);
+        ScratchTable table = context.statement().objects().scratch(name);
         return new Found(
-                Name.of(name.last(), name.line()), new ScratchRows(binder).scan(table, binder.changesRowsOf(written)));
+                Name.of(name.last(), name.line()), table.scan(context.plans(),  context.changesRowsOf(written)));
     }
 
     private Found catalogView(Database database, CatalogView<?> view) {
-        binder.context().objects().noteUnrepeatable();
-        VisibleCatalog visible = binder.session(database).catalog();
+        context.statement().objects().noteUnrepeatable();
+        VisibleCatalog visible = context.session(database).catalog();
         List<Column> columns = view.columns(visible);
         CatalogRows found = new CatalogRows(view, visible);
         // One expansion of a function can serve several calls, with conditions of their own.
-        if (scope.environment().modules().equals(binder.context().environment().modules())) {
-            binder.mayNarrow(found);
+        if (scope.environment().modules().equals(context.statement().environment().modules())) {
+            context.mayNarrow(found);
         }
-        RowSource rows = new RowSource.Known(binder.readsNothing() ? List.of() : found);
+        RowSource rows = new RowSource.Known(context.readsNothing() ? List.of() : found);
         return new Found(
                 new Name(List.of(database.name(), view.schema(), view.name()), 0),
                 new Relation(
-                        binder.plans()
+                        context.plans()
                                 .leaf(rows, columns.stream().map(Column::type).toList()),
                         columns));
     }
@@ -222,6 +222,6 @@ record TableBinder(Binder binder, Scope scope) {
     }
 
     private Access access() {
-        return binder.context().access();
+        return context.statement().access();
     }
 }

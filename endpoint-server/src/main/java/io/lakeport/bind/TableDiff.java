@@ -28,7 +28,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * The rows that one version of a table has more or less often than another, in the second one's columns. It compares
  * what the caller sees, exactly: unlike in {@code EXCEPT}, trailing spaces, letter case and duplicates count.
  */
-record TableDiff(Binder binder, Database database, TableReader reader) {
+record TableDiff(BindContext context, Database database, TableReader reader) {
     Relation between(Snapshot from, Snapshot to) {
         Relation before = rows(from, to);
         Relation after = rows(to, from);
@@ -59,8 +59,8 @@ record TableDiff(Binder binder, Database database, TableReader reader) {
             }
             TsqlType type = CommonType.of(List.of(oldValue, newValue));
             columns.add(new Column(after.columns().get(i).name(), type, true));
-            oldValues.add(binder.casts().implicit(oldValue, type));
-            newValues.add(binder.casts().implicit(newValue, type));
+            oldValues.add(context.casts().implicit(oldValue, type));
+            newValues.add(context.casts().implicit(newValue, type));
         }
         oldValues.add(Expr.integer(-1));
         newValues.add(Expr.integer(1));
@@ -86,11 +86,11 @@ record TableDiff(Binder binder, Database database, TableReader reader) {
                 List.of(ImmutableBitSet.range(width)),
                 List.of(Plans.accumulate("CAST(sum({0}) AS BIGINT)", TsqlType.BIGINT, List.of(width))));
         Expr sum = Plans.columns(groups).get(width);
-        int id = binder.nextId();
+        int id = context.nextId();
         Expr copy = Expr.volatileSql(TsqlType.BIGINT, "unnest(range(abs({0})))", Expr.parameter(id, sum));
         RelNode repeated = Plans.lateral(
                 Plans.filter(groups, Expr.sql(TsqlType.BIT, "{0} <> 0", sum)),
-                binder.plans().leaf(new RowSource.Generated(List.of(copy.node())), List.of(TsqlType.BIGINT)),
+                context.plans().leaf(new RowSource.Generated(List.of(copy.node())), List.of(TsqlType.BIGINT)),
                 JoinRelType.INNER,
                 Map.of(id, sum.node()));
         List<Expr> values = new ArrayList<>(Plans.columns(groups).subList(0, width));

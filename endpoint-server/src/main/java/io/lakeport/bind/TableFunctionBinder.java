@@ -3,11 +3,11 @@ package io.lakeport.bind;
 import io.lakeport.syntax.tree.TableSource;
 
 /** Binds a function that stands in {@code FROM}. */
-record TableFunctionBinder(Binder binder, Scope scope) {
+record TableFunctionBinder(BindContext context, Scope scope) {
     Relation bind(TableSource.Function written) {
-        return new BuiltInTableBinder(binder, scope)
+        return new BuiltInTableBinder(context, scope)
                 .bind(written)
-                .or(() -> new CatalogFunctionBinder(binder, scope).bind(written))
-                .orElseGet(() -> new TableBinder(binder, scope).bind(written));
+                .or(() -> new CatalogFunctionBinder(context, scope).bind(written))
+                .orElseGet(() -> new TableBinder(context, scope).bind(written));
     }
 }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The only way from a plan to a table's rows: past its permissions, its row filter and its masks. */
 final class TableReader {
-    private final Binder binder;
+    private final BindContext context;
     private final Environment environment;
     private final CatalogObject table;
     private final Access access;
@@ -50,22 +50,22 @@ final class TableReader {
      *
      * @param past null if only the present version is asked for
      */
-    TableReader(Binder binder, Scope scope, CatalogObject table, @Nullable HistoryGuard past) {
-        this.binder = binder;
+    TableReader(BindContext context, Scope scope, CatalogObject table, @Nullable HistoryGuard past) {
+        this.context = context;
         this.table = table;
         history = past != null;
         environment = scope.environment();
-        access = binder.context().access();
+        access = context.statement().access();
         protections = new Protections(access.state());
-        guard = binder.guard(scope, table);
+        guard = context.guard(scope, table);
         guard.require(Permission.SELECT);
         if (past != null) {
             past.refuseIfDenied(table, environment);
-            if (!binder.readsNothing() && !isTrusted()) {
+            if (!context.readsNothing() && !isTrusted()) {
                 past.require(table, environment);
             }
         }
-        binder.context().objects().noteTable(table.database().name(), this::isRestricted);
+        context.statement().objects().noteTable(table.database().name(), this::isRestricted);
     }
 
     Relation rows(Snapshot snapshot) {
@@ -83,27 +83,27 @@ final class TableReader {
                 .map(column -> new Column(column.name(), column.type(), true))
                 .toList();
         Relation raw =
-                new Relation(readable(binder.plans().leaf(new RowSource.Remote(scan), scan.types()), source), columns);
-        binder.noteRemoteSource();
-        if (binder.readsNothing()) {
+                new Relation(readable(context.plans().leaf(new RowSource.Remote(scan), scan.types()), source), columns);
+        context.noteRemoteSource();
+        if (context.readsNothing()) {
             return raw;
         }
         SecondNames.checkSpelling(access, table);
-        binder.noteRead(table.fullName());
+        context.noteRead(table.fullName());
         ColumnSet keys = ColumnSet.of(columns);
         return visible(
                 raw,
                 keys,
                 filter -> new Barrier(Plans.filter(
-                        raw.plan(), new RowFilter(binder, environment, table).condition(filter, raw, keys))));
+                        raw.plan(), new RowFilter(context, environment, table).condition(filter, raw, keys))));
     }
 
     /** Rows that start with the snapshot's columns, as the caller may see them. */
     Relation protect(Snapshot snapshot, RowSource source, List<Column> columns) {
         ColumnSet keys = ColumnSet.of(snapshot);
         Relation raw = new Relation(
-                binder.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
-        if (binder.readsNothing()) {
+                context.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
+        if (context.readsNothing()) {
             return raw;
         }
         admit(snapshot);
@@ -115,8 +115,8 @@ final class TableReader {
         if (isTrusted()) {
             return raw;
         }
-        Disclosure disclosure = binder.context().objects().disclosure();
-        if (binder.boundaries().hidesValues(environment, table)) {
+        Disclosure disclosure = context.statement().objects().disclosure();
+        if (context.boundaries().hidesValues(environment, table)) {
             disclosure.noteHiddenValues();
         }
         Securable name = table.securable();
@@ -144,15 +144,15 @@ final class TableReader {
         targets.stream()
                 .filter(target -> !environment.isTrustedIn(target.database()))
                 .forEach(target -> shortcuts.require(delta, snapshot, target, history));
-        binder.context().objects().noteVersion(delta, snapshot);
+        context.statement().objects().noteVersion(delta, snapshot);
         noteRead(table.fullName());
         targets.forEach(target -> noteRead(target.fullName()));
     }
 
     private void noteRead(String object) {
-        binder.noteRead(object);
+        context.noteRead(object);
         if (history) {
-            binder.noteRead(AuditEvent.Action.READ_HISTORY, object);
+            context.noteRead(AuditEvent.Action.READ_HISTORY, object);
         }
     }
 
@@ -193,9 +193,9 @@ final class TableReader {
     }
 
     private RelNode filtered(Policy.Filter filter, RowSource source, List<Column> columns, ColumnSet keys) {
-        LateLengthCheck lengths = new LateLengthCheck(binder, table);
+        LateLengthCheck lengths = new LateLengthCheck(context, table);
         Relation all = lengths.unchecked(source);
-        Expr isVisible = new RowFilter(binder, environment, table).condition(filter, all, keys);
+        Expr isVisible = new RowFilter(context, environment, table).condition(filter, all, keys);
         return lengths.checked(new Barrier(Plans.filter(all.plan(), isVisible)), columns);
     }
 
@@ -217,9 +217,9 @@ final class TableReader {
 
     private Expr mask(Mask mask, Expr column) {
         try {
-            return MaskFunction.apply(mask.function(), mask.column().name(), column, binder.casts());
+            return MaskFunction.apply(mask.function(), mask.column().name(), column, context.casts());
         } catch (SqlException typeHasChanged) {
-            return MaskFunction.blank(column, binder.casts());
+            return MaskFunction.blank(column, context.casts());
         }
     }
 }

@@ -15,15 +15,15 @@ import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the version of a table that a statement reads. */
-record TimeTravel(Binder binder, Scope scope) {
+record TimeTravel(BindContext context, Scope scope) {
     /** Null if the present is read. */
     @Nullable
     HistoryGuard guard(@Nullable AsOf asOf) {
-        Access access = binder.context().access();
+        Access access = context.statement().access();
         if (asOf != null) {
             return new HistoryGuard(access, scope.environment().modules());
         }
-        return binder.moment(scope) == null ? null : new HistoryGuard(access, binder.momentChooser());
+        return context.moment(scope) == null ? null : new HistoryGuard(access, context.momentChooser());
     }
 
     /**
@@ -32,13 +32,13 @@ record TimeTravel(Binder binder, Scope scope) {
      * tables as they were at its own first use.
      */
     Snapshot current(LakehouseTable table) {
-        Snapshots snapshots = binder.context().snapshots();
+        Snapshots snapshots = context.statement().snapshots();
         if (!snapshots.outlastStatement()) {
             return snapshots.current(table);
         } else if (!scope.environment().filtering().isEmpty()) {
             return snapshots.statement().latest(table);
         }
-        return binder.boundaries()
+        return context.boundaries()
                 .around(scope.environment())
                 .map(module -> snapshots.currentFor(module, table))
                 .orElseGet(() -> snapshots.current(table));
@@ -46,9 +46,9 @@ record TimeTravel(Binder binder, Scope scope) {
 
     /** A table's own clause wins over the statement's hint and the session's moment. */
     Snapshot snapshot(LakehouseTable table, @Nullable AsOf asOf) {
-        Snapshots snapshots = binder.context().snapshots();
+        Snapshots snapshots = context.statement().snapshots();
         if (asOf != null
-                && binder.readsNothing()
+                && context.readsNothing()
                 && !asOf.point().findAll(Expression.Variable.class).isEmpty()) {
             // A function is being defined, and its parameters have no values yet.
             return snapshots.current(table);
@@ -57,17 +57,17 @@ record TimeTravel(Binder binder, Scope scope) {
                     ? snapshots.at(table, version(asOf.point()))
                     : snapshots.at(table, moment(asOf.point(), scope.environment()));
         }
-        Expression hint = binder.moment(scope);
+        Expression hint = context.moment(scope);
         return hint == null
                 ? current(table)
-                : snapshots.at(table, moment(hint, binder.context().environment()));
+                : snapshots.at(table, moment(hint, context.statement().environment()));
     }
 
     long version(Expression written) {
-        Expr number = binder.expressions(Scope.root(scope.environment())).bind(written);
+        Expr number = context.expressions(Scope.root(scope.environment())).bind(written);
         boolean isWhole = number.type().isExactNumber() && number.type().scale() == 0;
         if (isWhole
-                && binder.evaluate(binder.casts().implicit(number, TsqlType.BIGINT), scope)
+                && context.evaluate(context.casts().implicit(number, TsqlType.BIGINT), scope)
                                 .content()
                         instanceof Long version) {
             return version;
@@ -77,9 +77,9 @@ record TimeTravel(Binder binder, Scope scope) {
 
     /** A time without an offset is UTC. */
     Instant moment(Expression written, Environment environment) {
-        Expr time = binder.expressions(Scope.root(environment)).bind(written);
+        Expr time = context.expressions(Scope.root(environment)).bind(written);
         try {
-            if (binder.evaluate(binder.casts().implicit(time, TsqlType.datetimeoffset(7)), scope)
+            if (context.evaluate(context.casts().implicit(time, TsqlType.datetimeoffset(7)), scope)
                             .content()
                     instanceof OffsetDateTime moment) {
                 return moment.toInstant();

@@ -14,7 +14,7 @@ import io.lakeport.types.Names;
 import java.util.List;
 
 /** Binds what follows {@code OVER}, and checks that it suits the function. */
-record WindowBinder(ExpressionBinder expressions, List<NamedWindow> named) {
+record WindowBinder(ExpressionBinding expressions, List<NamedWindow> named) {
     Windows.Over bind(Window written, BuiltIn function) {
         Window window = completed(written, 0);
         boolean needsOrder = function.kind() == Kind.RANKING || function.kind() == Kind.FRAMED;
@@ -35,7 +35,7 @@ record WindowBinder(ExpressionBinder expressions, List<NamedWindow> named) {
                 frame == null ? "" : frame(frame));
     }
 
-    static List<Ordered> order(List<SortKey> keys, ExpressionBinder expressions) {
+    static List<Ordered> order(List<SortKey> keys, ExpressionBinding expressions) {
         for (SortKey key : keys) {
             if (key.expression() instanceof Expression.Literal literal) {
                 boolean isIndex = literal.value().content() instanceof Long;

@@ -67,7 +67,7 @@ final class Assignments {
             assignments.forEach(assignment -> GrowingString.of(assignment, assignments, frame.variables())
                     .ifPresent(string -> growing.put(assignment, string)));
             try {
-                return evaluation.run(new SelectRunner(frame).limited(result), chunk -> {
+                return evaluation.run(new ResultSender(frame).limited(result), chunk -> {
                     for (int row = accumulates ? 0 : chunk.size() - 1; row < chunk.size(); row++) {
                         frame.cancellation().throwIfCancelled();
                         assign(chunk.row(row, result.types()), evaluation);

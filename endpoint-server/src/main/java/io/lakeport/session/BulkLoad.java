@@ -41,9 +41,9 @@ record BulkLoad(Frame frame) {
         ScratchTables tables = new ScratchTables(frame);
         Modification.Insert insert = insert(statement, tables.get(statement.target()));
         // The frame drops its table variables when this ends.
-        frame.runAll(List.of(), nothing -> {
+        frame.interpreter().runAll(List.of(), nothing -> {
             gather(arriving, tables);
-            return frame.run(insert);
+            return new BatchInterpreter(frame).run(insert);
         });
     }
 

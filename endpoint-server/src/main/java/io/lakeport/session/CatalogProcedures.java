@@ -103,6 +103,6 @@ final class CatalogProcedures {
                                     .map(view -> relation(view, request.catalog()))
                                     .toList();
                         })
-                        .forEach(relation -> new SelectRunner(frame).send(relation)));
+                        .forEach(relation -> new ResultSender(frame).send(relation)));
     }
 }

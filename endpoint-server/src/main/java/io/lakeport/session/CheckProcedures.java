@@ -73,7 +73,7 @@ final class CheckProcedures {
         Check check = frame.evaluate(
                 evaluation -> evaluation.catalog().checks().runnable(session.database(), text(frame, "@name")));
         long number = session.services().checks().runNow(check, frame.cancellation());
-        new SelectRunner(frame).send(frame.evaluate(evaluation -> {
+        new ResultSender(frame).send(frame.evaluate(evaluation -> {
             VisibleCatalog catalog = evaluation.catalog();
             List<VisibleChecks.Run> made = catalog.checks().runs(check).stream()
                     .filter(run -> run.entry().run().number() == number)

@@ -23,7 +23,7 @@ record ControlFlowRunner(Frame frame) implements ControlFlow.Visitor<Flow> {
     private Flow run(List<Statement> statements) {
         int next = 0;
         while (next < statements.size()) {
-            Flow flow = frame.run(statements.get(next++));
+            Flow flow = new BatchInterpreter(frame).run(statements.get(next++));
             if (flow instanceof Flow.Jump jump && positionOf(jump.label(), statements) >= 0) {
                 next = positionOf(jump.label(), statements);
             } else if (!flow.equals(Flow.NEXT)) {
@@ -51,13 +51,13 @@ record ControlFlowRunner(Frame frame) implements ControlFlow.Visitor<Flow> {
     @Override
     public Flow visit(ControlFlow.If choice) {
         Statement branch = holds(choice.condition()) ? choice.then() : choice.otherwise();
-        return branch == null ? Flow.NEXT : frame.run(branch);
+        return branch == null ? Flow.NEXT : new BatchInterpreter(frame).run(branch);
     }
 
     @Override
     public Flow visit(ControlFlow.While loop) {
         while (holds(loop.condition())) {
-            Flow flow = frame.run(loop.body());
+            Flow flow = new BatchInterpreter(frame).run(loop.body());
             if (flow == Flow.Simple.BREAK) {
                 break;
             } else if (!(flow instanceof Flow.Simple)) {

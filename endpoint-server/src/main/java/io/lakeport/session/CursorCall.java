@@ -159,7 +159,7 @@ final class CursorCall {
         int handle = callee.evaluate(evaluation -> {
             Relation result = evaluation.binder().bind(query);
             return cursors.open(
-                    new Relation(new SelectRunner(callee).limited(result), result.columns()), kind, evaluation.job());
+                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, evaluation.job());
         });
         outputs.addAll(parameters.outputsOf(callee));
         ServerCursor cursor = cursors.get(handle);

@@ -73,7 +73,7 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
                 cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0, frame.cancellation());
         List<Column> columns = cursor.columns();
         if (fetch.into().isEmpty()) {
-            new SelectRunner(frame)
+            new ResultSender(frame)
                     .send(new Relation(
                             new Plans()
                                     .rows(

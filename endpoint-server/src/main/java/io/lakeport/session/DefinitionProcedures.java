@@ -42,7 +42,7 @@ final class DefinitionProcedures {
     static final BuiltInProcedure SCRIPT = new BuiltInProcedure(
             "sp_script",
             "",
-            frame -> new SelectRunner(frame)
+            frame -> new ResultSender(frame)
                     .send(frame.evaluate(evaluation -> CatalogProcedures.relation(
                             DatabaseScript.of(evaluation.catalog()), evaluation.catalog()))));
     /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
@@ -126,7 +126,7 @@ final class DefinitionProcedures {
                 start = end;
             }
         }
-        new SelectRunner(frame)
+        new ResultSender(frame)
                 .send(new Relation(new Plans().rows(rows, List.of(LINE)), List.of(new Column("Text", LINE, true))));
     }
 

@@ -2,7 +2,6 @@ package io.lakeport.session;
 
 import static io.lakeport.session.BuiltInProcedure.text;
 
-import io.lakeport.bind.ScratchChanges;
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.result.Column;
 import io.lakeport.session.describe.ParameterDescription;
@@ -71,7 +70,7 @@ final class DescribeProcedures {
             "sp_columns_managed",
             "@Catalog sysname = NULL, @Owner sysname = NULL, @Table sysname = NULL, @Column sysname = NULL, "
                     + "@SchemaType int = 0",
-            frame -> frame.runAll(frame.parse("""
+            frame -> frame.interpreter().runAll(frame.parse("""
                     SELECT TABLE_CATALOG, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_DEFAULT,
                       IS_NULLABLE, DATA_TYPE, CHARACTER_MAXIMUM_LENGTH, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION,
                       NUMERIC_PRECISION_RADIX, NUMERIC_SCALE, DATETIME_PRECISION, CHARACTER_SET_CATALOG,
@@ -90,7 +89,7 @@ final class DescribeProcedures {
     }
 
     private static void send(Frame frame, CatalogView<?> view) {
-        new SelectRunner(frame)
+        new ResultSender(frame)
                 .send(frame.evaluate(evaluation -> CatalogProcedures.relation(view, evaluation.catalog())));
     }
 
@@ -122,7 +121,7 @@ final class DescribeProcedures {
         Query query = insert.query();
         if (query != null && query.body() instanceof QueryBody.Values values) {
             List<Integer> positions = frame.evaluate(
-                    evaluation -> new ScratchChanges(evaluation.binder(), table).positions(insert.columns()));
+                    evaluation -> evaluation.binder().changesTo(table).positions(insert.columns()));
             for (List<Expression> row : values.rows()) {
                 for (int i = 0; i < Math.min(row.size(), positions.size()); i++) {
                     types.expect(

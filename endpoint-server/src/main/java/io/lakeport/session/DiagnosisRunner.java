@@ -7,6 +7,7 @@ import io.lakeport.result.Column;
 import io.lakeport.security.Permission;
 import io.lakeport.session.state.Options;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.SetOption;
 import io.lakeport.state.store.AuditEvent;
 import io.lakeport.syntax.tree.ControlFlow;
 import io.lakeport.syntax.tree.Definition;
@@ -14,41 +15,20 @@ import io.lakeport.syntax.tree.Diagnosis;
 import io.lakeport.syntax.tree.Name;
 import io.lakeport.syntax.tree.Query;
 import io.lakeport.syntax.tree.Statement;
-import io.lakeport.system.CatalogView;
-import io.lakeport.system.views.SessionViews;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Shows plans and what a query took, and ends sessions. */
 record DiagnosisRunner(Frame frame) {
     private static final int TABLE_READ = 3615;
     private static final int TIME_TAKEN = 3612;
     private static final List<Column> PLAN = List.of(new Column("StmtText", TsqlType.NVARCHAR_MAX, false));
-    private static final List<String> SHOWING = List.of("SHOWPLAN_TEXT", "SHOWPLAN_ALL", "SHOWPLAN_XML");
+    private static final List<SetOption> SHOWING = List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
 
-    static final BuiltInProcedure WHO = who("sp_who", SessionViews::who);
-    static final BuiltInProcedure WHO_2 = who("sp_who2", SessionViews::whoInDetail);
-
-    private static BuiltInProcedure who(String name, Function<List<Visit>, CatalogView<Visit>> listing) {
-        return new BuiltInProcedure(name, "@loginame sysname = NULL", frame -> {
-            String wanted = BuiltInProcedure.text(frame, "@loginame");
-            frame.evaluate(evaluation -> {
-                CatalogView<?> view = listing.apply(evaluation.catalog().activity().open().stream()
-                        .filter(visit -> wanted.isEmpty()
-                                || wanted.equalsIgnoreCase(visit.login())
-                                || wanted.equals(String.valueOf(visit.id()))
-                                || (wanted.equalsIgnoreCase("active")
-                                        && visit.running().isPresent()))
-                        .toList());
-                return new SelectRunner(frame)
-                        .send(view.columns(evaluation.catalog()), view.rows(evaluation.catalog()));
-            });
-        });
-    }
+    
 
     Flow run(Diagnosis statement) {
         if (statement instanceof Diagnosis.Explain explain) {
@@ -75,10 +55,10 @@ record DiagnosisRunner(Frame frame) {
         boolean showsPlans = SHOWING.stream().anyMatch(options::isOn);
         if (frame.isFunction()
                 || statement instanceof Statement.SetOption
-                || !(showsPlans || options.isOn("NOEXEC") || options.isOn("PARSEONLY"))) {
+                || !(showsPlans || options.isOn(SetOption.NOEXEC) || options.isOn(SetOption.PARSEONLY))) {
             return Optional.empty();
         } else if (!showsPlans) {
-            if (statement instanceof Statement.Select select && !options.isOn("PARSEONLY") && givesRows(select)) {
+            if (statement instanceof Statement.Select select && !options.isOn(SetOption.PARSEONLY) && givesRows(select)) {
                 frame.evaluate(evaluation -> evaluation.binder().bind(select.query()));
             }
         } else if (statement instanceof Statement.Declare
@@ -97,11 +77,11 @@ record DiagnosisRunner(Frame frame) {
     /** What {@code SET STATISTICS} asks for, after a query. */
     void report(Evaluation query, Duration elapsed) {
         Options options = frame.session().options();
-        boolean wantsPlan = options.isOn("STATISTICS XML") || options.isOn("STATISTICS PROFILE");
+        boolean wantsPlan = options.isOn(SetOption.STATISTICS_XML) || options.isOn(SetOption.STATISTICS_PROFILE);
         if (wantsPlan) {
             notice(0, "Lakeport has no graphical plan. EXPLAIN or SET SHOWPLAN_TEXT ON gives one as text.");
         }
-        if ((wantsPlan || options.isOn("STATISTICS IO"))
+        if ((wantsPlan || options.isOn(SetOption.STATISTICS_IO))
                 && query.catalog().rights().has(Permission.SHOWPLAN)) {
             if (query.showsCounts()) {
                 query.effort()
@@ -113,7 +93,7 @@ record DiagnosisRunner(Frame frame) {
                 notice(0, "Used: " + reused + ".");
             }
         }
-        if (options.isOn("STATISTICS TIME")) {
+        if (options.isOn(SetOption.STATISTICS_TIME)) {
             notice(
                     TIME_TAKEN,
                     "Elapsed time = " + elapsed.toMillis() + " ms, of which queued = "
@@ -127,10 +107,10 @@ record DiagnosisRunner(Frame frame) {
 
     private void explain(Query query) {
         List<String> lines = frame.evaluate(evaluation -> evaluation.explain(query));
-        if (frame.session().options().isOn("SHOWPLAN_XML")) {
+        if (frame.session().options().isOn(SetOption.SHOWPLAN_XML)) {
             notice(0, "Lakeport has no graphical plan, so this one is text.");
         }
-        new SelectRunner(frame)
+        new ResultSender(frame)
                 .send(
                         PLAN,
                         lines.stream()

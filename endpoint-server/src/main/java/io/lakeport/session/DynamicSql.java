@@ -91,7 +91,7 @@ final class DynamicSql {
         Frame callee = caller.callee();
         Parameters parameters = new Parameters("sp_executesql", statement.parameters(), arguments, first);
         parameters.passTo(callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
-        OptionalInt status = callee.runCalled(statement::statements);
+        OptionalInt status = callee.interpreter().runCalled(statement::statements);
         // Unlike a procedure's, its status is the number of its last statement's error.
         return new Outcome(caller.session().lastError(), parameters.outputsOf(callee), status.isPresent());
     }

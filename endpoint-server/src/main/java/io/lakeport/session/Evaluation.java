@@ -28,6 +28,7 @@ import io.lakeport.security.Access;
 import io.lakeport.security.Disclosure;
 import io.lakeport.security.Permission;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.SetOption;
 import io.lakeport.state.store.AuditEvent;
 import io.lakeport.sync.SnapshotSet;
 import io.lakeport.syntax.tree.Condition;
@@ -212,7 +213,7 @@ final class Evaluation implements SessionObjects, AutoCloseable {
 
     private Reuse reuse() {
         boolean mustScan = binder.hints().useHints().contains("DISABLE_RESULT_SET_CACHE")
-                || frame.session().options().isOff("RESULT_SET_CACHING");
+                || frame.session().options().isOff(SetOption.RESULT_SET_CACHING);
         return new Reuse(
                 isRepeatable && !databasesRead.isEmpty(),
                 mustScan,
@@ -228,12 +229,12 @@ final class Evaluation implements SessionObjects, AutoCloseable {
     @Override
     public RowFunction interpret(Environment inside) {
         noteUnrepeatable();
-        return new Interpreter(frame, this, inside);
+        return frame.interpreter().function(this, inside);
     }
 
     @Override
     public Relation firstResult(String sql, String parameters) {
-        return new DescribingFunction(frame, catalog(), binder.plans()).describe(sql, parameters);
+        return frame.interpreter().firstResult(this, sql, parameters);
     }
 
     @Override

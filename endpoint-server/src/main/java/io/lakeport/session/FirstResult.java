@@ -1,6 +1,5 @@
 package io.lakeport.session;
 
-import io.lakeport.bind.HistoryBinder;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.error.BatchError;
@@ -87,7 +86,7 @@ final class FirstResult {
 
     /** Does some work in a frame where the batch's parameters and variables exist, with stand-ins for values. */
     static boolean declaring(Frame frame, Prepared batch, BooleanSupplier work) {
-        return frame.runAll(Placeholders.tableDeclarations(batch.statements()), nothing -> {
+        return frame.interpreter().runAll(Placeholders.tableDeclarations(batch.statements()), nothing -> {
             Placeholders.values(batch.parameters(), batch.statements()).forEach(frame.variables()::put);
             return work.getAsBoolean();
         });
@@ -132,7 +131,7 @@ final class FirstResult {
             return select(frame, select);
         } else if (statement instanceof Statement.Describe describe) {
             candidates.add(frame.evaluate(evaluation ->
-                    new HistoryBinder(evaluation.binder()).describe(describe).columns()));
+                    evaluation.binder().history().describe(describe).columns()));
             return Path.ANSWERS;
         } else if (statement instanceof ControlFlow flow) {
             return branches(frame, flow);

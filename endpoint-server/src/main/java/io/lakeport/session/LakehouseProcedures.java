@@ -2,7 +2,6 @@ package io.lakeport.session;
 
 import static io.lakeport.session.BuiltInProcedure.text;
 
-import io.lakeport.bind.HistoryBinder;
 import io.lakeport.bind.Relation;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Namespace;
@@ -26,7 +25,7 @@ final class LakehouseProcedures {
     static final BuiltInProcedure REFRESH =
             new BuiltInProcedure("sp_refresh_metadata", "@table_name nvarchar(776) = NULL", frame -> {
                 String name = text(frame, "@table_name");
-                new SelectRunner(frame)
+                new ResultSender(frame)
                         .send(frame.evaluate(evaluation -> name.isEmpty()
                                 ? refreshAll(evaluation.catalog())
                                 : refresh(evaluation.catalog(), name)));
@@ -42,8 +41,8 @@ final class LakehouseProcedures {
     static final BuiltInProcedure HEALTH =
             new BuiltInProcedure("sp_get_table_health_metrics", "@table_name nvarchar(776)", frame -> {
                 Name name = name(text(frame, "@table_name"));
-                new SelectRunner(frame)
-                        .send(frame.evaluate(evaluation -> new HistoryBinder(evaluation.binder()).health(name)));
+                new ResultSender(frame)
+                        .send(frame.evaluate(evaluation -> evaluation.binder().history().health(name)));
             });
 
     static final BuiltInProcedure AS_OF = new BuiltInProcedure(

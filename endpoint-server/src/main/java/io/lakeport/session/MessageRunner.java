@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code PRINT}, {@code THROW} and {@code RAISERROR}. */
 record MessageRunner(Frame frame) {
     /** The number of every error that {@code RAISERROR} makes from a text. */
-    static final int USER_ERROR = 50_000;
+    
 
     private static final int FIRST_MESSAGE = 13_000;
     private static final int HIGHEST_NOTICE = 10;
@@ -34,7 +34,7 @@ record MessageRunner(Frame frame) {
             return frame.session().caughtErrors().element().reaching(Reach.BATCH);
         }
         int number = number(arguments.get(0), TsqlType.INT);
-        if (number < USER_ERROR) {
+        if (number < Frame.USER_ERROR) {
             return ProgramError.THROW_NUMBER.with(number);
         }
         String text = Objects.toString(value(arguments.get(1), TsqlType.nvarchar(2048)), "")
@@ -50,7 +50,7 @@ record MessageRunner(Frame frame) {
         if (severity > HIGHEST_USER_SEVERITY) {
             throw ProgramError.SEVERITY_NEEDS_LOG.with();
         } else if (message.content() instanceof Long number) {
-            throw number < FIRST_MESSAGE || number == USER_ERROR
+            throw number < FIRST_MESSAGE || number == Frame.USER_ERROR
                     ? ProgramError.INVALID_MESSAGE_NUMBER.with(number)
                     : ProgramError.UNKNOWN_MESSAGE.with(number, severity, state);
         }
@@ -58,9 +58,9 @@ record MessageRunner(Frame frame) {
                 statement.arguments().stream().map(evaluation::value).toList());
         String text = MessageFormat.format(Objects.toString(message.content(), ""), arguments);
         if (severity > HIGHEST_NOTICE) {
-            throw new SqlException(USER_ERROR, severity, state, text, Reach.STATEMENT);
+            throw new SqlException(Frame.USER_ERROR, severity, state, text, Reach.STATEMENT);
         }
-        frame.response().message(USER_ERROR, severity, state, text, statement.line());
+        frame.response().message(Frame.USER_ERROR, severity, state, text, statement.line());
         return frame.done();
     }
 

@@ -3,8 +3,6 @@ package io.lakeport.session;
 import io.lakeport.bind.Binder;
 import io.lakeport.bind.ChangeTarget;
 import io.lakeport.bind.Relation;
-import io.lakeport.bind.ScratchChanges;
-import io.lakeport.bind.ScratchRows;
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.engine.ScratchStore.Write;
 import io.lakeport.error.AccessError;
@@ -45,7 +43,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             ScratchTable table = tables.create(
                     target, columnsOf(rows, target), new TableDefinition(List.of(), List.of(), List.of()));
             try {
-                return evaluation.write(Write.insert(table.storage(), new SelectRunner(frame).limited(rows)), null);
+                return evaluation.write(Write.insert(table.storage(), new ResultSender(frame).limited(rows)), null);
             } catch (RuntimeException e) {
                 frame.session().scratch().drop(table);
                 throw e;
@@ -65,7 +63,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                 true,
                 binder -> Write.insert(
                         table.storage(),
-                        new ScratchChanges(binder, table)
+                        binder.changesTo(table)
                                 .insert(insert, executed == null ? null : executed::relation)));
         table.identity().filter(identity -> count > 0).ifPresent(identity -> {
             long next = table.nextIdentity() + count * identity.increment();
@@ -82,7 +80,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
     public Flow visit(Modification.InsertBulk insert) {
         requireTemporary("INSERT BULK", insert.target());
         ScratchTable table = tables.get(insert.target());
-        frame.evaluate(evaluation -> new ScratchChanges(evaluation.binder(), table).positions(insert.columns()));
+        frame.evaluate(evaluation -> evaluation.binder().changesTo(table).positions(insert.columns()));
         frame.session().status().bulkLoad = insert;
         return frame.done();
     }
@@ -98,7 +96,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                         table,
                         true,
                         binder -> Write.update(
-                                table.storage(), new ScratchChanges(binder, table).update(update, target))));
+                                table.storage(), binder.changesTo(table).update(update, target))));
     }
 
     @Override
@@ -112,7 +110,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                         table,
                         false,
                         binder -> Write.delete(
-                                table.storage(), new ScratchChanges(binder, table).delete(delete, target))));
+                                table.storage(), binder.changesTo(table).delete(delete, target))));
     }
 
     @Override
@@ -156,7 +154,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                     .services()
                     .engine()
                     .run(
-                            new ScratchRows(evaluation.binder())
+                            evaluation.binder().scratchRows()
                                     .uniqueness(indexed)
                                     .orElseThrow(),
                             frame.cancellation(),
@@ -181,7 +179,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             Write write = change.apply(binder);
             return evaluation.write(
                     write,
-                    checksKeys ? new ScratchRows(binder).uniqueness(table).orElse(null) : null);
+                    checksKeys ? binder.scratchRows().uniqueness(table).orElse(null) : null);
         });
     }
 
@@ -191,7 +189,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             throw ScratchError.NESTED_INSERT_EXEC.with();
         }
         List<Column> columns =
-                frame.evaluate(evaluation -> new ScratchChanges(evaluation.binder(), table).positions(listed)).stream()
+                frame.evaluate(evaluation -> evaluation.binder().changesTo(table).positions(listed)).stream()
                         .map(table.columns()::get)
                         .toList();
         InsertedRows rows = new InsertedRows(frame.response(), columns);

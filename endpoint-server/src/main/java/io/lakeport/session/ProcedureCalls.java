@@ -82,7 +82,7 @@ record ProcedureCalls(Frame frame) {
             if (runAs != null) {
                 new Impersonations(frame).begin(runAs, true, new byte[0]);
             }
-            bracketed(() -> Outcome.of(callee.runCalled(() -> callee.parse(sql)), List.of()));
+            bracketed(() -> Outcome.of(callee.interpreter().runCalled(() -> callee.parse(sql)), List.of()));
         } finally {
             leaveScope.run();
         }

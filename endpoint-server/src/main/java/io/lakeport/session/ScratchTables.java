@@ -1,6 +1,5 @@
 package io.lakeport.session;
 
-import io.lakeport.bind.ScratchRows;
 import io.lakeport.bind.ScratchTable;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.QueryError;
@@ -45,7 +44,7 @@ record ScratchTables(Frame frame) {
     ScratchTable create(Name name, TableDefinition definition) {
         return create(
                 name,
-                frame.evaluate(evaluation -> new ScratchRows(evaluation.binder()).columns(name.last(), definition)),
+                frame.evaluate(evaluation -> evaluation.binder().scratchRows().columns(name.last(), definition)),
                 definition);
     }
 

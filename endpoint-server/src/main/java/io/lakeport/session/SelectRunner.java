@@ -1,24 +1,14 @@
 package io.lakeport.session;
 
 import io.lakeport.bind.Relation;
-import io.lakeport.error.SqlException;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.result.Column;
-import io.lakeport.result.RowChunk;
-import io.lakeport.session.api.Response;
 import io.lakeport.syntax.tree.Name;
 import io.lakeport.syntax.tree.Query;
 import io.lakeport.syntax.tree.QueryBody;
 import io.lakeport.syntax.tree.SelectItem;
 import io.lakeport.syntax.tree.Statement;
 import io.lakeport.syntax.tree.TableSource;
-import io.lakeport.types.Value;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
-import org.apache.calcite.rel.RelNode;
 
 /** Runs a query, and sends its rows to the client or into variables. */
 record SelectRunner(Frame frame) {
@@ -45,57 +35,13 @@ record SelectRunner(Frame frame) {
                 && select.items().get(0) instanceof SelectItem.Assignment;
     }
 
-    long send(List<Column> columns, List<List<Value>> rows) {
-        return send(new Relation(
-                new Plans().rows(rows, columns.stream().map(Column::type).toList()), columns));
-    }
-
-    /** Sends a result, and returns the number of its rows. */
-    long send(Relation result) {
-        return send(
-                result, sink -> frame.session().services().engine().run(limited(result), frame.cancellation(), sink));
-    }
-
     private long send(Query query, Evaluation evaluation) {
         long start = System.nanoTime();
         Relation result = evaluation.binder().bind(query);
-        long rows = send(result, sink -> evaluation.run(limited(result), sink));
+        ResultSender sender = new ResultSender(frame);
+ long rows = sender.send(result, sink -> evaluation.run(sender.limited(result), sink));
         new DiagnosisRunner(frame).report(evaluation, Duration.ofNanos(System.nanoTime() - start));
         return rows;
     }
 
-    private long send(Relation result, ToLongFunction<Consumer<RowChunk>> source) {
-        Response response = frame.response();
-        // The columns wait for the first rows, so that a query that fails at once gives an error and nothing else.
-        boolean[] started = {false};
-        Consumer<RowChunk> sink = chunk -> {
-            if (!started[0]) {
-                started[0] = true;
-                response.columns(result.columns());
-            }
-            response.rows(chunk);
-        };
-        long rows;
-        try {
-            rows = frame.session().options().isOn("FMTONLY") ? 0 : source.applyAsLong(sink);
-        } catch (SqlException e) {
-            if (started[0] && frame.catches()) {
-                response.resultCut();
-            }
-            throw e;
-        }
-        if (!started[0]) {
-            response.columns(result.columns());
-        }
-        frame.session().request().ifPresent(request -> request.noteRows(rows));
-        boolean counts = !frame.session().options().isOn("NOCOUNT");
-        response.statementDone(Response.Command.SELECT, counts ? OptionalLong.of(rows) : OptionalLong.empty());
-        return rows;
-    }
-
-    /** The rows that {@code SET ROWCOUNT} lets through. */
-    RelNode limited(Relation result) {
-        long limit = frame.isFunction() ? 0 : frame.session().options().rowLimit();
-        return limit == 0 ? result.plan() : Plans.sort(result.plan(), List.of(), 0, OptionalLong.of(limit));
-    }
 }

@@ -8,6 +8,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.security.Caller;
 import io.lakeport.security.PasswordHash;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.SetOption;
 import io.lakeport.state.Draft;
 import io.lakeport.state.Principal;
 import io.lakeport.state.store.AuditEvent;
@@ -19,7 +20,7 @@ record SessionEditor(Frame frame, Binder binder, boolean quotedIdentifier) imple
         frame.beginImplicitTransaction();
         frame.evaluate(evaluation -> {
             statement.accept(new SessionEditor(
-                    frame, evaluation.binder(), frame.session().options().isOn("QUOTED_IDENTIFIER")));
+                    frame, evaluation.binder(), frame.session().options().isOn(SetOption.QUOTED_IDENTIFIER)));
             return evaluation;
         });
     }

@@ -60,7 +60,7 @@ final class SqlSession implements Session {
 
     @Override
     public void runBatch(String sql, Response response, Cancellation cancellation) {
-        request(sql, response, cancellation, frame -> frame.runAll(frame.parse(sql)));
+        request(sql, response, cancellation, frame -> frame.interpreter().runAll(frame.parse(sql)));
     }
 
     @Override
@@ -133,7 +133,7 @@ final class SqlSession implements Session {
         state.publish();
         Request request = state.visit().begin(text, cancellation);
         Runnable unmark = QueryLog.mark(request);
-        Frame frame = new Frame(state, response, cancellation);
+        Frame frame = new Frame(state, response, cancellation, BatchInterpreter::new);
         Runnable leave = () -> {};
         try {
             state.doubtRights();

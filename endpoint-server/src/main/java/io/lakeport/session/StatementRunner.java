@@ -2,7 +2,6 @@ package io.lakeport.session;
 
 import io.lakeport.admin.DefinitionStatements;
 import io.lakeport.admin.SecurityStatements;
-import io.lakeport.bind.HistoryBinder;
 import io.lakeport.catalog.Database;
 import io.lakeport.error.ServerError;
 import io.lakeport.memory.Sizes;
@@ -140,7 +139,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
     public Flow visit(Statement.Describe describe) {
         frame.session()
                 .setRowCount(frame.evaluate(evaluation ->
-                        new SelectRunner(frame).send(new HistoryBinder(evaluation.binder()).describe(describe))));
+                        new ResultSender(frame).send(evaluation.binder().history().describe(describe))));
         return Flow.NEXT;
     }
 

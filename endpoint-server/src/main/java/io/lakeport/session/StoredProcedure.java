@@ -70,7 +70,7 @@ record StoredProcedure(CatalogObject.Defined object, Environment inside) impleme
         Frame callee = caller.callee(inside);
         Parameters parameters = new Parameters(object.name(), syntax.parameters(), arguments, 0);
         parameters.passTo(callee, missing -> BatchError.MISSING_PARAMETER.with(object.name(), missing));
-        OptionalInt status = callee.runCalled(syntax::body);
+        OptionalInt status = callee.interpreter().runCalled(syntax::body);
         return Outcome.of(status, parameters.outputsOf(callee));
     }
 }

@@ -19,7 +19,7 @@ final class SystemProcedures {
             LakehouseProcedures.class,
             DefinitionProcedures.class,
             DescribeProcedures.class,
-            DiagnosisRunner.class);
+            ActivityProcedures.class);
     private static final Set<String> SCHEMAS = Set.of("", "sys", "dbo");
     private static final Map<String, Procedure> ALL = all();
 

@@ -2,11 +2,11 @@ package io.lakeport.session;
 
 import io.lakeport.activity.Visit;
 import io.lakeport.catalog.Database;
+import io.lakeport.network.WorkerThreads;
 import io.lakeport.plan.rewrite.FilterPushDown;
 import io.lakeport.result.Cancellation;
 import io.lakeport.security.Caller;
 import io.lakeport.security.Principals;
-import io.lakeport.session.api.Session;
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.session.state.Identity;
 import io.lakeport.session.state.Services;
@@ -24,7 +24,7 @@ final class WarmUp {
     private WarmUp() {}
 
     static void run(Services services) {
-        Thread thread = new Thread(null, () -> query(services), "warm-up", Session.STACK_BYTES);
+        Thread thread = WorkerThreads.factory("warm-up").newThread(() -> query(services));
         thread.start();
         try {
             thread.join();
@@ -40,7 +40,7 @@ final class WarmUp {
         Visit visit = new Visit(0, caller, "", new Visit.Client("", "", "", false), Database.MASTER.name());
         SessionState session = new SessionState(services, visit, new Identity(caller, "", ""), Database.MASTER);
         Cancellation cancellation = new Cancellation();
-        try (Evaluation evaluation = new Evaluation(new Frame(session, new SilentResponse(), cancellation), null)) {
+        try (Evaluation evaluation = new Evaluation(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
             var plan = FilterPushDown.rewrite(
                     evaluation.binder().bind(select.query()).plan());
             services.engine().run(plan, cancellation, rows -> {});

@@ -7,11 +7,11 @@ import java.util.List;
 
 /**
  * One client's connection to the SQL side. It runs one request at a time, on the caller's thread, which needs a stack
- * of {@link #STACK_BYTES}. Requests report their errors to the response and do not throw.
+ * of 64 MiB. Requests report their errors to the response and do not throw.
  */
 public interface Session extends AutoCloseable {
     /** DuckDB plans by recursion on its caller's stack, and overflowing that kills the process. */
-    long STACK_BYTES = 64L << 20;
+    
 
     /** The value of {@code @@SPID}. */
     int id();

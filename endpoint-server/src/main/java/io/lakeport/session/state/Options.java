@@ -47,12 +47,10 @@ public record Options(Map<String, String> values) {
         return new Options(changed);
     }
 
-    public boolean isOn(String name) {
-        return ON.equals(values.get(name));
+    public boolean isOn(SetOption option) { return ON.equals(values.get(option.sqlName()));
     }
 
-    public boolean isOff(String name) {
-        return "OFF".equals(values.get(name));
+    public boolean isOff(SetOption option) { return "OFF".equals(values.get(option.sqlName()));
     }
 
     public int dateFirst() {
