@@ -2,6 +2,8 @@ package io.lakeport.bind;
 
 import io.lakeport.error.ErrorCode;
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.types.TsqlType;
@@ -25,7 +27,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * node is {@link #build built}, {@link #rewrite} moves them above it.
  */
 final class Aggregation {
-    private record Use(String template, TsqlType type, List<RexNode> arguments) {}
+    private record Use(AggregateFunction function, TsqlType type, List<RexNode> arguments) {}
 
     private final IntSupplier ids;
     private final GroupingSets grouping;
@@ -50,10 +52,14 @@ final class Aggregation {
         return !uses.isEmpty() || grouping.isWritten();
     }
 
-    Expr add(TsqlType type, String template, List<Expr> arguments) {
+    Expr add(TsqlType type, AggregateKind kind, List<Expr> arguments) {
+        return add(type, AggregateFunction.of(kind), arguments);
+    }
+
+    Expr add(TsqlType type, AggregateFunction function, List<Expr> arguments) {
         arguments.forEach(argument -> inputs.putIfAbsent(argument.node(), argument));
         return uses.computeIfAbsent(
-                new Use(template, type, Expr.nodes(arguments)), use -> Expr.pending(ids.getAsInt(), type));
+                new Use(function, type, Expr.nodes(arguments)), use -> Expr.pending(ids.getAsInt(), type));
     }
 
     boolean isKey(Expr value) {
@@ -62,18 +68,18 @@ final class Aggregation {
 
     /** {@code GROUPING}: 1 in the rows that total over the key. */
     Expr isRolledUp(Expr key) {
-        return add(TsqlType.TINYINT, "grouping({0})", List.of(Keys.equality(key)));
+        return add(TsqlType.TINYINT, AggregateKind.GROUPING, List.of(Keys.equality(key)));
     }
 
     RelNode build(RelNode input) {
         List<Expr> keys = grouping.keys();
         List<Expr> shown = keys.stream().map(this::representative).toList();
         // DuckDB gives a grand total for no rows at all; SQL Server does so only without GROUP BY.
-        Expr rowCount = grouping.hasGrandTotal() ? add(TsqlType.BIGINT, "count(*)", List.of()) : null;
+        Expr rowCount = grouping.hasGrandTotal() ? add(TsqlType.BIGINT, AggregateKind.COUNT_ROWS, List.of()) : null;
 
         boolean splits = !grouping.rollsUp()
                 && SplitAggregation.suits(
-                        keys, uses.keySet().stream().map(Use::template).toList());
+                        keys, uses.keySet().stream().map(Use::function).toList());
         List<Expr> columns = new ArrayList<>(
                 splits ? keys : keys.stream().map(Keys::equality).toList());
         List<ImmutableBitSet> sets = grouping.distinctSets(columns);
@@ -93,7 +99,7 @@ final class Aggregation {
                     placeholder.node(),
                     Expr.column(keyCount + calls.size(), use.type(), true).node());
             calls.add(Plans.accumulate(
-                    use.template(),
+                    use.function(),
                     use.type(),
                     use.arguments().stream().map(positions::get).toList()));
         });
@@ -129,7 +135,7 @@ final class Aggregation {
         if (!Keys.isNeededFor(key.type())) {
             return key;
         }
-        Expr any = add(key.type(), "first({0})", List.of(key));
+        Expr any = add(key.type(), AggregateKind.FIRST, List.of(key));
         return grouping.rollsUp() ? Expr.sql(key.type(), "CASE WHEN {0} = 0 THEN {1} END", isRolledUp(key), any) : any;
     }
 

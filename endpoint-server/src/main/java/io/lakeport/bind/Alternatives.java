@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 
@@ -108,10 +107,9 @@ record Alternatives(ConditionBinder conditions) {
                 .rows(rows, operands.stream().map(Expr::type).toList());
         RelNode keys = Plans.project(
                 known, Plans.columns(known).stream().map(Keys::equality).toList());
-        String row =
-                IntStream.range(0, operands.size()).mapToObj(i -> "{" + i + "}").collect(Collectors.joining(", "));
+        
         return Expr.call(
-                new SubQuery("(" + row + ") IN " + SubQuery.SCALAR, keys, List.of()),
+                new SubQuery(SubQuery.Form.IN, keys, List.of()),
                 TsqlType.BIT,
                 operands.stream().map(Keys::equality).toList());
     }

@@ -9,7 +9,6 @@ import io.lakeport.functions.BuiltIns;
 import io.lakeport.operators.Casts;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.remote.RemotePlanner;
 import io.lakeport.state.Module;
 import io.lakeport.state.store.AuditEvent;
 import io.lakeport.syntax.tree.Expression;
@@ -62,7 +61,7 @@ public final class BindContext {
     private BiConsumer<Expression, TsqlType> observer = (expression, type) -> {};
     private boolean describing;
     private boolean isInDynamicSql;
-    private boolean readsRemotely;
+    
     private int lastId;
     private int depth;
     private int queryCount;
@@ -161,16 +160,6 @@ public final class BindContext {
         return describing ? Guard.open(object) : new Guard(statement.access(), scope.environment(), object);
     }
 
-    void noteRemoteSource() {
-        readsRemotely = !describing;
-    }
-
-    /** Moves conditions down, and hands remote sources what they can compute. */
-    RelNode optimized(RelNode plan) {
-        RelNode filtered = statement.objects().rewritten(plan);
-        return readsRemotely ? new RemotePlanner(statement.evaluator()).apply(filtered) : filtered;
-    }
-
     void noteRead(String object) {
         noteRead(AuditEvent.Action.READ, object);
     }
@@ -248,7 +237,7 @@ public final class BindContext {
             case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
             case AGGREGATE_ARGUMENT -> throw QueryError.NESTED_AGGREGATE.with();
             case ROW, APPLY, HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT ->
-                new Correlation(scope, this::nextId, this::optimized);
+                new Correlation(scope, this::nextId);
         };
     }
 

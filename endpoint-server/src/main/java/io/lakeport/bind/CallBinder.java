@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar, aggregate and window functions. */
 record CallBinder(BindContext context, Scope scope) {
-    static final Call.Rows NO_ROWS = (type, template, arguments) -> {
+    static final Call.Rows NO_ROWS = (type, function, arguments) -> {
         throw new IllegalStateException("only aggregate and window functions have rows");
     };
 
@@ -94,7 +94,7 @@ record CallBinder(BindContext context, Scope scope) {
                 call,
                 function,
                 inner,
-                (type, sql, arguments) -> select.windows().add(type, sql, arguments, over));
+                (type, applied, arguments) -> select.windows().add(type, applied, arguments, over));
     }
 
     private Expr aggregated(Expression.Call call, BuiltIn function) {

@@ -2,6 +2,7 @@ package io.lakeport.bind;
 
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
@@ -35,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class CatalogNarrowing {
     private static final int MOST_ROUNDS = 8;
     private static final int MOST_STEPS = 50_000;
-    private static final Operation LOWER = new Operation.Template("CAST(lower({0}) AS VARCHAR)", true);
 
     /** For some columns, the values without which a row does not matter. */
     private record Wanted(Map<Integer, Set<Object>> byColumn) {
@@ -203,8 +203,7 @@ final class CatalogNarrowing {
 
     /** Without the steps that leave a value's {@link Lookup} key as it is. */
     private static RexNode bare(RexNode node) {
-        Operation operation = operation(node);
-        return operation instanceof Operation.Lossless || LOWER.equals(operation)
+        return PlanOperator.isLossless(node) || PlanOperator.kindOf(node) == OperationKind.FOLD_CASE
                 ? bare(((RexCall) node).getOperands().get(0))
                 : node;
     }

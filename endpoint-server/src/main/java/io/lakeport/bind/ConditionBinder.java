@@ -45,9 +45,8 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.Quantified test) {
-        Comparator comparator = of(test.operator());
-        String operator = comparator.symbol() + (test.all() ? " ALL" : " ANY");
-        return againstRows(test.left(), operator, comparator.needsOrder(), test.query());
+        SubQuery.Kind kind = test.all() ? SubQuery.Kind.ALL : SubQuery.Kind.ANY;
+        return againstRows(test.left(), new SubQuery.Form(kind, of(test.operator())), test.query());
     }
 
     @Override
@@ -65,7 +64,7 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.InQuery in) {
-        return againstRows(in.operand(), "IN", false, in.query());
+        return againstRows(in.operand(), SubQuery.Form.IN, in.query());
     }
 
     @Override
@@ -90,7 +89,7 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
         Correlation edge = context.enter(scope);
         RelNode rows = Plans.project(
                 context.queries().subQuery(withoutStar(exists.query()), edge).plan(), List.of());
-        return edge.subQuery(TsqlType.BIT, "EXISTS " + SubQuery.SCALAR, rows, List.of());
+        return edge.subQuery(TsqlType.BIT, SubQuery.Form.EXISTS, rows, List.of());
     }
 
     Expr value(Expression expression) {
@@ -101,14 +100,14 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
         return new Comparisons(context.casts());
     }
 
-    private Expr againstRows(Expression operand, String operator, boolean ordered, Query query) {
+    private Expr againstRows(Expression operand, SubQuery.Form form, Query query) {
         Expr left = value(operand);
         Correlation edge = context.enter(scope);
         Relation rows = context.queries().singleColumn(query, edge);
-        Comparisons.Sides sides = comparisons().keys(left, rows.column(0), ordered);
+        Comparisons.Sides sides = comparisons().keys(left, rows.column(0), form.comparator().needsOrder());
         return edge.subQuery(
                 TsqlType.BIT,
-                "{0} " + operator + " " + SubQuery.SCALAR,
+                form,
                 Plans.project(rows.plan(), List.of(sides.right())),
                 List.of(sides.left()));
     }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntSupplier;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -18,11 +17,10 @@ import org.apache.calcite.rex.RexNode;
 final class Correlation {
     private final Scope outside;
     private final IntSupplier ids;
-    private final UnaryOperator<RelNode> optimizer;
+    
     private final Map<Expr, Integer> parameters = new LinkedHashMap<>();
 
-    Correlation(Scope outside, IntSupplier ids, UnaryOperator<RelNode> optimizer) {
-        this.optimizer = optimizer;
+    Correlation(Scope outside, IntSupplier ids) {
         this.outside = outside;
         this.ids = ids;
     }
@@ -40,13 +38,13 @@ final class Correlation {
     }
 
     /** The expression that runs the plan for each outer row. */
-    Expr subQuery(TsqlType type, String template, RelNode plan, List<Expr> operands) {
+    Expr subQuery(TsqlType type, Operation.SubQuery.Form form, RelNode plan, List<Expr> operands) {
         List<Expr> all = new ArrayList<>(operands);
         all.addAll(parameters.keySet());
         Optional<List<RexNode>> inlined =
-                template.equals(Operation.SubQuery.SCALAR) ? Plans.inlined(plan, bindings()) : Optional.empty();
-        RelNode rows = inlined.isPresent() ? plan : optimizer.apply(plan);
-        Expr result = Expr.call(new Operation.SubQuery(template, rows, List.copyOf(parameters.values())), type, all);
+                form.equals(Operation.SubQuery.Form.SCALAR) ? Plans.inlined(plan, bindings()) : Optional.empty();
+        
+        Expr result = Expr.call(new Operation.SubQuery(form, plan, List.copyOf(parameters.values())), type, all);
         // A constant stays a sub-query, as the rules for literals do not apply to it.
         return inlined.filter(values -> !parameters.isEmpty())
                 .map(values -> result.withNode(values.get(0)))

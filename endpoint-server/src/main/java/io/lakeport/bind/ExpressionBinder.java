@@ -138,14 +138,14 @@ record ExpressionBinder(BindContext context, Scope scope) implements ExpressionB
     public Expr visit(Expression.Subquery subquery) {
         Correlation edge = context.enter(scope);
         Relation result = context.queries().singleColumn(subquery.query(), edge);
-        return edge.subQuery(result.types().get(0), Operation.SubQuery.SCALAR, result.plan(), List.of());
+        return edge.subQuery(result.types().get(0), Operation.SubQuery.Form.SCALAR, result.plan(), List.of());
     }
 
     @Override
     public Expr visit(Expression.XmlText text) {
         Correlation edge = context.enter(scope);
         Relation result = context.queries().xmlText(text, edge.inside());
-        Expr joined = edge.subQuery(result.types().get(0), Operation.SubQuery.SCALAR, result.plan(), List.of());
+        Expr joined = edge.subQuery(result.types().get(0), Operation.SubQuery.Form.SCALAR, result.plan(), List.of());
         return context.casts().explicit(joined, resolve(text.type()));
     }
 

@@ -28,7 +28,7 @@ record QueryBinder(BindContext context) implements QueryBinding {
         new TableBinder(context, context.root()).prefetch(query);
         Relation result = binding.apply(query, context.root());
         context.narrow(result.plan());
-        return new Relation(context.optimized(result.plan()), result.columns());
+        return result;
     }
 
     private Relation outermost(Query query, Scope scope) {

@@ -2,6 +2,7 @@ package io.lakeport.bind;
 
 import io.lakeport.error.QueryError;
 import io.lakeport.error.ServerError;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
@@ -89,7 +90,7 @@ record RecursionBinder(BindContext context, Query.CommonTable table, Scope scope
         Expr steps = values.remove(values.size() - 1);
         Windows windows = new Windows(context::nextId);
         Expr number =
-                windows.add(TsqlType.BIGINT, "row_number()", List.of(), new Windows.Over(List.of(), List.of(), ""));
+                windows.number(AggregateKind.ROW_NUMBER, List.of());
         RelNode rows = windows.build(lastStep, UnaryOperator.identity());
         values.add(windows.rewrite(Expr.sql(TsqlType.BIGINT, "{0} * " + STEP_RANGE + " + {1}", number, steps)));
         return Plans.project(rows, values);

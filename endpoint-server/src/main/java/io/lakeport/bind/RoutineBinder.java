@@ -7,6 +7,8 @@ import io.lakeport.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.Template;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.Column;
@@ -41,7 +43,7 @@ record RoutineBinder(BindContext context, Scope scope) {
             List<Expr> operands = new ArrayList<>(arguments);
             operands.add(Expr.parameter(-1, Expr.constant(type, null)));
             return Expr.call(
-                    new Operation.Template("describing " + function.module().id(), true), type, operands);
+                    new Operation.Native(OperationKind.OPAQUE, new Template("describing " + function.module().id())), type, operands);
         }
         boolean recurses = scope.environment().modules().contains(function.module());
         Expr result = (recurses
@@ -64,7 +66,7 @@ record RoutineBinder(BindContext context, Scope scope) {
         Expr json = context.readsNothing()
                 ? Expr.constant(TsqlType.VARCHAR_MAX, "[]")
                 : interpreted(inside, TsqlType.VARCHAR_MAX, arguments);
-        Expr each = Expr.sql(TsqlType.VARCHAR_MAX, "unnest(from_json({0}, '[\"JSON\"]'))", json);
+        Expr each = Expr.sql(TsqlType.VARCHAR_MAX, "unnest(from_json({0}, '[\"JSON\"]'))", json).as(OperationKind.UNNEST);
         RelNode rows =
                 context.plans().leaf(new RowSource.Generated(List.of(each.node())), List.of(TsqlType.VARCHAR_MAX));
         List<Expr> values = new ArrayList<>();
@@ -82,8 +84,7 @@ record RoutineBinder(BindContext context, Scope scope) {
         String identity = "function " + inside.module().orElseThrow().id() + " filtering " + inside.filtering();
         return Expr.call(
                 new Operation.Java(
-                        identity,
-                        Operation.Java.CALL,
+                        OperationKind.OPAQUE, identity, new Template(Operation.Java.CALL),
                         context.statement().objects().interpret(inside)),
                 type,
                 arguments);

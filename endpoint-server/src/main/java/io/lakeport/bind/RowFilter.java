@@ -42,7 +42,7 @@ record RowFilter(BindContext context, Environment reader, CatalogObject table) {
             Correlation edge = context.enter(scope);
             Relation result = new ModuleBinder(context, edge.inside()).function(function, arguments);
             return edge.subQuery(
-                    TsqlType.BIT, "EXISTS " + SubQuery.SCALAR, Plans.project(result.plan(), List.of()), List.of());
+                    TsqlType.BIT, SubQuery.Form.EXISTS, Plans.project(result.plan(), List.of()), List.of());
         });
     }
 

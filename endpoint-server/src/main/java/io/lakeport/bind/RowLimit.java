@@ -3,6 +3,7 @@ package io.lakeport.bind;
 import io.lakeport.error.ErrorCode;
 import io.lakeport.error.QueryError;
 import io.lakeport.functions.Call.Ordered;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.syntax.tree.Expression;
@@ -41,9 +42,9 @@ record RowLimit(BindContext context, Scope around) {
             return new Slice(input, 0, OptionalLong.of(known(count)));
         }
         Windows windows = new Windows(context::nextId);
-        Expr place = place(windows, top.withTies() ? "rank()" : "row_number()", input, keys);
+        Expr place = place(windows, top.withTies() ? AggregateKind.RANK : AggregateKind.ROW_NUMBER, input, keys);
         if (top.percent()) {
-            Expr all = windows.add(TsqlType.BIGINT, "count(*)", List.of(), new Windows.Over(List.of(), List.of(), ""));
+            Expr all = windows.number(AggregateKind.COUNT_ROWS, List.of());
             count = Expr.sql(TsqlType.BIGINT, "ceil({0} * {1} / 100)", all, count);
         }
         return keeping(input, windows, Expr.sql(TsqlType.BIT, "{0} <= {1}", place, count));
@@ -64,16 +65,16 @@ record RowLimit(BindContext context, Scope around) {
                     input, known(offset), fetch == null ? OptionalLong.empty() : OptionalLong.of(known(count)));
         }
         Windows windows = new Windows(context::nextId);
-        Expr place = place(windows, "row_number()", input, keys);
+        Expr place = place(windows, AggregateKind.ROW_NUMBER, input, keys);
         return keeping(input, windows, Expr.sql(TsqlType.BIT, "{0} - {1} BETWEEN 1 AND {2}", place, offset, count));
     }
 
-    private static Expr place(Windows windows, String function, RelNode input, List<Ordering.Key> keys) {
+    private static Expr place(Windows windows, AggregateKind kind, RelNode input, List<Ordering.Key> keys) {
         List<Expr> columns = Plans.columns(input);
         List<Ordered> order = keys.stream()
                 .map(key -> new Ordered(columns.get(key.position()), key.descending()))
                 .toList();
-        return windows.add(TsqlType.BIGINT, function, List.of(), new Windows.Over(List.of(), order, ""));
+        return windows.number(kind, order);
     }
 
     private static Slice keeping(RelNode input, Windows windows, Expr condition) {

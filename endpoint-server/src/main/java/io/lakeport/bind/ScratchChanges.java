@@ -2,6 +2,7 @@ package io.lakeport.bind;
 
 import io.lakeport.error.ScratchError;
 import io.lakeport.error.SqlException;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.syntax.tree.Condition;
@@ -76,8 +77,7 @@ public record ScratchChanges(BindContext context, ScratchTable table) {
             TableDefinition.Identity identity =
                     definition(i).map(TableDefinition.Column::identity).orElse(null);
             if (identity != null) {
-                Expr number = windows.add(
-                        TsqlType.BIGINT, "row_number()", List.of(), new Windows.Over(List.of(), List.of(), ""));
+                Expr number = windows.number(AggregateKind.ROW_NUMBER, List.of());
                 values.add(Expr.sql(
                         TsqlType.BIGINT,
                         "{0} + ({1} - 1) * {2}",

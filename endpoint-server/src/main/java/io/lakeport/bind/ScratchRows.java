@@ -4,6 +4,7 @@ import io.lakeport.error.QueryError;
 import io.lakeport.error.ScratchError;
 import io.lakeport.error.SqlException;
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
@@ -159,7 +160,7 @@ public final class ScratchRows {
                 .map(name -> Keys.equality(rows.column(position(table, name))))
                 .toList();
         Aggregation aggregation = new Aggregation(context::nextId, GroupingSets.of(keys));
-        Expr count = aggregation.add(TsqlType.BIGINT, "count(*)", List.of());
+        Expr count = aggregation.add(TsqlType.BIGINT, AggregateKind.COUNT_ROWS, List.of());
         RelNode groups = aggregation.build(rows.plan());
         RelNode repeated = Plans.filter(groups, Expr.sql(TsqlType.BIT, "{0} > 1", aggregation.rewrite(count)));
         return Plans.project(repeated, List.of(Expr.failure(TsqlType.INT, error)));

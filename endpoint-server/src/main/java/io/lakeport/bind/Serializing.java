@@ -5,6 +5,8 @@ import io.lakeport.error.ServerError;
 import io.lakeport.functions.library.json.ForJson;
 import io.lakeport.functions.library.markup.ForXml;
 import io.lakeport.functions.library.markup.Markup;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
@@ -20,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -165,17 +166,15 @@ final class Serializing {
 
     private Relation joined(String notation, Expr row, String separator, UnaryOperator<Expr> finish) {
         List<Expr> operands = new ArrayList<>(List.of(row, Expr.constant(TsqlType.NVARCHAR_MAX, separator)));
-        StringJoiner keys = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
-        for (RelFieldCollation key : order) {
-            keys.add("{" + operands.size() + (key.getDirection().isDescending() ? "} DESC" : "}"));
-            operands.add(Plans.columns(rows).get(key.getFieldIndex()));
-        }
+        order.forEach(key -> operands.add(Plans.columns(rows).get(key.getFieldIndex())));
+        AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
+                .withOrder(order.stream().map(key -> key.getDirection().isDescending()).toList());
         RelNode all = Plans.aggregate(
                 Plans.project(rows, operands),
                 0,
                 List.of(ImmutableBitSet.of()),
                 List.of(Plans.accumulate(
-                        "string_agg({0}, {1}" + keys + ")",
+                        joining,
                         TsqlType.NVARCHAR_MAX,
                         IntStream.range(0, operands.size()).boxed().toList())));
         Expr whole = finish.apply(Plans.columns(all).get(0));

@@ -6,7 +6,6 @@ import io.lakeport.plan.RowFunction;
 import io.lakeport.security.Disclosure;
 import io.lakeport.syntax.tree.Name;
 import java.util.function.BooleanSupplier;
-import org.apache.calcite.rel.RelNode;
 
 /** What only a running session can give the binder. */
 public interface SessionObjects {
@@ -24,8 +23,7 @@ public interface SessionObjects {
     /** Notes that the plan computes something from the session, so that no other statement may share its results. */
     void noteUnrepeatable();
 
-    /** The plan with its conditions moved down, which an earlier statement may have done already. */
-    RelNode rewritten(RelNode plan);
+    
 
     /** The rows of {@code sys.dm_exec_describe_first_result_set}, for a batch and the declarations of its parameters. */
     Relation firstResult(String sql, String parameters);

@@ -3,6 +3,8 @@ package io.lakeport.bind;
 import io.lakeport.error.QueryError;
 import io.lakeport.error.ServerError;
 import io.lakeport.operators.CommonType;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.result.Column;
@@ -69,8 +71,8 @@ record SetOperations(BindContext context, Scope scope) {
                 ? Expr.sql(
                         TsqlType.BIT,
                         "{0} = " + branches.size(),
-                        aggregation.add(TsqlType.INT, "count(DISTINCT {0})", mark))
-                : Expr.sql(TsqlType.BIT, "{0} = 0", aggregation.add(TsqlType.INT, "max({0})", mark));
+                        aggregation.add(TsqlType.INT, AggregateFunction.of(AggregateKind.COUNT).withDistinct(true), mark))
+                : Expr.sql(TsqlType.BIT, "{0} = 0", aggregation.add(TsqlType.INT, AggregateKind.MAX, mark));
         RelNode groups = aggregation.build(all.plan());
         RelNode kept = Plans.filter(groups, aggregation.rewrite(keep));
         return new Relation(

@@ -1,13 +1,16 @@
 package io.lakeport.bind;
 
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
-import io.lakeport.plan.PlanTypes;
-import io.lakeport.plan.node.Merges;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -18,9 +21,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class SplitAggregation {
     private SplitAggregation() {}
 
-    static boolean suits(List<Expr> keys, List<String> aggregates) {
+    static boolean suits(List<Expr> keys, List<AggregateFunction> aggregates) {
         return keys.stream().anyMatch(key -> key.type().isString())
-                && aggregates.stream().allMatch(Merges::canMerge);
+                && aggregates.stream().allMatch(function -> function.merge().isPresent());
     }
 
     /**
@@ -30,23 +33,16 @@ final class SplitAggregation {
      */
     static RelNode build(RelNode input, int keys, List<AggregateCall> calls) {
         List<ImmutableBitSet> sets = List.of(ImmutableBitSet.range(keys));
-        List<AggregateCall> partials = new ArrayList<>();
-        List<AggregateCall> merges = new ArrayList<>();
-        for (AggregateCall call : calls) {
-            String template = call.getAggregation().getName();
-            boolean isKey =
-                    template.equals(Merges.ANY_VALUE) && call.getArgList().get(0) < keys;
-            int partial = isKey ? call.getArgList().get(0) : keys + partials.size();
-            if (!isKey) {
-                partials.add(Merges.partial(call));
-            }
-            merges.add(Merges.of(call, PlanTypes.tsql(call.getType()), keys + partial));
-        }
-        RelNode exact = Plans.aggregate(input, keys, sets, partials);
+        // The value that is shown for a key is among the keys of the first phase already.
+        TwoPhaseAggregate phases = TwoPhaseAggregate.of(
+                        (Aggregate) Plans.aggregate(input, keys, sets, calls),
+                        call -> !(AggregateOperator.of(call).is(AggregateKind.FIRST) && call.getArgList().get(0) < keys))
+                .orElseThrow();
+        RelNode exact = phases.partial(input);
         List<Expr> columns = new ArrayList<>(Plans.columns(exact).subList(0, keys).stream()
                 .map(Keys::equality)
                 .toList());
         columns.addAll(Plans.columns(exact));
-        return Plans.aggregate(Plans.project(exact, columns), keys, sets, merges);
+        return Plans.aggregate(Plans.project(exact, columns), keys, sets, phases.finalCalls(key -> keys + key, 2 * keys));
     }
 }

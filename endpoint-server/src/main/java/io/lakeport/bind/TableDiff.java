@@ -8,7 +8,9 @@ import io.lakeport.error.AccessError;
 import io.lakeport.error.HistoryError;
 import io.lakeport.error.SqlException;
 import io.lakeport.operators.CommonType;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.Column;
@@ -84,10 +86,10 @@ record TableDiff(BindContext context, Database database, TableReader reader) {
                 signedRows,
                 width,
                 List.of(ImmutableBitSet.range(width)),
-                List.of(Plans.accumulate("CAST(sum({0}) AS BIGINT)", TsqlType.BIGINT, List.of(width))));
+                List.of(Plans.accumulate(AggregateKind.SUM, TsqlType.BIGINT, List.of(width))));
         Expr sum = Plans.columns(groups).get(width);
         int id = context.nextId();
-        Expr copy = Expr.volatileSql(TsqlType.BIGINT, "unnest(range(abs({0})))", Expr.parameter(id, sum));
+        Expr copy = Expr.sql(TsqlType.BIGINT, "unnest(range(abs({0})))", Expr.parameter(id, sum)).as(OperationKind.REPEAT_ROW);
         RelNode repeated = Plans.lateral(
                 Plans.filter(groups, Expr.sql(TsqlType.BIT, "{0} <> 0", sum)),
                 context.plans().leaf(new RowSource.Generated(List.of(copy.node())), List.of(TsqlType.BIGINT)),

@@ -8,8 +8,6 @@ import io.lakeport.syntax.tree.Expression;
 import io.lakeport.syntax.tree.QueryBody.NamedWindow;
 import io.lakeport.syntax.tree.SortKey;
 import io.lakeport.syntax.tree.Window;
-import io.lakeport.syntax.tree.Window.Bound;
-import io.lakeport.syntax.tree.Window.BoundKind;
 import io.lakeport.types.Names;
 import java.util.List;
 
@@ -32,7 +30,7 @@ record WindowBinder(ExpressionBinding expressions, List<NamedWindow> named) {
         return new Windows.Over(
                 expressions.bindAll(window.partitionBy()),
                 order(window.orderBy(), expressions),
-                frame == null ? "" : frame(frame));
+                frame == null ? null : checked(frame));
     }
 
     static List<Ordered> order(List<SortKey> keys, ExpressionBinding expressions) {
@@ -71,21 +69,13 @@ record WindowBinder(ExpressionBinding expressions, List<NamedWindow> named) {
                 window.frame() == null ? base.frame() : window.frame());
     }
 
-    private static String frame(Window.Frame frame) {
-        if (!frame.rows() && (hasOffset(frame.start()) || hasOffset(frame.end()))) {
+    private static Window.Frame checked(Window.Frame frame) {
+        if (!frame.rows() && (frame.start().hasOffset() || frame.end().hasOffset())) {
             throw QueryError.RANGE_WITH_OFFSET.with();
         } else if (frame.start().kind().compareTo(frame.end().kind()) > 0) {
             throw QueryError.BACKWARD_FRAME.with();
         }
-        return (frame.rows() ? "ROWS" : "RANGE") + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end());
+        return frame;
     }
 
-    private static boolean hasOffset(Bound bound) {
-        return bound.kind() == BoundKind.PRECEDING || bound.kind() == BoundKind.FOLLOWING;
-    }
-
-    private static String bound(Bound bound) {
-        return (hasOffset(bound) ? bound.offset() + " " : "")
-                + bound.kind().name().replace('_', ' ');
-    }
 }

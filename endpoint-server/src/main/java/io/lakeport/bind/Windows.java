@@ -2,17 +2,20 @@ package io.lakeport.bind;
 
 import io.lakeport.functions.Call.Ordered;
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Windowed;
+import io.lakeport.syntax.tree.Window;
 import io.lakeport.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -22,11 +25,11 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLocalRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.jspecify.annotations.Nullable;
 
 /** The window functions of one {@code SELECT}. Like aggregates, they are placeholders until their node is built. */
 final class Windows {
-    /** @param frame as DuckDB writes it, or empty */
-    record Over(List<Expr> partition, List<Ordered> order, String frame) {}
+    record Over(List<Expr> partition, List<Ordered> order, Window.@Nullable Frame frame) {}
 
     private final IntSupplier ids;
     private final List<Expr> apart;
@@ -43,20 +46,20 @@ final class Windows {
         this.apart = apart;
     }
 
-    Expr add(TsqlType type, String template, List<Expr> arguments, Over over) {
+    /** A rank, or a count, among all rows. */
+    Expr number(AggregateKind kind, List<Ordered> order) {
+        return add(TsqlType.BIGINT, AggregateFunction.of(kind), List.of(), new Over(List.of(), order, null));
+    }
+
+    Expr add(TsqlType type, AggregateFunction function, List<Expr> arguments, Over over) {
         List<Expr> operands = new ArrayList<>(arguments);
-        StringJoiner partition = new StringJoiner(", ", "PARTITION BY ", " ").setEmptyValue("");
-        for (Expr value :
-                Stream.concat(apart.stream(), over.partition().stream()).toList()) {
-            partition.add("{" + operands.size() + "}");
-            operands.add(Keys.equality(value));
-        }
-        StringJoiner order = new StringJoiner(", ", "ORDER BY ", " ").setEmptyValue("");
-        for (Ordered key : over.order()) {
-            order.add("{" + operands.size() + (key.descending() ? "} DESC" : "}"));
-            operands.add(Keys.order(key.value()));
-        }
-        Expr call = Expr.sql(type, template + " OVER (" + partition + order + over.frame() + ")", operands);
+        Stream.concat(apart.stream(), over.partition().stream()).forEach(key -> operands.add(Keys.equality(key)));
+        over.order().forEach(key -> operands.add(Keys.order(key.value())));
+        List<Boolean> descending = over.order().stream().map(Ordered::descending).toList();
+        Expr call = Expr.call(
+                new Operation.Over(function, apart.size() + over.partition().size(), descending, over.frame()),
+                type,
+                operands);
         return placeholders.computeIfAbsent(call, unused -> Expr.pending(ids.getAsInt(), type));
     }
 

@@ -2,7 +2,9 @@ package io.lakeport.cache;
 
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
@@ -90,7 +92,7 @@ public record PlanKey(String text, List<Long> versions) {
                         && word(aggregate.getGroupSets())
                         && word(aggregate.getRowType().getFullTypeString())
                         && aggregate.getAggCallList().stream()
-                                .allMatch(call -> word(call.getAggregation().getName()) && word(call.getArgList()));
+                                .allMatch(call -> word(AggregateOperator.of(call)) && word(call.getArgList()));
             } else if (node instanceof Windowed windowed) {
                 return expressions(windowed.calls());
             } else if (node instanceof Sort sort) {
@@ -137,18 +139,18 @@ public record PlanKey(String text, List<Long> versions) {
             word(operation.getClass().getSimpleName());
             if (operation instanceof Operation.Constant constant) {
                 return values(List.of(constant.value()));
-            } else if (operation instanceof Operation.Template template) {
-                return template.stable() && word(template.sql());
-            } else if (operation instanceof Operation.Lossless lossless) {
-                return word(lossless.sql());
+            } else if (operation instanceof Operation.Native call) {
+                return !call.kind().is(OperationKind.Property.VOLATILE) && word(call.template());
+            } else if (operation instanceof Operation.Over over) {
+                return word(over);
             } else if (operation instanceof Operation.Comparison comparison) {
                 return word(comparison.comparator());
             } else if (operation instanceof Operation.InList list) {
                 return values(list.values());
             } else if (operation instanceof Operation.Java java) {
-                return word(java.identity()) && word(java.sql());
+                return word(java.identity()) && word(java.template());
             } else if (operation instanceof Operation.SubQuery query) {
-                return word(query.sql()) && word(query.parameters()) && node(query.plan());
+                return word(query.form()) && word(query.parameters()) && node(query.plan());
             }
             return operation instanceof Operation.IsNull;
         }

@@ -1,5 +1,6 @@
 package io.lakeport.compare;
 
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
@@ -25,19 +26,19 @@ record KeyGroups(RelNode plan, Expr isTotal, Expr leftRows, Expr rightRows, List
         keys.forEach(key -> stacked.addAll(equality.parts(key)));
         int grouped = stacked.size();
         Accumulators sums = new Accumulators(stacked, grouped, new ArrayList<>());
-        Expr leftRows = sums.add("count({0})", TsqlType.BIGINT, onlyLeft(Expr.TRUE));
-        Expr rightRows = sums.add("count({0})", TsqlType.BIGINT, onlyRight(Expr.TRUE));
+        Expr leftRows = sums.add(AggregateKind.COUNT, TsqlType.BIGINT, onlyLeft(Expr.TRUE));
+        Expr rightRows = sums.add(AggregateKind.COUNT, TsqlType.BIGINT, onlyRight(Expr.TRUE));
         List<Expr> shownKeys = new ArrayList<>();
         for (ColumnPair key : keys) {
             ColumnPair shown = equality.shown(key);
             int position = stacked.subList(0, grouped).indexOf(shown);
             TsqlType type = shown.left().type();
-            shownKeys.add(position < 0 ? sums.add("min({0})", type, shown) : Expr.column(position, type, true));
+            shownKeys.add(position < 0 ? sums.add(AggregateKind.MIN, type, shown) : Expr.column(position, type, true));
         }
         List<ColumnPair> paired = new ArrayList<>();
         for (ColumnPair value : values) {
-            Expr ofLeft = sums.add("any_value({0})", value.left().type(), onlyLeft(value.left()));
-            Expr ofRight = sums.add("any_value({0})", value.right().type(), onlyRight(value.right()));
+            Expr ofLeft = sums.add(AggregateKind.ANY_VALUE, value.left().type(), onlyLeft(value.left()));
+            Expr ofRight = sums.add(AggregateKind.ANY_VALUE, value.right().type(), onlyRight(value.right()));
             paired.add(new ColumnPair(value.name(), ifSingle(leftRows, ofLeft), ifSingle(rightRows, ofRight)));
         }
         RelNode both = Plans.unionAll(List.of(
@@ -51,9 +52,9 @@ record KeyGroups(RelNode plan, Expr isTotal, Expr leftRows, Expr rightRows, List
 
     private record Accumulators(List<ColumnPair> stacked, int grouped, List<AggregateCall> calls) {
         /** Stacks one more column, and gives what it accumulates to. */
-        Expr add(String template, TsqlType type, ColumnPair argument) {
+        Expr add(AggregateKind kind, TsqlType type, ColumnPair argument) {
             stacked.add(argument);
-            calls.add(Plans.accumulate(template, type, List.of(stacked.size() - 1)));
+            calls.add(Plans.accumulate(kind, type, List.of(stacked.size() - 1)));
             return Expr.column(grouped + calls.size() - 1, type, true);
         }
     }

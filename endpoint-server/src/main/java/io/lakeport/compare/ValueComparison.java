@@ -2,6 +2,7 @@ package io.lakeport.compare;
 
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -87,6 +88,6 @@ record ValueComparison(ColumnPair pair, Equality equality, Tolerance tolerance) 
     }
 
     private static Expr isDistinct(ColumnPair part) {
-        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", part.left(), part.right());
+        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", part.left(), part.right()).as(OperationKind.IS_DISTINCT_FROM);
     }
 }

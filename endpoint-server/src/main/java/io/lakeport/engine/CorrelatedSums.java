@@ -1,7 +1,7 @@
 package io.lakeport.engine;
 
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.plan.node.Merges;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.types.TsqlType;
 import java.util.List;
@@ -31,14 +31,14 @@ final class CorrelatedSums {
             return Optional.empty();
         }
         AggregateCall call = total.getAggCallList().get(0);
-        return Merges.isNarrowSum(call)
+        return AggregateOperator.isNarrowSum(call)
                 ? Optional.of(total.copy(
                         total.getTraitSet(),
                         total.getInput(),
                         total.getGroupSet(),
                         total.getGroupSets(),
                         List.of(Plans.accumulate(
-                                call.getAggregation().getName(),
+                                AggregateOperator.of(call),
                                 TsqlType.decimal(
                                         TsqlType.MAX_PRECISION,
                                         PlanTypes.tsql(call.getType()).scale()),

@@ -15,7 +15,6 @@ import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.plan.rewrite.FileSkipping;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.ColumnVector;
 import io.lakeport.result.RowChunk;
@@ -38,10 +37,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBDataChunkReader;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,26 +53,12 @@ public final class Engine implements AutoCloseable {
     private final DuckDatabase database;
     private final Cache cache;
     private final JavaFunctions javaFunctions = new JavaFunctions();
-    private final DeltaScanSql scans;
-    private final RemoteFeeds feeds = new RemoteFeeds();
+    private final Scans scans;
     private final MergedCopies copies;
     private final Admission admission;
     private final Retries retries = new Retries();
     private final ScratchStore scratch;
     private final ExecutorService workers = WorkerThreads.named("engine");
-
-    /**
-     * What one source of a plan reads.
-     *
-     * @param detail a table's columns, or else all that there is to say
-     * @param columns those of a table that are read
-     */
-    public record Reading(String detail, Effort.@Nullable Scan scan, ImmutableBitSet columns) {
-        /** For a source that stands in the plan twice. */
-        Reading and(Reading other) {
-            return new Reading(other.detail, other.scan, columns.union(other.columns));
-        }
-    }
 
     /**
      * @param readable the only folders that a query can read
@@ -90,7 +73,8 @@ public final class Engine implements AutoCloseable {
                 limits.requests().queueLength());
         scratch = new ScratchStore(this, new ScratchQuota(limits.space().scratchPerLogin()));
         ScanFunctions scanFunctions = new ScanFunctions();
-        scans = new DeltaScanSql(scanFunctions, workFolder);
+        RemoteFeeds feeds = new RemoteFeeds();
+        scans = new Scans(new DeltaScanSql(scanFunctions, workFolder), copies, feeds);
         database = new DuckDatabase(readable, workFolder, limits.space(), connection -> {
             scanFunctions.register(connection);
             javaFunctions.register(connection);
@@ -113,7 +97,7 @@ public final class Engine implements AutoCloseable {
         return run(plan, Job.of(cancellation), sink);
     }
 
-    /** Passes the plan's rows on as they are computed, and returns their number. */
+    /** Fetches, emits, admits and runs. It passes the rows on as they are computed, and returns their number. */
     public long run(RelNode plan, Job job, Consumer<RowChunk> sink) {
         AtomicBoolean hasRows = new AtomicBoolean();
         return retries.run(
@@ -129,7 +113,8 @@ public final class Engine implements AutoCloseable {
         Cancellation cancellation = job.cancellation();
         cancellation.throwIfCancelled();
         try (StatementResources resources = new StatementResources()) {
-            String sql = emitter(resources, cancellation).result(plan);
+            Map<Leaf, Scans.Fetched> tables = scans.fetch(plan, resources, cancellation);
+            String sql = new PlanEmitter(resources, javaFunctions, tables).result(plan);
             LOG.trace("{}", sql);
             try (Admission.Turn turn = admit(job, resources);
                     StatementConnection connection = start(sql, resources, cancellation)) {
@@ -146,11 +131,8 @@ public final class Engine implements AutoCloseable {
     }
 
     /** What the plan would read. No file is opened. */
-    public Map<Leaf, Reading> survey(RelNode plan, Cancellation cancellation) {
-        try (StatementResources resources = new StatementResources(true)) {
-            emitter(resources, cancellation).result(plan);
-            return resources.readings();
-        }
+    public Map<Leaf, Reading> survey(RelNode plan) {
+        return scans.survey(plan);
     }
 
     /** Writes the rows of some of a snapshot's files, and of copies that stand for others, to a new copy. */
@@ -158,7 +140,7 @@ public final class Engine implements AutoCloseable {
             Snapshot table, List<DataFile> files, List<LocalCopy> copied, LocalCopy target, Cancellation cancellation) {
         try (StatementResources resources = new StatementResources()) {
             resources.obey(cancellation);
-            String query = scans.select(table, files, copied, target.columns(), OptionalInt.empty(), resources);
+            String query = scans.files().select(table, files, copied, target.columns(), OptionalInt.empty(), resources);
             String sql = "COPY (" + query + ") TO "
                     + Literals.quote(target.path().toString()) + " (FORMAT parquet, ROW_GROUP_SIZE 400000)";
             Admission.Turn turn = admission.enter(Job.of(cancellation), table.estimatedRowCount());
@@ -217,10 +199,6 @@ public final class Engine implements AutoCloseable {
         return admission;
     }
 
-    public FileSkipping skipping(Cancellation cancellation) {
-        return new FileSkipping(expression -> evaluate(expression, cancellation));
-    }
-
     /** The value of an expression that reads no column. */
     public Value evaluate(Expr expression, Cancellation cancellation) {
         return expression.value().orElseGet(() -> {
@@ -238,15 +216,9 @@ public final class Engine implements AutoCloseable {
         return scratch;
     }
 
-    PlanEmitter emitter(StatementResources resources, Cancellation cancellation) {
-        resources.obey(cancellation);
-        return new PlanEmitter(
-                resources,
-                javaFunctions,
-                scans,
-                copies,
-                skipping(cancellation),
-                feeds.readerFor(resources, cancellation));
+    /** Fetches the plan's files, and gives its SQL for use inside another statement. */
+    String query(RelNode plan, StatementResources resources, Cancellation cancellation) {
+        return new PlanEmitter(resources, javaFunctions, scans.fetch(plan, resources, cancellation)).query(plan);
     }
 
     StatementConnection connect(Cancellation cancellation) throws SQLException {

@@ -7,6 +7,7 @@ import io.lakeport.error.ServerError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind.Property;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -117,9 +119,9 @@ final class ExpressionEmitter {
         return "invoke(lambda fenced: fenced, " + sql + ")";
     }
 
-    private String fill(String template, List<RexNode> nodes) {
+    private String fill(String template, List<RexNode> nodes, Predicate<Property> properties) {
         boolean wasConditional = conditional;
-        conditional |= template.contains("CASE ") || template.contains("coalesce(");
+        conditional |= properties.test(Property.CONDITIONAL);
         List<String> operands = emitAll(nodes);
         conditional = wasConditional;
 
@@ -136,10 +138,9 @@ final class ExpressionEmitter {
                 named.put(inner.get(i), operand);
             }
         }
-        // DuckDB allows no window, unnest or sub-query in the body of a lambda.
+        // DuckDB allows no unnest or sub-query in the body of a lambda.
         if (named.isEmpty()
-                || template.contains(" OVER (")
-                || template.contains("unnest(")
+                || properties.test(Property.MANY_ROWS)
                 || IntStream.range(0, uses.length)
                         .anyMatch(i -> !named.containsKey(inner.get(i)) && hasSubQuery(nodes.get(i)))) {
             return unit(template, Templates.fill(template, operands));
@@ -193,8 +194,23 @@ final class ExpressionEmitter {
         }
 
         @Override
-        public String template(Operation.Template template) {
-            return fill(template.sql(), operands);
+        public String nativeCall(Operation.Native call) {
+            return fill(call.template().sql(), operands, call.kind()::is);
+        }
+
+        @Override
+        public String comparison(Operation.Comparison comparison) {
+            return fill("{0} " + comparison.comparator().symbol() + " {1}", operands, property -> false);
+        }
+
+        @Override
+        public String isNull() {
+            return fill("{0} IS NULL", operands, property -> false);
+        }
+
+        @Override
+        public String over(Operation.Over over) {
+            return "CAST(" + AggregateSql.window(over, emitAll(operands)) + " AS " + Carrier.sqlType(type) + ")";
         }
 
         @Override
@@ -212,10 +228,8 @@ final class ExpressionEmitter {
             List<TsqlType> parameters = operands.stream()
                     .map(operand -> PlanTypes.tsql(operand.getType()))
                     .toList();
-            String call = java.sql().contains(Operation.Java.CALL)
-                    ? plan.javaFunctions().template(java.function(), parameters, type, plan.resources())
-                    : "";
-            return fill(java.sql().replace(Operation.Java.CALL, call), operands);
+            String call = plan.javaFunctions().template(java.function(), parameters, type, plan.resources());
+            return fill(java.template().sql().replace(Operation.Java.CALL, call), operands, java.kind()::is);
         }
 
         @Override
@@ -233,21 +247,29 @@ final class ExpressionEmitter {
             for (int i = own; i < values.size(); i++) {
                 plan.outerValues().put(subQuery.parameters().get(i - own), values.get(i));
             }
-            List<String> parts = new ArrayList<>(values.subList(0, own));
-            if (subQuery.sql().equals(Operation.SubQuery.SCALAR)) {
-                RelNode wide = CorrelatedSums.widened(subQuery.plan()).orElse(null);
-                if (wide != null) {
-                    return "CAST((" + plan.inner(!subQuery.parameters().isEmpty(), () -> plan.query(wide)) + ") AS "
-                            + Carrier.sqlType(type) + ")";
-                }
+            RelNode wide = subQuery.isScalar() ? CorrelatedSums.widened(subQuery.plan()).orElse(null) : null;
+            String query = plan.inner(
+                    !subQuery.parameters().isEmpty(), () -> plan.query(wide == null ? subQuery.plan() : wide));
+            if (wide != null) {
+                return "CAST((" + query + ") AS " + Carrier.sqlType(type) + ")";
+            } else if (conditional && subQuery.isScalar() && !Plans.hasAtMostOneRow(subQuery.plan())) {
+                return failingWhenUsed(query);
             }
-            parts.add(plan.inner(!subQuery.parameters().isEmpty(), () -> plan.query(subQuery.plan())));
-            if (conditional
-                    && subQuery.sql().equals(Operation.SubQuery.SCALAR)
-                    && !Plans.hasAtMostOneRow(subQuery.plan())) {
-                return failingWhenUsed(parts.get(own));
-            }
-            return "(" + Templates.fill(subQuery.sql().replace(Operation.SubQuery.QUERY, "{" + own + "}"), parts) + ")";
+            String sql = "(" + test(subQuery.form(), values.subList(0, own)) + "(" + query + "))";
+            Templates.checkLength(sql);
+            return sql;
+        }
+
+        /** What stands before the sub-query. */
+        private static String test(Operation.SubQuery.Form form, List<String> compared) {
+            String row = "(" + String.join(", ", compared) + ") ";
+            return switch (form.kind()) {
+                case SCALAR -> "";
+                case EXISTS -> "EXISTS ";
+                case ANY, ALL -> form.equals(Operation.SubQuery.Form.IN)
+                        ? row + "IN "
+                        : row + form.comparator().symbol() + " " + form.kind() + " ";
+            };
         }
     }
 }

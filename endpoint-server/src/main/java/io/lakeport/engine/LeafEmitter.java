@@ -2,29 +2,22 @@ package io.lakeport.engine;
 
 import static io.lakeport.engine.PlanEmitter.list;
 
-import io.lakeport.cache.Cover;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.type.Field;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.plan.rewrite.FileSkipping;
-import io.lakeport.scan.DeltaScanSql;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the sources of a plan's rows as DuckDB SQL. */
 record LeafEmitter(
-        PlanEmitter plan, DeltaScanSql scans, MergedCopies copies, FileSkipping skipping, RemoteFeeds.Reader remote) {
+        PlanEmitter plan, Map<Leaf, Scans.Fetched> fetched) {
     /** More values than this are bound, which DuckDB reads much faster than it parses. */
     private static final int MOST_INLINE_VALUES = 64;
 
@@ -32,25 +25,15 @@ record LeafEmitter(
         return "r" + recursion;
     }
 
-    /** @param condition what the caller goes on to filter the rows by, if anything */
-    Select emit(Leaf leaf, ImmutableBitSet needed, @Nullable RexNode condition) {
+    Select emit(Leaf leaf, ImmutableBitSet needed) {
         plan.budget().countSource();
         RowSource source = leaf.source();
         List<TsqlType> types = PlanTypes.columns(leaf.getRowType());
         ImmutableBitSet all = ImmutableBitSet.range(types.size());
         ExpressionEmitter expressions = new ExpressionEmitter(plan, Select.NOTHING);
-        if (source instanceof RowSource.Delta delta) {
-            return plan.derived(scan(leaf, delta, needed, condition), needed);
-        } else if (source instanceof RowSource.Changes changes) {
-            return plan.derived(scan(changes, needed), needed);
-        } else if (source instanceof RowSource.Remote sent) {
-            plan.resources()
-                    .readings()
-                    .put(
-                            leaf,
-                            new Engine.Reading(
-                                    "Remote query on " + sent.scan().describe(needed.asList()), null, needed));
-            return plan.derived(remote.select(sent.scan(), types, needed.asList()), needed);
+        Scans.Fetched scan = fetched.get(leaf);
+        if (scan != null) {
+            return plan.derived(scan.sql(), scan.columns());
         } else if (source instanceof RowSource.Scratch scratch) {
             return plan.derived(ScratchStore.scan(scratch.storage(), scratch.width(), needed.asList()), needed);
         } else if (source instanceof RowSource.Known known) {
@@ -88,48 +71,6 @@ record LeafEmitter(
                 .collect(Collectors.joining(", "));
         String json = plan.resources().bind(Literals.json(rows, columns));
         return "SELECT " + cells + " FROM unnest(from_json(" + json + ", '[[\"VARCHAR\"]]')) known(cells)";
-    }
-
-    private String scan(Leaf leaf, RowSource.Delta delta, ImmutableBitSet needed, @Nullable RexNode condition) {
-        Snapshot snapshot = delta.snapshot();
-        List<DataFile> files = condition == null ? snapshot.files() : snapshot.files(skipping.predicate(condition));
-        plan.resources().scans().add(new StatementResources.Scan(snapshot, files));
-        List<Field> columns = list(needed, snapshot.schema()::get);
-        Cover<MergedCopies.Copy> cover = copies.cover(snapshot, files, columns, plan.resources());
-        Effort.Scan scan = new Effort.Scan(
-                snapshot.tableName(),
-                snapshot.version(),
-                files.size(),
-                snapshot.files().size() - files.size(),
-                files.size() - cover.rest().size(),
-                Cover.bytes(files),
-                Cover.rows(files));
-        plan.resources()
-                .readings()
-                .merge(
-                        leaf,
-                        new Engine.Reading(
-                                columns.stream().map(Field::name).collect(Collectors.joining(", ")), scan, needed),
-                        Engine.Reading::and);
-        return plan.resources().isOnlySurveyed()
-                ? ""
-                : scans.select(
-                        snapshot,
-                        cover.rest(),
-                        cover.pieces().stream().map(MergedCopies.Copy::file).toList(),
-                        columns,
-                        delta.stringLength(),
-                        plan.resources());
-    }
-
-    private String scan(RowSource.Changes changes, ImmutableBitSet needed) {
-        plan.resources()
-                .scans()
-                .add(new StatementResources.Scan(
-                        changes.feed().end(), changes.feed().files()));
-        return plan.resources().isOnlySurveyed()
-                ? ""
-                : scans.selectChanges(changes.feed(), needed.asList(), changes.stringLength(), plan.resources());
     }
 
     private static String values(Stream<List<String>> rows) {

@@ -9,6 +9,7 @@ import io.lakeport.delta.TableFiles;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
 import io.lakeport.network.WorkerThreads;
+import io.lakeport.plan.node.RowSource;
 import io.lakeport.result.Cancellation;
 import io.lakeport.scan.LocalCopy;
 import java.io.IOException;
@@ -85,8 +86,12 @@ final class MergedCopies implements AutoCloseable {
     /**
      * The copies that stand for some of the files until the statement ends. Only a copy that holds no other file is
      * used, so a scan meets exactly the rows that it would have met anyway.
+     *
+     * @param isRead false if the files are not going to be read, and so are not worth copying
      */
-    Cover<Copy> cover(Snapshot table, List<DataFile> files, List<Field> columns, StatementResources statement) {
+    Cover<Copy> cover(RowSource.Delta scan, List<Field> columns, StatementResources statement, boolean isRead) {
+        Snapshot table = scan.snapshot();
+        List<DataFile> files = scan.files();
         Cache.Loan loan = cache.borrow(table.store());
         statement.onClose(loan::close);
         List<Copy> known = loan.items(Copy.class).stream()
@@ -105,7 +110,7 @@ final class MergedCopies implements AutoCloseable {
         List<DataFile> slow = slowFiles(cover);
         boolean hasFailed = loan.items(Failure.class).stream()
                 .anyMatch(failure -> failure.sources().versions().contains(table.identity()));
-        if (!slow.isEmpty() && !hasFailed && !statement.isOnlySurveyed() && cache.diskBudget() > 0) {
+        if (!slow.isEmpty() && !hasFailed && isRead && cache.diskBudget() > 0) {
             // With the columns of earlier copies too, so that these are superseded and do not pile up.
             Set<Field> wanted = new HashSet<>(columns);
             known.forEach(copy -> wanted.addAll(copy.file().columns()));

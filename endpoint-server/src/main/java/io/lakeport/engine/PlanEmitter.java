@@ -4,19 +4,17 @@ import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Barrier;
+import io.lakeport.plan.node.ColumnUsage;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
-import io.lakeport.plan.node.Merges;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
-import io.lakeport.plan.rewrite.FileSkipping;
-import io.lakeport.scan.DeltaScanSql;
 import io.lakeport.types.TsqlType;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +22,8 @@ import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
@@ -37,12 +34,11 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Writes one statement's plan as DuckDB SQL, with generated names. It asks each node only for the columns that the
- * nodes above need, so a scan learns exactly what it has to read.
+ * Writes one statement's plan as DuckDB SQL, with generated names. It reads no file and chooses none: {@link Scans}
+ * has fetched them, and each node is asked for the columns that {@link ColumnUsage} gave that class.
  */
 final class PlanEmitter {
 
@@ -60,13 +56,10 @@ final class PlanEmitter {
     PlanEmitter(
             StatementResources resources,
             JavaFunctions javaFunctions,
-            DeltaScanSql scans,
-            MergedCopies copies,
-            FileSkipping skipping,
-            RemoteFeeds.Reader remote) {
+            Map<Leaf, Scans.Fetched> fetched) {
         this.resources = resources;
         this.javaFunctions = javaFunctions;
-        leaves = new LeafEmitter(this, scans, copies, skipping, remote);
+        leaves = new LeafEmitter(this, fetched);
     }
 
     /** The statement, with its columns as {@link DuckVector} reads them. */
@@ -147,13 +140,17 @@ final class PlanEmitter {
         return select;
     }
 
+    private Select emitInput(SingleRel node, ImmutableBitSet needed) {
+        return emit(node.getInput(), ColumnUsage.ofInput(node, needed));
+    }
+
     private Select dispatch(RelNode node, ImmutableBitSet needed) {
         if (node instanceof Leaf leaf) {
-            return leaves.emit(leaf, needed, null);
+            return leaves.emit(leaf, needed);
         } else if (node instanceof Project project) {
             return project(project, needed);
         } else if (node instanceof Filter filter) {
-            return filter(filter, needed, List.of());
+            return filter(filter, needed);
         } else if (node instanceof Join join) {
             return join(join, needed);
         } else if (node instanceof Aggregate aggregate) {
@@ -165,7 +162,7 @@ final class PlanEmitter {
         } else if (node instanceof Union union && union.all) {
             return derived(unionAll(union.getInputs(), needed), needed);
         } else if (node instanceof Barrier barrier) {
-            return barrier(barrier, needed, List.of());
+            return barrier(barrier, needed);
         } else if (node instanceof Recursion recursion) {
             return recursion(recursion);
         }
@@ -174,7 +171,7 @@ final class PlanEmitter {
 
     private Select project(Project project, ImmutableBitSet needed) {
         List<RexNode> values = list(needed, project.getProjects()::get);
-        Select input = emit(project.getInput(), used(values));
+        Select input = emitInput(project, needed);
         // Two columns never share a name: grouping sets tell their keys apart by it.
         if (values.stream().allMatch(RexInputRef.class::isInstance)
                 && values.stream().distinct().count() == values.size()) {
@@ -187,33 +184,16 @@ final class PlanEmitter {
         return derived(source.sql(new ExpressionEmitter(this, source).emitAll(values)), needed);
     }
 
-    /** @param later conditions that the rows have to meet further up, which only serve to skip files */
-    private Select filter(Filter filter, ImmutableBitSet needed, List<RexNode> later) {
-        RexNode condition = filter.getCondition();
-        ImmutableBitSet used = needed.union(used(List.of(condition)));
-        List<RexNode> conditions =
-                Stream.concat(later.stream(), Stream.of(condition)).toList();
-        Select input;
-        if (filter.getInput() instanceof Leaf leaf) {
-            input = leaves.emit(leaf, used, RexUtil.composeConjunction(PlanTypes.REX, conditions));
-        } else if (filter.getInput() instanceof Barrier barrier) {
-            input = barrier(barrier, used, conditions);
-        } else {
-            input = closed(emit(filter.getInput(), used));
-        }
-        return new Select(
-                input.from(), input.columns(), " WHERE " + new ExpressionEmitter(this, input).emit(condition), "");
+    private Select filter(Filter filter, ImmutableBitSet needed) {
+        Select input = closed(emitInput(filter, needed));
+        String condition = new ExpressionEmitter(this, input).emit(filter.getCondition());
+        return new Select(input.from(), input.columns(), " WHERE " + condition, "");
     }
 
-    private Select barrier(Barrier barrier, ImmutableBitSet needed, List<RexNode> later) {
+    private Select barrier(Barrier barrier, ImmutableBitSet needed) {
         String view = newName();
         int correlationsBefore = correlations;
-        resources.createSecureView(view, () -> {
-            Select rows = barrier.getInput() instanceof Filter filter
-                    ? filter(filter, needed, later)
-                    : emit(barrier.getInput(), needed);
-            return rows.sql(list(needed, rows::column));
-        });
+        resources.createSecureView(view, () -> query(barrier.getInput(), needed));
         if (openCorrelations > 0 && correlations > correlationsBefore) {
             // DuckDB cannot decorrelate through a secure view that has a correlated sub-query of its own.
             String rows = newName();
@@ -225,7 +205,7 @@ final class PlanEmitter {
 
     private Select join(Join join, ImmutableBitSet needed) {
         Map<Integer, RexNode> parameters = join instanceof LateralJoin lateral ? lateral.parameters() : Map.of();
-        ImmutableBitSet used = needed.union(used(List.of(join.getCondition()))).union(used(parameters.values()));
+        ImmutableBitSet used = ColumnUsage.ofInput(join, needed);
         int split = Plans.width(join.getLeft());
         Select left = closed(emit(join.getLeft(), used.get(0, split)));
         parameters.forEach((id, value) -> outerValues.put(id, new ExpressionEmitter(this, left).emit(value)));
@@ -246,10 +226,7 @@ final class PlanEmitter {
     private Select aggregate(Aggregate aggregate, ImmutableBitSet needed) {
         List<Integer> keys = aggregate.getGroupSet().asList();
         List<AggregateCall> calls = aggregate.getAggCallList();
-        ImmutableBitSet.Builder used = aggregate.getGroupSet().rebuild();
-        needed.get(keys.size(), Plans.width(aggregate))
-                .forEach(i -> used.addAll(calls.get(i - keys.size()).getArgList()));
-        Select source = rowsOf(aggregate, used.build());
+        Select source = rowsOf(aggregate, ColumnUsage.ofInput(aggregate, needed));
         Select input = source.tail().isEmpty() ? source : closed(source);
         List<String> values = list(needed, i -> {
             if (i < keys.size()) {
@@ -259,7 +236,7 @@ final class PlanEmitter {
             List<String> arguments = call.getArgList().stream()
                     .map(column -> argument(aggregate, input, column))
                     .toList();
-            String sql = Templates.fill(call.getAggregation().getName(), arguments);
+            String sql = AggregateSql.call(AggregateOperator.of(call), arguments);
             return "CAST(" + sql + " AS " + Carrier.sqlType(PlanTypes.tsql(call.getType())) + ")";
         });
         String sets = aggregate.getGroupSets().stream()
@@ -271,7 +248,7 @@ final class PlanEmitter {
 
     /** With fences around the outer values, DuckDB sums no groups but theirs; see {@link CorrelatedSums}. */
     private Select rowsOf(Aggregate aggregate, ImmutableBitSet used) {
-        if (openCorrelations == 0 || aggregate.getAggCallList().stream().noneMatch(Merges::isNarrowSum)) {
+        if (openCorrelations == 0 || aggregate.getAggCallList().stream().noneMatch(AggregateOperator::isNarrowSum)) {
             return emit(aggregate.getInput(), used);
         }
         Map<Integer, String> bare = new HashMap<>(outerValues);
@@ -298,16 +275,14 @@ final class PlanEmitter {
         List<RexNode> calls = list(
                 needed.get(width, Plans.width(windowed)), i -> windowed.calls().get(i - width));
         ImmutableBitSet passed = needed.get(0, width);
-        Select input = closed(emit(windowed.getInput(), passed.union(used(calls))));
+        Select input = closed(emitInput(windowed, needed));
         List<String> values = new ArrayList<>(list(passed, input::column));
         values.addAll(new ExpressionEmitter(this, input).emitAll(calls));
         return derived(input.sql(values), needed);
     }
 
     private Select sort(Sort sort, ImmutableBitSet needed) {
-        Select source = emit(
-                sort.getInput(),
-                needed.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
+        Select source = emitInput(sort, needed);
         Select input = source.tail().isEmpty() ? source : closed(source);
         String order = sort.getCollation().getFieldCollations().stream()
                 .map(key ->
@@ -346,10 +321,6 @@ final class PlanEmitter {
         }
         return new Select(
                 "(" + select.sql(List.copyOf(select.columns().values())) + ") " + newName(), select.columns());
-    }
-
-    private static ImmutableBitSet used(Collection<RexNode> expressions) {
-        return RelOptUtil.InputFinder.bits(List.copyOf(expressions), null);
     }
 
     static <T> List<T> list(ImmutableBitSet columns, IntFunction<T> value) {

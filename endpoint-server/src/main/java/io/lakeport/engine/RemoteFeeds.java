@@ -34,11 +34,6 @@ final class RemoteFeeds implements DuckDBTableFunction<RemoteFeeds.Entry, RowFee
     /** A source's size is not known. Taken for one row, it would be the hashed side of every join. */
     private static final long ASSUMED_ROWS = 100_000;
 
-    interface Reader {
-        /** A query for some of the scan's columns, good for as long as its statement runs. */
-        String select(RemoteScan scan, List<TsqlType> all, List<Integer> columns);
-    }
-
     record Entry(Supplier<RowFeed> opener, List<TsqlType> types, StatementResources owner, Queue<RowFeed> opened) {}
 
     private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
@@ -53,11 +48,8 @@ final class RemoteFeeds implements DuckDBTableFunction<RemoteFeeds.Entry, RowFee
         }
     }
 
-    Reader readerFor(StatementResources owner, Cancellation cancellation) {
-        return (scan, all, columns) -> select(scan, all, columns, owner, cancellation);
-    }
-
-    private String select(
+    /** A query for some of the scan's columns, good for as long as its statement runs. */
+    String select(
             RemoteScan scan,
             List<TsqlType> all,
             List<Integer> columns,

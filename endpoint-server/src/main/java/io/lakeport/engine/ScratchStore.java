@@ -93,7 +93,7 @@ public final class ScratchStore {
         String table = newName();
         Filled filled = null;
         try (StatementResources resources = new StatementResources()) {
-            String query = engine.emitter(resources, job.cancellation()).query(plan);
+            String query = engine.query(plan, resources, job.cancellation());
             String sql = "CREATE TABLE " + table + " AS FROM (" + query + ") filled(" + list(types.size(), i -> "c" + i)
                     + ")";
             Admission.Turn turn = engine.admit(job, resources);
@@ -168,7 +168,7 @@ public final class ScratchStore {
         Cancellation cancellation = job.cancellation();
         try (StatementResources changing = new StatementResources();
                 StatementResources checking = new StatementResources()) {
-            String query = engine.emitter(changing, cancellation).query(write.rows());
+            String query = engine.query(write.rows(), changing, cancellation);
             // So that far too many rows are refused before they fill the disk.
             long tooMany = quota.left(job.login()) / rowBytes(typesOf(write.table())) + 1;
             String sql = write.sql().apply(write.onlyAdds() ? "FROM (" + query + ") LIMIT " + tooMany : query);
@@ -191,7 +191,7 @@ public final class ScratchStore {
                     running = checking;
                     try (var statement = connection.prepare(
                                     checking,
-                                    engine.emitter(checking, cancellation).query(check));
+                                    engine.query(check, checking, cancellation));
                             var rows = statement.query()) {
                         rows.nextChunk();
                         DriverInternals.checkError(rows);

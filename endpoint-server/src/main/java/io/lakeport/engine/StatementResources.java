@@ -30,9 +30,9 @@ final class StatementResources implements ScanContext, AutoCloseable {
     private final List<Runnable> releases = new ArrayList<>();
     private final List<RuntimeException> failures = new ArrayList<>();
     private final List<String> setUp = new ArrayList<>();
-    private final Map<Leaf, Engine.Reading> readings = new LinkedHashMap<>();
+    private final Map<Leaf, Reading> readings = new LinkedHashMap<>();
     private final MemoryContext memory = MemoryContext.current().enter();
-    private final boolean isOnlySurveyed;
+    
     private int viewDepth;
     private volatile Cancellation cancellation = new Cancellation();
     private final Demand demand = new Demand(() -> cancellation.isCancelled());
@@ -41,27 +41,13 @@ final class StatementResources implements ScanContext, AutoCloseable {
     /** The files of a table that the statement reads. */
     record Scan(Snapshot table, List<DataFile> files) {}
 
-    /** For a statement that is run. */
-    StatementResources() {
-        this(false);
-    }
-
-    /** @param isOnlySurveyed whether the SQL is written only to learn what it would read */
-    StatementResources(boolean isOnlySurveyed) {
-        this.isOnlySurveyed = isOnlySurveyed;
-    }
-
     /** Counts the SQL and what Java functions compute for it. It is current on the thread that runs the statement. */
     MemoryContext memory() {
         return memory;
     }
 
-    boolean isOnlySurveyed() {
-        return isOnlySurveyed;
-    }
-
     /** What each source of the plan reads. */
-    Map<Leaf, Engine.Reading> readings() {
+    Map<Leaf, Reading> readings() {
         return readings;
     }
 
@@ -92,10 +78,16 @@ final class StatementResources implements ScanContext, AutoCloseable {
 
     /** Has a secure view of the query made before the statement runs. */
     void createSecureView(String name, Supplier<String> query) {
-        viewDepth++;
-        String sql = query.get();
-        viewDepth--;
+        String sql = inSecureView(query);
         setUp.add("CREATE TEMPORARY SECURE VIEW " + name + " AS " + sql);
+    }
+
+    /** Writes SQL that goes into a secure view. */
+    <T> T inSecureView(Supplier<T> writing) {
+        viewDepth++;
+        T sql = writing.get();
+        viewDepth--;
+        return sql;
     }
 
     /** Has the rows of the query stored before the statement runs. */

@@ -4,12 +4,13 @@ import io.lakeport.cache.PlanKey;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.engine.Engine;
 import io.lakeport.engine.Job;
+import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.SqlException;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.result.RowChunk;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.types.TsqlType;
 import java.util.ArrayDeque;
@@ -46,20 +47,31 @@ final class Batches implements AutoCloseable {
                 && cause.kind() == LakehouseException.Kind.CACHE_TOO_SMALL;
     }
 
-    long run(RelNode whole, Consumer<RowChunk> sink) {
+    long run(RelNode whole, Destination destination) {
         RelNode plan = withTopStored(Aggregates.replace(whole, this::merged));
         DrivingTable table = remoteTable(plan).orElse(null);
         if (table == null) {
-            return engine.run(plan, job, sink);
+            return destination.fill(plan);
+        } else if (destination instanceof Destination.Table) {
+            return destination.fill(staged(plan, table));
         }
         AtomicLong rows = new AtomicLong();
-        forEachBatch(table, batch -> rows.addAndGet(engine.run(batch, job, sink)));
+        forEachBatch(table, batch -> rows.addAndGet(destination.fill(batch)));
         return rows.get();
+    }
+
+    /** All of the plan's rows, in a table that counts against the login's scratch space. */
+    private RelNode staged(RelNode plan, DrivingTable table) {
+        List<TsqlType> types = PlanTypes.columns(plan.getRowType());
+        String storage = engine.scratch().create(types);
+        stored.add(storage);
+        forEachBatch(table, batch -> engine.scratch().write(ScratchStore.Write.insert(storage, batch), null, job));
+        return new Leaf(plan.getCluster(), new RowSource.Scratch(storage, types.size()), types);
     }
 
     private Optional<RelNode> merged(Aggregate aggregate) {
         return remoteTable(aggregate.getInput())
-                .flatMap(table -> TwoSteps.of(aggregate).map(steps -> steps.finished(store(table, steps::partial))));
+                .flatMap(table -> TwoPhaseAggregate.of(aggregate).map(phases -> phases.finished(store(table, phases::partial))));
     }
 
     private RelNode withTopStored(RelNode node) {
@@ -97,7 +109,7 @@ final class Batches implements AutoCloseable {
     /** A batch that does not fit is halved. That costs little, as it is found out from the footers. */
     private void forEachBatch(DrivingTable table, Consumer<RelNode> run) {
         Deque<List<DataFile>> left = new ArrayDeque<>();
-        left.push(table.files(engine.skipping(job.cancellation())));
+        left.push(table.source().files());
         while (!left.isEmpty()) {
             List<DataFile> files = left.pop();
             try {

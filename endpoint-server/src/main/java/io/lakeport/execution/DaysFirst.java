@@ -2,6 +2,7 @@ package io.lakeport.execution;
 
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +30,12 @@ final class DaysFirst {
                 || DrivingTable.of(project).isEmpty()) {
             return Optional.empty();
         }
-        // Distinct values would be keys of the first step too, and could be many for each day.
-        return TwoSteps.of(aggregate)
-                .filter(steps -> steps.keys().size() == aggregate.getGroupCount())
-                .flatMap(steps -> {
+        // Distinct values would be keys of the partial phase too, and could be many for each day.
+        return TwoPhaseAggregate.of(aggregate)
+                .filter(phases -> phases.keys().size() == aggregate.getGroupCount())
+                .flatMap(phases -> {
                     List<RexNode> keys = project.getProjects().subList(0, aggregate.getGroupCount());
-                    return onlyDate(keys, project.getInput()).map(date -> byDay(steps, project, keys, date));
+                    return onlyDate(keys, project.getInput()).map(date -> byDay(phases, project, keys, date));
                 });
     }
 
@@ -49,11 +50,11 @@ final class DaysFirst {
                 : Optional.empty();
     }
 
-    private static RelNode byDay(TwoSteps steps, Project project, List<RexNode> keys, Expr date) {
+    private static RelNode byDay(TwoPhaseAggregate phases, Project project, List<RexNode> keys, Expr date) {
         // The date leads, as only such an aggregate can be split again for partial results and batches.
         List<Expr> withDate = new ArrayList<>(List.of(date));
         project.getProjects().forEach(column -> withDate.add(Expr.of(column)));
-        List<AggregateCall> calls = steps.partials().stream()
+        List<AggregateCall> calls = phases.partials().stream()
                 .map(call -> call.withArgList(
                         call.getArgList().stream().map(column -> column + 1).toList()))
                 .toList();
@@ -71,6 +72,6 @@ final class DaysFirst {
         };
         keys.forEach(key -> columns.add(Expr.of(key.accept(ofDay))));
         columns.addAll(totals);
-        return steps.finished(List.of(Plans.project(days, columns)));
+        return phases.finished(List.of(Plans.project(days, columns)));
     }
 }

@@ -1,14 +1,10 @@
 package io.lakeport.execution;
 
 import io.lakeport.delta.Snapshot;
-import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.skipping.FilePredicate;
-import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.plan.rewrite.FileSkipping;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +33,7 @@ record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.Delta sou
 
     /** The plan over other rows in the table's place. */
     RelNode over(RowSource other) {
-        RelNode node = new Leaf(leaf.getCluster(), other, PlanTypes.columns(leaf.getRowType()));
+        RelNode node = leaf.withSource(other);
         for (int i = path.size() - 1; i >= 0; i--) {
             RelNode parent = path.get(i).node();
             List<RelNode> inputs = new ArrayList<>(parent.getInputs());
@@ -49,21 +45,6 @@ record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.Delta sou
 
     RelNode over(Snapshot part) {
         return over(new RowSource.Delta(part, source.stringLength()));
-    }
-
-    /** Those that the conditions right above the table do not rule out. */
-    List<DataFile> files(FileSkipping skipping) {
-        List<FilePredicate> conditions = new ArrayList<>();
-        for (int i = path.size() - 1;
-                i >= 0 && (path.get(i).node() instanceof Filter || path.get(i).node() instanceof Barrier);
-                i--) {
-            if (path.get(i).node() instanceof Filter filter) {
-                conditions.add(skipping.predicate(filter.getCondition()));
-            }
-        }
-        return conditions.isEmpty()
-                ? source.snapshot().files()
-                : source.snapshot().files(new FilePredicate.And(conditions));
     }
 
     private long rows() {

@@ -1,7 +1,7 @@
 package io.lakeport.execution;
 
 import io.lakeport.engine.Effort;
-import io.lakeport.engine.Engine;
+import io.lakeport.engine.Reading;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Barrier;
@@ -30,12 +30,12 @@ import org.apache.calcite.rex.RexNode;
 final class Explanation {
     private static final int MOST_LINES = 1000;
 
-    private final Map<Leaf, Engine.Reading> readings;
+    private final Map<Leaf, Reading> readings;
     private final boolean showsCounts;
     private final List<String> lines = new ArrayList<>();
 
     /** @param showsCounts false if a row filter or a mask is in play, about whose data file counts would tell */
-    Explanation(Map<Leaf, Engine.Reading> readings, boolean showsCounts) {
+    Explanation(Map<Leaf, Reading> readings, boolean showsCounts) {
         this.readings = readings;
         this.showsCounts = showsCounts;
     }
@@ -108,7 +108,7 @@ final class Explanation {
     }
 
     private String source(Leaf leaf) {
-        Engine.Reading reading = readings.get(leaf);
+        Reading reading = readings.get(leaf);
         Effort.Scan scan = reading == null ? null : reading.scan();
         if (reading == null || scan == null) {
             String label = reading == null ? leaf.label() : reading.detail();

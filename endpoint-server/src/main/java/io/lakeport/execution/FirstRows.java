@@ -2,7 +2,6 @@ package io.lakeport.execution;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import java.util.List;
@@ -40,7 +39,7 @@ final class FirstRows {
                 && (!delta.snapshot().location().isLocal()
                         || delta.snapshot().files().size() > MANY_LOCAL_FILES)) {
             RowSource fewer = new RowSource.Delta(first(delta.snapshot(), rows), delta.stringLength());
-            return new Leaf(leaf.getCluster(), fewer, PlanTypes.columns(leaf.getRowType()));
+            return leaf.withSource(fewer);
         } else {
             return node;
         }

@@ -6,12 +6,13 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.FileStatistics.Measure;
 import io.lakeport.delta.skipping.ExactStatistics;
 import io.lakeport.delta.type.Field;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Leaf;
-import io.lakeport.plan.node.Merges;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.plan.rewrite.FileSkipping;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.scan.LakehouseErrors;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
@@ -27,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -51,29 +51,30 @@ final class LogAnswers {
     /** Of more files than this, a mere count of rows is taken from the log unchecked, as no known writer miscounts. */
     private static final int MOST_COUNTS_CHECKED = 1000;
 
-    private static final String COUNT_ROWS = "count(*)";
-    private static final String COUNT_VALUES = "count({0})";
+    
 
     private final Aggregate aggregate;
     private final List<RelNode> steps;
     private final Leaf leaf;
+    private final RowSource.Delta source;
     private final Snapshot table;
 
     /** One aggregate that the log has to supply, over a column or over whole rows. */
-    private record Measured(String template, @Nullable Field column, TsqlType type) {
+    private record Measured(AggregateKind kind, @Nullable Field column, TsqlType type) {
         boolean counts() {
-            return template.startsWith("count");
+            return kind == AggregateKind.COUNT_ROWS || kind == AggregateKind.COUNT;
         }
     }
 
-    private LogAnswers(Aggregate aggregate, List<RelNode> steps, Leaf leaf, Snapshot table) {
+    private LogAnswers(Aggregate aggregate, List<RelNode> steps, Leaf leaf, RowSource.Delta source) {
         this.aggregate = aggregate;
         this.steps = steps;
         this.leaf = leaf;
-        this.table = table;
+        this.source = source;
+        table = source.snapshot();
     }
 
-    static Optional<RelNode> answer(Aggregate aggregate, FileSkipping skipping, Demand demand) {
+    static Optional<RelNode> answer(Aggregate aggregate, Demand demand) {
         List<RelNode> steps = new ArrayList<>();
         RelNode node = aggregate.getInput();
         for (; node instanceof Project || node instanceof Filter; node = node.getInput(0)) {
@@ -82,49 +83,41 @@ final class LogAnswers {
         return node instanceof Leaf leaf
                         && leaf.source() instanceof RowSource.Delta delta
                         && delta.snapshot().rowCount().isPresent()
-                ? new LogAnswers(aggregate, steps, leaf, delta.snapshot()).plan(skipping, demand)
+                ? new LogAnswers(aggregate, steps, leaf, delta).plan(demand)
                 : Optional.empty();
     }
 
-    private Optional<RelNode> plan(FileSkipping skipping, Demand demand) {
+    private Optional<RelNode> plan(Demand demand) {
         ImmutableBitSet known = knownColumns().orElse(null);
-        if (known == null || !known.contains(aggregate.getGroupSet())) {
+        if (known == null) {
             return Optional.empty();
         }
-        List<Measured> measures = new ArrayList<>();
-        List<AggregateCall> calls = new ArrayList<>();
-        for (AggregateCall call : aggregate.getAggCallList()) {
-            if (Merges.ignoresRepeats(call) && known.contains(ImmutableBitSet.of(call.getArgList()))) {
-                calls.add(call);
-                continue;
-            }
-            Measured measured = measure(call).orElse(null);
-            if (measured == null) {
-                return Optional.empty();
-            }
-            calls.add(Merges.of(
-                    call, PlanTypes.tsql(call.getType()), Plans.width(aggregate.getInput()) + measures.size()));
-            measures.add(measured);
+        TwoPhaseAggregate phases = TwoPhaseAggregate.of(aggregate, call -> !isDecidedBy(known, call)).orElse(null);
+        if (phases == null || !known.contains(ImmutableBitSet.of(phases.keys()))) {
+            return Optional.empty();
         }
-        List<DataFile> files = files(skipping);
+        List<Measured> measures = phases.partials().stream().flatMap(call -> measure(call).stream()).toList();
+        if (measures.size() < phases.partials().size()) {
+            return Optional.empty();
+        }
+        List<DataFile> files = source.files();
         if (!hasTrueRowCounts(files, measures, demand)) {
             return Optional.empty();
         }
         return rows(measures, files).map(rows -> {
             List<TsqlType> types = new ArrayList<>(PlanTypes.columns(leaf.getRowType()));
             measures.forEach(measured -> types.add(measured.type()));
-            RelNode source = new Leaf(
+            RelNode partitions = new Leaf(
                     leaf.getCluster(),
                     new RowSource.Known(rows),
                     types,
                     "Answer from the log of " + table.tableName() + ", version " + table.version());
-            return aggregate.copy(
-                    aggregate.getTraitSet(),
-                    Plans.replay(steps, source, measures.size()),
-                    aggregate.getGroupSet(),
-                    aggregate.getGroupSets(),
-                    calls);
+            return phases.finishedInPlace(Plans.replay(steps, partitions, measures.size()));
         });
+    }
+
+    private static boolean isDecidedBy(ImmutableBitSet known, AggregateCall call) {
+        return AggregateOperator.of(call).ignoresRepeats() && known.contains(ImmutableBitSet.of(call.getArgList()));
     }
 
     /** The aggregate's input columns that partition values decide. Empty if a condition needs any other. */
@@ -148,24 +141,17 @@ final class LogAnswers {
     }
 
     private Optional<Measured> measure(AggregateCall call) {
-        String template = call.getAggregation().getName();
-        if (template.equals(COUNT_ROWS)) {
-            return Optional.of(new Measured(template, null, TsqlType.BIGINT));
-        } else if (!Set.of(COUNT_VALUES, "min({0})", "max({0})").contains(template)) {
+        AggregateKind kind = AggregateOperator.of(call).kind();
+        TsqlType type = PlanTypes.tsql(call.getType());
+        if (kind == AggregateKind.COUNT_ROWS) {
+            return Optional.of(new Measured(kind, null, type));
+        } else if (kind != AggregateKind.COUNT && kind != AggregateKind.MIN && kind != AggregateKind.MAX) {
             return Optional.empty();
         }
-        TsqlType type = template.equals(COUNT_VALUES) ? TsqlType.BIGINT : PlanTypes.tsql(call.getType());
         return Origin.of(aggregate.getInput(), call.getArgList().get(0))
                 .map(Origin::field)
                 .filter(field -> !table.partitionColumns().contains(field))
-                .map(field -> new Measured(template, field, type));
-    }
-
-    /** As for a scan, so that no condition meets a partition that it would not have met there. */
-    private List<DataFile> files(FileSkipping skipping) {
-        return !steps.isEmpty() && steps.get(0) instanceof Filter filter
-                ? table.files(skipping.predicate(filter.getCondition()))
-                : table.files();
+                .map(field -> new Measured(kind, field, type));
     }
 
     private boolean hasTrueRowCounts(List<DataFile> files, List<Measured> measures, Demand demand) {
@@ -262,7 +248,7 @@ final class LogAnswers {
 
     @SuppressWarnings("unchecked") // The values of one column have one class.
     private Optional<Value> extreme(Measured measured, List<DataFile> files) {
-        boolean isMin = measured.template().startsWith("min");
+        boolean isMin = measured.kind() == AggregateKind.MIN;
         Comparable<Object> best = null;
         for (DataFile file : files) {
             ExactStatistics statistics =

@@ -1,8 +1,11 @@
 package io.lakeport.execution;
 
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
@@ -11,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NarrowSums {
     private static final int DIGITS = 18;
-    private static final Map<String, String> SYMBOLS = Map.of("ADD", "+", "SUBTRACT", "-", "MULTIPLY", "*");
+    private static final Map<OperationKind, String> SYMBOLS = Map.of(OperationKind.ADD, "+", OperationKind.SUBTRACT, "-", OperationKind.MULTIPLY, "*");
 
     private final RelNode input;
 
@@ -63,8 +65,8 @@ final class NarrowSums {
     private static boolean isOnlySummed(Aggregate aggregate, int column) {
         return aggregate.getAggCallList().stream()
                 .filter(call -> call.getArgList().contains(column))
-                .allMatch(call -> Set.of("sum({0})", "count({0})")
-                        .contains(call.getAggregation().getName()));
+                .map(AggregateOperator::of)
+.allMatch(function -> function.is(AggregateKind.SUM) || function.is(AggregateKind.COUNT));
     }
 
     private Optional<Narrow> narrow(Expr value) {
@@ -79,16 +81,14 @@ final class NarrowSums {
         Operation operation = PlanOperator.of(value.node()).orElse(null);
         if (operation instanceof Operation.Constant constant && constant.value().content() instanceof Number number) {
             return operand(value, new BigDecimal(number.toString()).abs());
-        } else if (operation instanceof Operation.Lossless) {
+        } else if (PlanOperator.isLossless(value.node())) {
             return narrow(Expr.of(((RexCall) value.node()).getOperands().get(0)));
-        } else if (operation instanceof Operation.Java java
-                && SYMBOLS.containsKey(java.identity())
-                && !java.sql().contains(Operation.Java.CALL)) {
+        } else if (operation instanceof Operation.Native call && type.is(TypeKind.DECIMAL) && SYMBOLS.containsKey(call.kind())) {
             // DuckDB computes it alone, so nothing is rounded.
             List<RexNode> operands = ((RexCall) value.node()).getOperands();
             return narrow(Expr.of(operands.get(0)))
                     .flatMap(left -> narrow(Expr.of(operands.get(1)))
-                            .flatMap(right -> combine(SYMBOLS.get(java.identity()), left, right)))
+                            .flatMap(right -> combine(SYMBOLS.get(call.kind()), left, right)))
                     .filter(result -> fits(result.bound(), type.precision() - type.scale()));
         }
         return Optional.empty();

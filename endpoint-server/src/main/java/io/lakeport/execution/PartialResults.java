@@ -16,6 +16,7 @@ import io.lakeport.engine.ScratchStore;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -87,11 +88,11 @@ final class PartialResults implements AutoCloseable {
         if (table == null) {
             return Optional.empty();
         }
-        return TwoSteps.of(aggregate)
-                .flatMap(steps -> PlanKey.of(
-                                steps.partial(table.over(new RowSource.Known(List.of()))),
+        return TwoPhaseAggregate.of(aggregate)
+                .flatMap(phases -> PlanKey.of(
+                                phases.partial(table.over(new RowSource.Known(List.of()))),
                                 settings + " " + position(table))
-                        .flatMap(key -> new Use(steps, table, key).plan()));
+                        .flatMap(key -> new Use(phases, table, key).plan()));
     }
 
     private static List<Integer> position(DrivingTable table) {
@@ -104,19 +105,19 @@ final class PartialResults implements AutoCloseable {
     }
 
     private final class Use {
-        private final TwoSteps steps;
+        private final TwoPhaseAggregate phases;
         private final DrivingTable table;
         private final Snapshot snapshot;
         private final PlanKey key;
         private final List<TsqlType> types;
         private final Cache.Loan loan;
 
-        Use(TwoSteps steps, DrivingTable table, PlanKey key) {
-            this.steps = steps;
+        Use(TwoPhaseAggregate phases, DrivingTable table, PlanKey key) {
+            this.phases = phases;
             this.table = table;
             this.key = key;
             snapshot = table.source().snapshot();
-            types = PlanTypes.columns(steps.partial(steps.whole().getInput()).getRowType());
+            types = PlanTypes.columns(phases.partial(phases.whole().getInput()).getRowType());
             loan = cache.borrow(new Shelf(
                     key,
                     snapshot.store(),
@@ -127,7 +128,7 @@ final class PartialResults implements AutoCloseable {
         }
 
         Optional<RelNode> plan() {
-            List<DataFile> files = table.files(engine.skipping(job.cancellation()));
+            List<DataFile> files = table.source().files();
             if (Cover.rows(files) < FEWEST_ROWS || !isWorthwhile(files)) {
                 return Optional.empty();
             }
@@ -138,14 +139,14 @@ final class PartialResults implements AutoCloseable {
             }
             if (computes) {
                 return Optional.of(
-                        steps.finished(completed(cover).stream().map(this::leaf).toList()));
+                        phases.finished(completed(cover).stream().map(this::leaf).toList()));
             }
             List<RelNode> parts =
                     new ArrayList<>(cover.pieces().stream().map(this::leaf).toList());
             if (!cover.rest().isEmpty()) {
-                parts.add(steps.partial(table.over(snapshot.withFiles(cover.rest()))));
+                parts.add(phases.partial(table.over(snapshot.withFiles(cover.rest()))));
             }
-            return cover.pieces().isEmpty() ? Optional.empty() : Optional.of(steps.finished(parts));
+            return cover.pieces().isEmpty() ? Optional.empty() : Optional.of(phases.finished(parts));
         }
 
         /** Storing nearly as many groups as rows would slow a query that is asked only once, so that waits for a second time. */
@@ -156,8 +157,8 @@ final class PartialResults implements AutoCloseable {
                 return verdicts.stream().noneMatch(Verdict::hasTooMany);
             }
             BigDecimal many = BigDecimal.valueOf(Cover.rows(files) / 8);
-            boolean isDoubtful = steps.keys().stream()
-                    .flatMap(column -> Origin.of(steps.whole().getInput(), column).flatMap(Origin::magnitude).stream())
+            boolean isDoubtful = phases.keys().stream()
+                    .flatMap(column -> Origin.of(phases.whole().getInput(), column).flatMap(Origin::magnitude).stream())
                     .anyMatch(largest -> largest.compareTo(many) > 0);
             if (isDoubtful && computes) {
                 judge(false);
@@ -190,13 +191,13 @@ final class PartialResults implements AutoCloseable {
         }
 
         private Stored store(List<DataFile> files, List<Stored> absorbed) {
-            List<RelNode> parts = new ArrayList<>(List.of(steps.partial(table.over(snapshot.withFiles(files)))));
+            List<RelNode> parts = new ArrayList<>(List.of(phases.partial(table.over(snapshot.withFiles(files)))));
             List<DataFile> all = new ArrayList<>(files);
             for (Stored piece : absorbed) {
                 parts.add(leaf(piece));
                 all.addAll(piece.files());
             }
-            ScratchStore.Filled filled = engine.scratch().createFrom(steps.combined(parts), job);
+            ScratchStore.Filled filled = engine.scratch().createFrom(phases.combined(parts), job);
             Snapshot part = snapshot.withFiles(all);
             long memory = key.memory() + 8L * all.size() + BYTES_PER_COLUMN * types.size() + filled.bytes();
             Stored stored = new Stored(

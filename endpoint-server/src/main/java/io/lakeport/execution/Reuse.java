@@ -13,9 +13,15 @@ import org.apache.calcite.rel.RelNode;
  * @param settings the session's settings that functions in the plan follow
  */
 public record Reuse(boolean isRepeatable, boolean mustScan, String settings, Place place) {
+    public static final Reuse NOTHING = new Reuse(false, true, "", Place.LOCAL);
+
     /** A query that is asked of Spark is answered by Spark. */
     public Reuse {
         mustScan |= place == Place.SPARK;
+    }
+
+    boolean maySpareScans() {
+        return isRepeatable && !mustScan;
     }
 
     Optional<PlanKey> key(RelNode plan) {

@@ -3,6 +3,8 @@ package io.lakeport.functions;
 import io.lakeport.error.SqlException;
 import io.lakeport.error.TypeError;
 import io.lakeport.operators.Casts;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.types.TsqlType;
@@ -33,8 +35,8 @@ public record Call(
 
     /** The rows of a group or a window. */
     public interface Rows {
-        /** Applies one of DuckDB's aggregate or window functions, written as a template, and casts its result. */
-        Expr accumulate(TsqlType type, String template, List<Expr> arguments);
+        /** Applies an aggregate or window function, and casts its result. */
+        Expr accumulate(TsqlType type, AggregateFunction function, List<Expr> arguments);
     }
 
     public int size() {
@@ -63,8 +65,12 @@ public record Call(
         return argument(index).value().map(Value::content);
     }
 
-    public Expr accumulate(TsqlType type, String template, Expr... operands) {
-        return rows.accumulate(type, template, List.of(operands));
+    /** Applies a function to the rows, with the {@code DISTINCT} or {@code IGNORE NULLS} that the user wrote. */
+    public Expr accumulate(TsqlType type, AggregateKind kind, Expr... operands) {
+        AggregateFunction function = AggregateFunction.of(kind)
+                .withDistinct(distinct && !kind.ignoresRepeats())
+                .withIgnoreNulls(ignoreNulls && kind.canIgnoreNulls());
+        return rows.accumulate(type, function, List.of(operands));
     }
 
     /**

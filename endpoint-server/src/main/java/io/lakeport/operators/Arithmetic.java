@@ -7,6 +7,7 @@ import io.lakeport.error.DataError;
 import io.lakeport.error.SqlException;
 import io.lakeport.error.TypeError;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.types.Ticks;
 import io.lakeport.types.TsqlType;
@@ -85,7 +86,7 @@ public record Arithmetic(Casts casts) {
         // DuckDB overflows on the remainder of a type's lowest number by -1.
         String template =
                 operator == Operator.MODULO ? "{0} % CASE {1} WHEN -1 THEN 1 ELSE {1} END" : "{0} " + symbol + " {1}";
-        return Expr.fold(type, operands, exact).orElseGet(() -> Expr.sql(type, template, operands));
+        return Expr.fold(type, operands, exact).orElseGet(() -> Expr.sql(type, template, operands).as(operator.kind()));
     }
 
     private static int bits(TsqlType type) {
@@ -120,7 +121,7 @@ public record Arithmetic(Casts casts) {
             return result;
         };
         return Expr.fold(type, operands, exact)
-                .orElseGet(() -> Expr.sql(type, "{0} " + operator.symbol() + " {1}", operands));
+                .orElseGet(() -> Expr.sql(type, "{0} " + operator.symbol() + " {1}", operands).as(operator.kind()));
     }
 
     private Expr concatenate(Operator operator, Expr left, Expr right, TsqlType common) {
@@ -135,7 +136,7 @@ public record Arithmetic(Casts casts) {
         Expr joined = (common.isString()
                         ? Expr.fold(type, operands, row -> row.anyIsNull() ? null : row.text(0) + row.text(1))
                         : Optional.<Expr>empty())
-                .orElseGet(() -> Expr.sql(type, "{0} || {1}", operands));
+                .orElseGet(() -> Expr.sql(type, "{0} || {1}", operands).as(OperationKind.CONCAT));
         return overflows ? casts.explicit(joined, unbounded.withLength(common.lengthLimit())) : joined;
     }
 

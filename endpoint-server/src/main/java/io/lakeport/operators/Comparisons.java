@@ -11,6 +11,7 @@ import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import io.lakeport.types.TypeKind.Family;
@@ -56,7 +57,7 @@ public record Comparisons(Casts casts) {
 
     public Expr isDistinct(Expr left, Expr right) {
         Sides sides = keys(left, right, false);
-        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", sides.left(), sides.right());
+        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", sides.left(), sides.right()).as(OperationKind.IS_DISTINCT_FROM);
     }
 
     /** {@code IN}. Constants go into one list for each type, so that a long list stays one step. */

@@ -69,7 +69,7 @@ public final class DecimalArithmetic {
                     ? result
                     : Conversions.convert(
                             result, TsqlType.decimal(MAX_PRECISION, type.scale()), type, ConversionOptions.DEFAULT);
-        });
+        }).as(operator.kind());
     }
 
     /** DuckDB's own arithmetic, where it loses no digit that T-SQL keeps. */

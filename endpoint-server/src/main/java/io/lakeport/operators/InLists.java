@@ -40,7 +40,7 @@ final class InLists {
             RelNode rows = new Plans().rows(unkeyed, List.of(operand.type()));
             RelNode plan = Plans.project(
                     rows, List.of(Keys.equality(Plans.columns(rows).get(0))));
-            Operation in = new Operation.SubQuery("{0} IN " + Operation.SubQuery.SCALAR, plan, List.of());
+            Operation in = new Operation.SubQuery(Operation.SubQuery.Form.IN, plan, List.of());
             tests.add(Expr.call(in, TsqlType.BIT, List.of(key)));
         }
         return Logic.or(tests);

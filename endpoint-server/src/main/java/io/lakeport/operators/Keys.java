@@ -2,6 +2,8 @@ package io.lakeport.operators;
 
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.Template;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
@@ -54,14 +56,14 @@ public final class Keys {
     /** The string without the differences that the collation ignores, and with its trailing spaces. */
     public static Expr folded(Expr text, Collation collation) {
         Expr plain = collation.ignoresAccents() ? Expr.sql(TsqlType.VARCHAR_MAX, "strip_accents({0})", text) : text;
-        return collation.ignoresCase() ? Expr.sql(TsqlType.VARCHAR_MAX, "lower({0})", plain) : plain;
+        return collation.ignoresCase() ? Expr.sql(TsqlType.VARCHAR_MAX, "lower({0})", plain).as(OperationKind.FOLD_CASE) : plain;
     }
 
-    private static Expr trimmed(Expr text) {
+    static Expr trimmed(Expr text) {
         List<Expr> operands = List.of(text);
         return Expr.fold(TsqlType.VARCHAR_MAX, operands, row -> row.isNull(0) ? null : trim(row.text(0)))
                 // Without its second argument rtrim strips other blanks too.
-                .orElseGet(() -> Expr.call(new Operation.Lossless("rtrim({0}, ' ')"), TsqlType.VARCHAR_MAX, operands));
+                .orElseGet(() -> Expr.call(new Operation.Native(OperationKind.TRIM, new Template("rtrim({0}, ' ')")), TsqlType.VARCHAR_MAX, operands));
     }
 
     /** Without its trailing spaces. */

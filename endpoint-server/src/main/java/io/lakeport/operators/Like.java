@@ -3,6 +3,7 @@ package io.lakeport.operators;
 import io.lakeport.error.TypeError;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.Value;
@@ -25,7 +26,7 @@ public record Like(Casts casts) {
         Expr folded = Keys.folded(text, collation);
         if (escape == null
                 && plain(wanted).filter(written -> written.endsWith("%")).isPresent()) {
-            return Expr.sql(TsqlType.BIT, "{0} LIKE {1}", folded, Keys.folded(wanted, collation));
+            return like(folded, Keys.folded(wanted, collation));
         }
         // Spaces after the text count only when either side is Unicode.
         String ending = text.type().isUnicode() || wanted.type().isUnicode() ? "" : " *";
@@ -33,11 +34,7 @@ public record Like(Casts casts) {
                 && plain(wanted)
                         .filter(written -> !written.endsWith("_") && !written.endsWith(" "))
                         .isPresent()) {
-            return Expr.sql(
-                    TsqlType.BIT,
-                    ending.isEmpty() ? "{0} LIKE {1}" : "rtrim({0}, ' ') LIKE {1}",
-                    folded,
-                    Keys.folded(wanted, collation));
+            return like(ending.isEmpty() ? folded : Keys.trimmed(folded), Keys.folded(wanted, collation));
         }
         List<Expr> operands = escape == null
                 ? List.of(Keys.folded(wanted, collation))
@@ -112,5 +109,9 @@ public record Like(Casts casts) {
 
     private Expr asString(Expr value) {
         return value.type().isString() ? value : casts.implicit(value, TsqlType.VARCHAR_MAX);
+    }
+
+    private static Expr like(Expr text, Expr pattern) {
+        return Expr.sql(TsqlType.BIT, "{0} LIKE {1}", text, pattern).as(OperationKind.LIKE);
     }
 }

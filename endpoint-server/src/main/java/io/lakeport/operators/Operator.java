@@ -1,6 +1,7 @@
 package io.lakeport.operators;
 
 import io.lakeport.error.DataError;
+import io.lakeport.plan.OperationKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -62,5 +63,9 @@ public enum Operator {
             case DIVIDE -> left / right;
             case MODULO, BITWISE_AND, BITWISE_OR, BITWISE_XOR -> throw new IllegalStateException(name());
         };
+    }
+
+    OperationKind kind() {
+        return isBitwise() ? OperationKind.OPAQUE : OperationKind.valueOf(name());
     }
 }

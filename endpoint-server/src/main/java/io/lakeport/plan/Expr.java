@@ -83,12 +83,7 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     }
 
     public static Expr sql(TsqlType type, String template, List<Expr> operands) {
-        return call(new Operation.Template(cast(template, type), true), type, operands);
-    }
-
-    /** Like {@link #sql}, for an expression that gives another value each time. */
-    public static Expr volatileSql(TsqlType type, String template, Expr... operands) {
-        return call(new Operation.Template(cast(template, type), false), type, List.of(operands));
+        return call(new Operation.Native(OperationKind.OPAQUE, Template.castTo(type, template)), type, operands);
     }
 
     /** A Java function that is null when any operand is. Over constants it is computed at once. */
@@ -99,13 +94,16 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     /** As above, with a template that computes the common rows natively and says <code>{java}</code> for the rest. */
     public static Expr java(String identity, TsqlType type, List<Expr> operands, String sql, RowFunction function) {
         RowFunction strict = row -> row.anyIsNull() ? null : function.apply(row);
-        return fold(type, operands, strict)
-                .orElseGet(() -> call(new Operation.Java(identity, cast(sql, type), strict), type, operands));
+        Template template = Template.castTo(type, sql);
+        Operation operation = template.callsJava()
+                ? new Operation.Java(OperationKind.OPAQUE, identity, template, strict)
+                : new Operation.Native(OperationKind.OPAQUE, template);
+        return fold(type, operands, strict).orElseGet(() -> call(operation, type, operands));
     }
 
     /** A Java function that sees null operands too. */
     public static Expr javaOnNulls(String identity, TsqlType type, List<Expr> operands, RowFunction function) {
-        Operation operation = new Operation.Java(identity, Operation.Java.CALL, function);
+        Operation operation = new Operation.Java(OperationKind.OPAQUE, identity, new Template(Operation.Java.CALL), function);
         return fold(type, operands, function).orElseGet(() -> call(operation, type, operands));
     }
 
@@ -164,8 +162,16 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
         return (int) weight;
     }
 
-    private static String cast(String template, TsqlType type) {
-        return "CAST(" + template + " AS " + Carrier.sqlType(type) + ")";
+    /** Says what the call is that {@link #sql} or {@link #java} has just made. One that was folded stays as it is. */
+    public Expr as(OperationKind kind) {
+        Operation operation = PlanOperator.of(node).orElseThrow();
+        if (operation instanceof Operation.Native call) {
+            operation = new Operation.Native(kind, call.template());
+        } else if (operation instanceof Operation.Java java) {
+            operation = new Operation.Java(kind, java.identity(), java.template(), java.function());
+        }
+        return withNode(PlanTypes.REX.makeCall(
+                node.getType(), new PlanOperator(operation), ((RexCall) node).getOperands()));
     }
 
     /** The value, if this is a constant. */
@@ -205,7 +211,7 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
             return this;
         }
         return value().map(value -> constant(newType, value.content()))
-                .orElseGet(() -> call(new Operation.Lossless("{0}"), newType, List.of(this))
+                .orElseGet(() -> call(new Operation.Native(OperationKind.WIDEN, Template.OPERAND), newType, List.of(this))
                         .withNullable(nullable));
     }
 

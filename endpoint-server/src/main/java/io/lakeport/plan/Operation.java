@@ -1,9 +1,11 @@
 package io.lakeport.plan;
 
 import io.lakeport.error.SqlException;
+import io.lakeport.syntax.tree.Window;
 import io.lakeport.types.Value;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a call in a plan computes. Calcite sees none of this, so it can move a call but never evaluate or rewrite one
@@ -11,6 +13,10 @@ import org.apache.calcite.rel.RelNode;
  */
 public sealed interface Operation {
     <R> R accept(Visitor<R> visitor);
+
+    default OperationKind kind() {
+        return OperationKind.OPAQUE;
+    }
 
     /** A literal, a variable's value, or something computed from those. */
     record Constant(Value value, boolean literal) implements Operation {
@@ -20,23 +26,11 @@ public sealed interface Operation {
         }
     }
 
-    /**
-     * A DuckDB expression with {@code {0}}, {@code {1}}… for its operands. It holds no text of the user's.
-     *
-     * @param stable false where each evaluation gives another value
-     */
-    record Template(String sql, boolean stable) implements Operation {
+    /** What DuckDB computes by itself. */
+    record Native(OperationKind kind, Template template) implements Operation {
         @Override
         public <R> R accept(Visitor<R> visitor) {
-            return visitor.template(this);
-        }
-    }
-
-    /** A template that keeps how its one operand's values compare, so file skipping can see through it. */
-    record Lossless(String sql) implements Operation {
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.template(new Template(sql, true));
+            return visitor.nativeCall(this);
         }
     }
 
@@ -44,7 +38,7 @@ public sealed interface Operation {
     record Comparison(Comparator comparator) implements Operation {
         @Override
         public <R> R accept(Visitor<R> visitor) {
-            return visitor.template(new Template("{0} " + comparator.symbol() + " {1}", true));
+            return visitor.comparison(this);
         }
     }
 
@@ -52,7 +46,7 @@ public sealed interface Operation {
     record IsNull() implements Operation {
         @Override
         public <R> R accept(Visitor<R> visitor) {
-            return visitor.template(new Template("{0} IS NULL", true));
+            return visitor.isNull();
         }
     }
 
@@ -66,9 +60,9 @@ public sealed interface Operation {
 
     /**
      * @param identity tells this function from every other that may give another value for the same operands
-     * @param sql a template in which {@link #CALL} calls the function; the rest can spare common rows that call
+     * @param template in which {@link #CALL} calls the function; the rest can spare common rows that call
      */
-    record Java(String identity, String sql, RowFunction function) implements Operation {
+    record Java(OperationKind kind, String identity, Template template, RowFunction function) implements Operation {
         public static final String CALL = "{java}";
 
         @Override
@@ -113,12 +107,30 @@ public sealed interface Operation {
     /**
      * A sub-query, as a function of the outer values that it uses. Those are its last operands, one for each of the
      * parameters that stand for them in its plan; so a rule that moves it need not look inside.
-     *
-     * @param sql a template for the other operands, with {@code {query}} for the sub-query
      */
-    record SubQuery(String sql, RelNode plan, List<Integer> parameters) implements Operation {
-        public static final String QUERY = "{query}";
-        public static final String SCALAR = "(" + QUERY + ")";
+    record SubQuery(Form form, RelNode plan, List<Integer> parameters) implements Operation {
+        public enum Kind {
+            SCALAR,
+            EXISTS,
+            ANY,
+            ALL
+        }
+
+        /** @param comparator how {@code ANY} and {@code ALL} compare the other operands with a row */
+        public record Form(Kind kind, Comparator comparator) {
+            public static final Form SCALAR = new Form(Kind.SCALAR, Comparator.EQUAL);
+            public static final Form EXISTS = new Form(Kind.EXISTS, Comparator.EQUAL);
+            public static final Form IN = new Form(Kind.ANY, Comparator.EQUAL);
+        }
+
+        public boolean isScalar() {
+            return form.kind() == Kind.SCALAR;
+        }
+
+        /** Whether it tests one value against rows that no outer value decides. */
+        public boolean isPlainIn() {
+            return form.equals(Form.IN) && parameters.isEmpty() && plan.getRowType().getFieldCount() == 1;
+        }
 
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -126,10 +138,30 @@ public sealed interface Operation {
         }
     }
 
+    /**
+     * A window function. Its operands are its arguments, then the keys that partition the rows, then those that order
+     * them.
+     *
+     * @param descending the direction of each key that orders
+     */
+    record Over(AggregateFunction function, int partitionKeys, List<Boolean> descending, Window.@Nullable Frame frame)
+            implements Operation {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.over(this);
+        }
+    }
+
     interface Visitor<R> {
         R constant(Constant constant);
 
-        R template(Template template);
+        R nativeCall(Native call);
+
+        R comparison(Comparison comparison);
+
+        R isNull();
+
+        R over(Over over);
 
         R inList(InList list);
 

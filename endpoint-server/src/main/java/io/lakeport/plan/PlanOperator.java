@@ -29,6 +29,15 @@ public final class PlanOperator extends SqlOperator {
                 : Optional.empty();
     }
 
+    public static OperationKind kindOf(RexNode node) {
+        return of(node).map(Operation::kind).orElse(OperationKind.OPAQUE);
+    }
+
+    /** Whether the node keeps how the values of its one operand compare. */
+    public static boolean isLossless(RexNode node) {
+        return kindOf(node).is(OperationKind.Property.LOSSLESS);
+    }
+
     @Override
     public SqlSyntax getSyntax() {
         return SqlSyntax.FUNCTION;
@@ -36,7 +45,7 @@ public final class PlanOperator extends SqlOperator {
 
     @Override
     public boolean isDeterministic() {
-        return !(operation instanceof Operation.Template template) || template.stable();
+        return !operation.kind().is(OperationKind.Property.VOLATILE);
     }
 
     /** Some rules compare expressions by their text, so the name has to tell operations apart. */

@@ -39,8 +39,7 @@ record Conditions(Dialect dialect, Terms terms) {
 
     /** The constants of an {@code IN} that the binder has made a sub-query, as it does where letter case is ignored. */
     static Optional<List<Value>> constantsOf(Operation.SubQuery query) {
-        return query.sql().equals("{0} IN " + Operation.SubQuery.SCALAR)
-                        && query.parameters().isEmpty()
+        return query.isPlainIn()
                         && query.plan() instanceof Project project
                         && project.getInput() instanceof Leaf leaf
                         && leaf.source() instanceof RowSource.Known known

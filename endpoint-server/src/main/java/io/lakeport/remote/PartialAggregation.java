@@ -3,11 +3,10 @@ package io.lakeport.remote;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.plan.node.Merges;
-import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.AggregateOperator;
+import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptUtil;
@@ -26,75 +25,61 @@ import org.apache.calcite.util.ImmutableBitSet;
  * division of an average never depend on the source.
  */
 record PartialAggregation(Aggregate aggregate, Fragment rows) {
-    private record Split(Term total, String merge) {}
+    
 
     Optional<RelNode> plan() {
         String count = rows.dialect().count().orElse(null);
         if (count == null) {
             return Optional.empty();
         }
-        ImmutableBitSet read = aggregate.getGroupSet();
-        List<Term> totals = new ArrayList<>();
-        List<AggregateCall> merges = new ArrayList<>();
-        for (AggregateCall call : aggregate.getAggCallList()) {
-            Split split = split(call, count).orElse(null);
-            if (split != null) {
-                int position = rows.columns().size() + totals.size();
-                merges.add(Plans.accumulate(split.merge(), PlanTypes.tsql(call.getType()), List.of(position)));
-                totals.add(split.total());
-            } else if (Merges.ignoresRepeats(call)) {
-                merges.add(call);
-                read = read.union(ImmutableBitSet.of(call.getArgList()));
-            } else {
-                return Optional.empty();
-            }
+        TwoPhaseAggregate phases = TwoPhaseAggregate.of(aggregate, call -> total(call, count).isPresent())
+                .orElse(null);
+        if (phases == null) {
+            return Optional.empty();
         }
-        return sourceColumns(read)
+        List<Term> totals = phases.partials().stream()
+                .map(call -> total(call, count).orElseThrow())
+                .toList();
+        return sourceColumns(ImmutableBitSet.of(phases.keys()))
                 .flatMap(columns -> grouping(columns, count))
-                .map(clauses -> aggregate.copy(
-                        aggregate.getTraitSet(),
-                        rows.over(rows.query().endedBy(clauses, totals)),
-                        aggregate.getGroupSet(),
-                        aggregate.getGroupSets(),
-                        merges));
+                .map(clauses -> phases.finishedInPlace(rows.over(rows.query().endedBy(clauses, totals))));
     }
 
-    private Optional<Split> split(AggregateCall call, String count) {
-        String template = call.getAggregation().getName();
+    private Optional<Term> total(AggregateCall call, String count) {
         // It must not fail for a row that a local filter goes on to remove.
         Optional<Term> argument = call.getArgList().stream()
                 .findFirst()
                 .flatMap(column -> rows.hasExactRows() ? rows.columns().get(column) : rows.safe(column));
-        return switch (template) {
-            case "count(*)" -> Optional.of(counting(count + "(*)"));
-            case "count({0})" -> argument.map(term -> counting(count + "(" + term.sql() + ")"));
+        return switch (AggregateOperator.of(call).kind()) {
+            case COUNT_ROWS -> Optional.of(counting(count + "(*)"));
+            case COUNT -> argument.map(term -> counting(count + "(" + term.sql() + ")"));
             // A sum of floats depends on the order of its terms.
-            case "sum({0})" ->
-                argument.filter(term -> term.type().isExactNumber()).flatMap(this::summing);
-            case "min({0})", "max({0})" ->
-                argument.filter(term ->
-                                (term.type().isExactNumber() || term.type().isTemporal())
-                                        && term.type().equals(PlanTypes.tsql(call.getType()))
-                                        && rows.dialect().compares(term.type()))
-                        .map(term -> new Split(
-                                new Term(term.label(), template.replace("{0}", term.sql()), term.type(), true),
-                                template));
+            case SUM -> argument.filter(term -> term.type().isExactNumber()).flatMap(this::summing);
+            case MIN -> argument.flatMap(term -> extreme("min", term, call));
+            case MAX -> argument.flatMap(term -> extreme("max", term, call));
             default -> Optional.empty();
         };
     }
 
-    private static Split counting(String sql) {
-        return new Split(new Term("a count", sql, TsqlType.BIGINT, true), "coalesce(sum({0}), 0)");
+    private static Term counting(String sql) {
+        return new Term("a count", sql, TsqlType.BIGINT, true);
     }
 
-    private Optional<Split> summing(Term term) {
+    private Optional<Term> summing(Term term) {
         TsqlType type = term.type();
         TsqlType wider = type.isInteger() && !type.is(TypeKind.BIGINT)
                 ? TsqlType.BIGINT
                 : TsqlType.decimal(TsqlType.MAX_PRECISION, type.scale());
-        return rows.dialect()
-                .sum(term, wider)
-                .map(sql -> new Split(new Term("the sum of " + term.label(), sql, wider, true), "sum({0})"));
+        return rows.dialect().sum(term, wider).map(sql -> new Term("the sum of " + term.label(), sql, wider, true));
+    }
+
+    private Optional<Term> extreme(String function, Term term, AggregateCall call) {
+        TsqlType type = term.type();
+        return (type.isExactNumber() || type.isTemporal())
+                        && type.equals(PlanTypes.tsql(call.getType()))
+                        && rows.dialect().compares(type)
+                ? Optional.of(new Term(term.label(), function + "(" + term.sql() + ")", type, true))
+                : Optional.empty();
     }
 
     /** The source's columns that the local steps read, unless a step could tell two equal rows apart. */

@@ -4,6 +4,7 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
 import io.lakeport.types.Value;
@@ -57,10 +58,7 @@ public final class RemotePlanner {
 
     /** The plan with its remote parts. Sub-queries that stay local are left as they are. */
     public RelNode apply(RelNode node) {
-        return taken(node).orElseGet(() -> {
-            List<RelNode> inputs = node.getInputs().stream().map(this::apply).toList();
-            return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
-        });
+        return taken(node).orElseGet(() -> Plans.mapInputs(node, this::apply));
     }
 
     private Optional<RelNode> taken(RelNode node) {

@@ -18,8 +18,7 @@ import org.apache.calcite.sql.SqlKind;
  * @param planner gives the fragment of a sub-query's plan, from the terms of its parameters
  */
 record SubQueries(BiFunction<RelNode, Map<Integer, Term>, Optional<Fragment>> planner) {
-    private static final String EXISTS = "EXISTS " + Operation.SubQuery.SCALAR;
-    private static final String IN = "{0} IN " + Operation.SubQuery.SCALAR;
+    
 
     /** The query with the condition, if its source can run all of the sub-query. */
     Optional<RemoteQuery> narrow(RemoteQuery outer, RexNode condition, Terms terms) {
@@ -33,8 +32,8 @@ record SubQueries(BiFunction<RelNode, Map<Integer, Term>, Optional<Fragment>> pl
         List<RexNode> nodes = ((RexCall) test).getOperands();
         List<Term> operands =
                 nodes.stream().flatMap(node -> terms.of(node).stream()).toList();
-        boolean isIn = query.sql().equals(IN) && query.parameters().isEmpty();
-        if (operands.size() < nodes.size() || !(isIn || query.sql().equals(EXISTS))) {
+        boolean isIn = query.isPlainIn();
+        if (operands.size() < nodes.size() || !(isIn || query.form().equals(Operation.SubQuery.Form.EXISTS))) {
             return Optional.empty();
         }
         Map<Integer, Term> parameters = new HashMap<>();

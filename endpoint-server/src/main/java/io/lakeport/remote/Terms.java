@@ -2,7 +2,6 @@ package io.lakeport.remote;
 
 import io.lakeport.error.SqlException;
 import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.types.TsqlType;
@@ -87,7 +86,7 @@ record Terms(
         if (node instanceof RexInputRef column) {
             return columns.get(column.getIndex());
         }
-        return PlanOperator.of(node).orElse(null) instanceof Operation.Lossless
+        return PlanOperator.isLossless(node)
                 ? column(((RexCall) node).getOperands().get(0))
                         .filter(term -> standsFor(term.type(), PlanTypes.tsql(node.getType())))
                 : Optional.empty();

@@ -5,6 +5,7 @@ import io.lakeport.error.DefinitionError;
 import io.lakeport.operators.Casts;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -86,10 +87,10 @@ public final class MaskFunction {
         }
         Expr from = Expr.constant(TsqlType.FLOAT, low.doubleValue());
         Expr span = Expr.constant(TsqlType.FLOAT, high.subtract(low).doubleValue());
-        return Expr.volatileSql(
+        return Expr.sql(
                 TsqlType.FLOAT,
                 type.isInteger() ? "{0} + floor(random() * ({1} + 1))" : "{0} + random() * {1}",
                 from,
-                span);
+                span).as(OperationKind.RANDOM);
     }
 }

@@ -41,7 +41,7 @@ record BatchInterpreter(Frame frame) implements Interpreter {
         } finally {
             frame.variables()
                     .tables()
-                    .forEach(table -> frame.session().services().engine().scratch().drop(table.storage()));
+                    .forEach(table -> frame.session().services().scratch().drop(table.storage()));
             frame.variables().tables().clear();
             frame.cursors().values().forEach(Cursor::deallocate);
             frame.cursors().clear();

@@ -60,7 +60,7 @@ record BulkLoad(Frame frame) {
                 rows.add(arriving.rows().next());
             }
             Write write = Write.insert(storage, new Plans().rows(rows, types));
-            frame.evaluate(evaluation -> tables.store().write(write, null, evaluation.job()));
+            frame.evaluate(evaluation -> evaluation.write(write));
         }
     }
 

@@ -159,7 +159,7 @@ final class CursorCall {
         int handle = callee.evaluate(evaluation -> {
             Relation result = evaluation.binder().bind(query);
             return cursors.open(
-                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, evaluation.job());
+                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, evaluation::write);
         });
         outputs.addAll(parameters.outputsOf(callee));
         ServerCursor cursor = cursors.get(handle);
@@ -190,7 +190,7 @@ final class CursorCall {
         Relation rows = cursor.rows();
         frame.response().cursorColumns(rows.columns());
         if (block.length() > 0) {
-            frame.session().services().engine().run(rows.plan(), frame.cancellation(), frame.response()::rows);
+            frame.session().services().pipeline().run(rows.plan(), frame.cancellation(), frame.response()::rows);
         }
         frame.response().statementDone(Response.Command.SELECT, OptionalLong.empty());
         if (cursor.isSpent(count)) {

@@ -2,7 +2,6 @@ package io.lakeport.session;
 
 import io.lakeport.bind.Guard;
 import io.lakeport.bind.Relation;
-import io.lakeport.engine.Engine;
 import io.lakeport.error.ProgramError;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.memory.Sizes;
@@ -12,6 +11,7 @@ import io.lakeport.security.Access;
 import io.lakeport.session.cursor.CursorRows;
 import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.session.state.Cursor;
+import io.lakeport.session.state.Services;
 import io.lakeport.session.state.Status;
 import io.lakeport.syntax.tree.CursorStatement;
 import io.lakeport.syntax.tree.Expression;
@@ -112,10 +112,10 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
             Guard.requireStillRunnable(access, declarer.environment(access), opener);
             return declarer.continuedIn(response, cancellation).evaluate(evaluation -> {
                 Relation result = evaluation.binder().bind(query);
-                Engine engine = declarer.session().services().engine();
+                Services services = declarer.session().services();
                 MemoryContext memory = declarer.session().memory();
                 return new ReadAhead(
-                        new CursorRows(engine.scratch(), result, evaluation.job(), memory), engine, memory);
+                        new CursorRows(services.scratch(), result, evaluation::write, memory), services.pipeline(), memory);
             });
         };
     }

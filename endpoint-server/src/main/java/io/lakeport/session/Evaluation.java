@@ -16,7 +16,7 @@ import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.SqlException;
 import io.lakeport.execution.Place;
-import io.lakeport.execution.Queries;
+import io.lakeport.execution.QueryPipeline;
 import io.lakeport.execution.Reuse;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.RowFunction;
@@ -144,12 +144,17 @@ final class Evaluation implements SessionObjects, AutoCloseable {
 
     /** Runs a plan that this statement's binder has made. */
     long run(RelNode plan, Consumer<RowChunk> sink) {
-        return execute(() -> queries().run(plan, reuse(), job, sink));
+        return execute(() -> pipeline().run(plan, reuse(), job, sink));
     }
 
     /** Changes a scratch table by such a plan, and returns the number of rows. */
+    long write(ScratchStore.Write write) {
+        return write(write, null);
+    }
+
+    /** @param check a query that fails if the table is not as it should be afterwards */
     long write(ScratchStore.Write write, @Nullable RelNode check) {
-        return execute(() -> queries().write(write, check, reuse(), job));
+        return execute(() -> pipeline().write(write, check, reuse(), job));
     }
 
     private long execute(LongSupplier work) {
@@ -174,7 +179,7 @@ final class Evaluation implements SessionObjects, AutoCloseable {
         catalog().rights().require(Permission.SHOWPLAN);
         RelNode plan = binder.bind(query).plan();
         databasesRead.forEach(database -> catalog().access().in(database).require(Permission.SHOWPLAN));
-        return queries().explain(plan, reuse(), job, !files.isRestricted());
+        return pipeline().explain(plan, reuse(), job, !files.isRestricted());
     }
 
     /** Whether the caller may learn how much was read of which table. */
@@ -182,10 +187,6 @@ final class Evaluation implements SessionObjects, AutoCloseable {
         return !files.isRestricted()
                 && databasesRead.stream()
                         .allMatch(database -> catalog().access().in(database).has(Permission.SHOWPLAN));
-    }
-
-    Job job() {
-        return job;
     }
 
     Effort effort() {
@@ -197,18 +198,13 @@ final class Evaluation implements SessionObjects, AutoCloseable {
         isRepeatable = false;
     }
 
-    @Override
-    public RelNode rewritten(RelNode plan) {
-        return queries().optimized(plan, reuse(), job.effort());
-    }
-
     /** The statement's hint holds in the functions that it calls, too. */
     private Optional<OffsetDateTime> moment() {
         return binder.hintedMoment().or(facts::asOf);
     }
 
-    private Queries queries() {
-        return frame.session().services().queries();
+    private QueryPipeline pipeline() {
+        return frame.session().services().pipeline();
     }
 
     private Reuse reuse() {

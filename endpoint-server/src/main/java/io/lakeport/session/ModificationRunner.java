@@ -43,7 +43,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             ScratchTable table = tables.create(
                     target, columnsOf(rows, target), new TableDefinition(List.of(), List.of(), List.of()));
             try {
-                return evaluation.write(Write.insert(table.storage(), new ResultSender(frame).limited(rows)), null);
+                return evaluation.write(Write.insert(table.storage(), new ResultSender(frame).limited(rows)));
             } catch (RuntimeException e) {
                 frame.session().scratch().drop(table);
                 throw e;
@@ -152,7 +152,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             ScratchTable indexed = table.indexed(create.columns());
             frame.evaluate(evaluation -> frame.session()
                     .services()
-                    .engine()
+                    .pipeline()
                     .run(
                             evaluation.binder().scratchRows()
                                     .uniqueness(indexed)

@@ -24,7 +24,7 @@ record ResultSender(Frame frame) {
     /** Sends a result, and returns the number of its rows. */
     long send(Relation result) {
         return send(
-                result, sink -> frame.session().services().engine().run(limited(result), frame.cancellation(), sink));
+                result, sink -> frame.session().services().pipeline().run(limited(result), frame.cancellation(), sink));
     }
 
     long send(Relation result, ToLongFunction<Consumer<RowChunk>> source) {

@@ -17,7 +17,7 @@ record ScratchTables(Frame frame) {
     }
 
     ScratchStore store() {
-        return frame.session().services().engine().scratch();
+        return frame.session().services().scratch();
     }
 
     Optional<ScratchTable> find(Name name) {

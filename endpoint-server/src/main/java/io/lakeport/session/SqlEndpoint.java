@@ -10,7 +10,7 @@ import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.engine.Engine;
-import io.lakeport.execution.Queries;
+import io.lakeport.execution.QueryPipeline;
 import io.lakeport.linked.LinkedDatabase;
 import io.lakeport.logging.QueryLog;
 import io.lakeport.memory.HeapBudget;
@@ -124,12 +124,12 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
         Services services = new Services(
                 configuration,
                 catalog,
-                engine,
-                new Queries(
+                new QueryPipeline(
                         engine,
                         cache,
                         Optional.ofNullable(configuration.spark())
                                 .map(spark -> keep(new Spark(spark, lakehouses, supervisor), parts))),
+                engine.scratch(),
                 new Activity(configuration.retention().queries()),
                 store,
                 audit,
@@ -180,7 +180,7 @@ public final class SqlEndpoint implements Endpoint, AutoCloseable {
     }
 
     public Engine engine() {
-        return signIn.services().engine();
+        return signIn.services().pipeline().engine();
     }
 
     public HeapBudget heap() {

@@ -13,6 +13,7 @@ import io.lakeport.session.state.Services;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.syntax.Parser;
 import io.lakeport.syntax.tree.Statement;
+import org.apache.calcite.rel.RelNode;
 
 /** Loads the classes of the parser, Calcite and the engine, which would otherwise cost the first query a second. */
 final class WarmUp {
@@ -41,9 +42,9 @@ final class WarmUp {
         SessionState session = new SessionState(services, visit, new Identity(caller, "", ""), Database.MASTER);
         Cancellation cancellation = new Cancellation();
         try (Evaluation evaluation = new Evaluation(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
-            var plan = FilterPushDown.rewrite(
+            RelNode plan = FilterPushDown.rewrite(
                     evaluation.binder().bind(select.query()).plan());
-            services.engine().run(plan, cancellation, rows -> {});
+            services.pipeline().run(plan, cancellation, rows -> {});
         }
     }
 }

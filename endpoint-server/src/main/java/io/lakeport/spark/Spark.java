@@ -4,19 +4,24 @@ import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.engine.Engine;
-import io.lakeport.engine.Job;
+import io.lakeport.engine.Effort;
+import io.lakeport.engine.Reading;
 import io.lakeport.error.LinkError;
 import io.lakeport.error.SqlException;
 import io.lakeport.linked.SourcePool;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.node.Leaf;
 import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
 import io.lakeport.sync.Lakehouses;
+import io.lakeport.types.Value;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,12 +52,14 @@ public final class Spark implements AutoCloseable {
      * Plans one statement. Without a hint nothing is sent while Spark is down, so that no query waits for it.
      *
      * @param isHinted whether all that can be sent is, whatever its size
+     * @param survey tells what a plan would read locally
+     * @param evaluator computes an expression that reads no column
      */
-    public Optional<SparkStatement> plan(RelNode plan, boolean isHinted, Engine engine, Job job) {
+    public Optional<SparkStatement> plan(RelNode plan, boolean isHinted, Function<RelNode, Map<Leaf, Reading>> survey, Function<Expr, Value> evaluator, Effort effort) {
         if (!isHinted && (isDown.get() || SparkStatement.mostBytes(plan) <= minScanSize)) {
             return Optional.empty();
         }
-        SparkStatement statement = new SparkStatement(this, plan, isHinted ? -1 : minScanSize, engine, job);
+        SparkStatement statement = new SparkStatement(this, plan, isHinted ? -1 : minScanSize, survey.apply(plan), evaluator, effort);
         return Optional.of(statement).filter(SparkStatement::sendsAnything);
     }
 

@@ -1,43 +1,32 @@
 package io.lakeport.spark;
 
 import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.remote.Term;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexCall;
 
 /** The arithmetic in which Spark's ANSI mode loses no digit that T-SQL keeps, and fails where T-SQL does. */
 record SparkArithmetic(RexCall call, List<Term> operands, TsqlType type) {
-    private static final Pattern BASIC = Pattern.compile("\\{0} ([-+*]) \\{1}");
-    private static final String QUOTIENT = "{0} // {1}";
-    private static final String REMAINDER = "{0} % CASE {1} WHEN -1 THEN 1 ELSE {1} END";
-    private static final Map<String, String> SYMBOLS = Map.of("ADD", "+", "SUBTRACT", "-", "MULTIPLY", "*");
+    
 
     /** Spark keeps this many decimal places of a result that outgrows 38 digits. */
     private static final int KEPT_SCALE = 6;
 
-    Optional<Term> term(Operation operation, String template) {
-        if (operands.size() != 2) {
-            return Optional.empty();
-        } else if (operation instanceof Operation.Java java) {
-            return Optional.ofNullable(SYMBOLS.get(java.identity())).flatMap(this::decimal);
+    Optional<Term> term(OperationKind kind) {
+        if (kind == OperationKind.DIVIDE || kind == OperationKind.MODULO) {
+            return type.isInteger() && areAll(TsqlType::isInteger)
+                    ? apply(kind == OperationKind.DIVIDE ? "DIV" : "%", !dividesByPositiveConstant())
+                    : Optional.empty();
         }
-        Matcher basic = BASIC.matcher(template);
-        if (type.is(TypeKind.FLOAT) && areAll(type::equals) && basic.matches()) {
-            return apply(basic.group(1), false);
-        } else if (!type.isInteger() || !areAll(TsqlType::isInteger)) {
-            return Optional.empty();
-        } else if (template.equals(QUOTIENT) || template.equals(REMAINDER)) {
-            return apply(template.equals(QUOTIENT) ? "DIV" : "%", !dividesByPositiveConstant());
-        }
-        return basic.matches() && areAll(type::equals) ? apply(basic.group(1), true) : Optional.empty();
+        String symbol = kind == OperationKind.ADD ? "+" : kind == OperationKind.SUBTRACT ? "-" : "*";
+        return (type.is(TypeKind.FLOAT) || type.isInteger()) && areAll(type::equals)
+                ? apply(symbol, type.isInteger())
+                : decimal(symbol);
     }
 
     private Optional<Term> decimal(String symbol) {

@@ -1,9 +1,10 @@
 package io.lakeport.spark;
 
-import io.lakeport.plan.Carrier;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.remote.Term;
 import io.lakeport.types.TsqlType;
@@ -11,8 +12,9 @@ import io.lakeport.types.TypeKind;
 import io.lakeport.types.TypeKind.Family;
 import io.lakeport.types.Value;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,37 +23,17 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Writes one call of a plan for Spark. A call is known by its DuckDB template, which says exactly what it computes;
- * one that is not listed here stays local. Case folding is not listed: Spark folds some letters otherwise.
+ * Writes one call of a plan for Spark. A call is known by its {@link OperationKind}, and one that is not
+ * listed here stays local. Case folding is not listed: Spark folds some letters otherwise.
  */
 record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
-    private static final String TRIMMED = "rtrim({0}, ' ')";
-    private static final String LIKE = " LIKE {1}";
+    
+    private static final Set<AggregateKind> RANKINGS = Set.of(AggregateKind.ROW_NUMBER, AggregateKind.RANK, AggregateKind.DENSE_RANK);
     private static final int LONGEST_LIST = 1000;
 
     /** Spark matches by backtracking, whose time grows with the power of this. */
     private static final int MOST_WILDCARDS = 4;
-
-    private static final Pattern CHOICE = templates("CASE(?: WHEN @ THEN @)++ ELSE @ END", "coalesce\\((?:@, )*+@\\)");
-
-    /** Further templates that read and mean the same in both engines. */
-    private static final Pattern ALIKE = templates(
-            "@ IS DISTINCT FROM @",
-            "(?:year|quarter|month|dayofyear|day|hour|minute|second)\\(@\\)",
-            "(?:row_number|rank|dense_rank)\\(\\) OVER \\((?:PARTITION BY (?:@,? )++)?ORDER BY (?:@(?: DESC)?,? )++\\)");
-
-    private static final Map<String, String> OF_TEXT = Map.of(
-            TRIMMED, "rtrim({0})", "length(" + TRIMMED + ")", "length(rtrim({0}))", "{0} || {1}", "concat({0}, {1})");
-
-    /** These leave only negative and huge numbers to Java. */
-    private static final Pattern SLICE =
-            Pattern.compile("CASE WHEN [^()]+ THEN ((?:left|right|substring)\\([{}0-2, ]+\\)) ELSE \\{java} END");
-
-    /** @param patterns with {@code @} for any operand */
-    private static Pattern templates(String... patterns) {
-        return Pattern.compile(String.join("|", patterns).replace("@", "\\{\\d+}"));
-    }
 
     static Term over(List<Term> operands, String sql, TsqlType type, boolean mayFail) {
         String label = operands.isEmpty() ? "an expression" : operands.get(0).label();
@@ -68,14 +50,62 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
             return compare(comparison.comparator());
         } else if (operation instanceof Operation.InList list) {
             return among(list.values());
-        } else if (operation instanceof Operation.Lossless lossless) {
-            return lossless.sql().equals(TRIMMED) ? byTemplate(operation, TRIMMED) : widened();
-        } else if (operation instanceof Operation.Java java) {
-            return java.identity().startsWith("convert ") ? converted() : byTemplate(java, uncast(java.sql()));
         }
-        return operation instanceof Operation.Template template && template.stable()
-                ? byTemplate(template, uncast(template.sql()))
-                : Optional.empty();
+        return operation instanceof Operation.Over over ? ranking(over) : byKind(operation.kind());
+    }
+
+    private Optional<Term> byKind(OperationKind kind) {
+        return switch (kind) {
+            case WIDEN -> widened();
+            case CONVERT -> converted();
+            case CASE -> convertsNothing() ? cast(choice()) : Optional.empty();
+            case COALESCE -> convertsNothing() ? cast("coalesce(" + places(operands.size()) + ")") : Optional.empty();
+            case IS_DISTINCT_FROM -> cast("{0} IS DISTINCT FROM {1}");
+            case YEAR, QUARTER, MONTH, DAYOFYEAR, DAY, HOUR, MINUTE, SECOND -> cast(name(kind) + "({0})");
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> new SparkArithmetic(call, operands, type).term(kind);
+            default -> !operands.isEmpty() && operands.get(0).type().isString() ? ofText(kind) : Optional.empty();
+        };
+    }
+
+    private Optional<Term> ofText(OperationKind kind) {
+        return switch (kind) {
+            case TRIM -> filled("rtrim({0})");
+            case LEN -> cast("length(rtrim({0}))");
+            case CONCAT -> filled("concat({0}, {1})");
+            case LIKE -> like();
+            case LEFT, RIGHT, SUBSTRING -> IntStream.range(1, operands.size()).allMatch(this::isSmallCount)
+                    ? filled(name(kind) + "(" + places(operands.size()) + ")")
+                    : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<Term> ranking(Operation.Over over) {
+        AggregateKind kind = over.function().kind();
+        int keys = over.partitionKeys();
+        if (!RANKINGS.contains(kind) || over.descending().isEmpty()) {
+            return Optional.empty();
+        }
+        String order = IntStream.range(keys, operands.size())
+                .mapToObj(i -> "{" + i + (over.descending().get(i - keys) ? "} DESC" : "}"))
+                .collect(Collectors.joining(", "));
+        String partition = keys == 0 ? "" : "PARTITION BY " + places(keys) + " ";
+        return cast(name(kind) + "() OVER (" + partition + "ORDER BY " + order + ")");
+    }
+
+    private String choice() {
+        return IntStream.range(0, operands.size() / 2)
+                .mapToObj(i -> " WHEN {" + 2 * i + "} THEN {" + (2 * i + 1) + "}")
+                .collect(Collectors.joining("", "CASE", " ELSE {" + (operands.size() - 1) + "} END"));
+    }
+
+    /** For the kinds that are named as Spark names them. */
+    static String name(Enum<?> kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String places(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "{" + i + "}").collect(Collectors.joining(", "));
     }
 
     private Optional<Term> logic() {
@@ -138,31 +168,14 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
         return isAlike && operands.size() == 1 ? cast("{0}") : Optional.empty();
     }
 
-    private Optional<Term> byTemplate(Operation operation, String template) {
-        boolean isOnText = !operands.isEmpty() && operands.get(0).type().isString();
-        Matcher slice = SLICE.matcher(template);
-        if (ALIKE.matcher(template).matches() || (CHOICE.matcher(template).matches() && convertsNothing())) {
-            return cast(template);
-        } else if (isOnText && OF_TEXT.containsKey(template)) {
-            return type.isString() ? filled(OF_TEXT.get(template)) : cast(OF_TEXT.get(template));
-        } else if (isOnText && (template.equals("{0}" + LIKE) || template.equals(TRIMMED + LIKE))) {
-            return like(template.startsWith(TRIMMED) ? "rtrim({0})" : "{0}");
-        } else if (isOnText && slice.matches()) {
-            return IntStream.range(1, operands.size()).allMatch(this::isSmallCount)
-                    ? filled(slice.group(1))
-                    : Optional.empty();
-        }
-        return new SparkArithmetic(call, operands, type).term(operation, template);
-    }
-
     /** To Spark a backslash escapes the next character. */
-    private Optional<Term> like(String text) {
+    private Optional<Term> like() {
         return constant(1)
                 .map(String.class::cast)
                 .filter(pattern ->
                         pattern.chars().filter(character -> character == '%').count() <= MOST_WILDCARDS)
                 .flatMap(pattern -> SparkValues.text(pattern.replace("\\", "\\\\")))
-                .flatMap(pattern -> filled("(" + text + " LIKE " + pattern + ")"));
+                .flatMap(pattern -> written("(" + operands.get(0).sql() + " LIKE " + pattern + ")"));
     }
 
     private boolean convertsNothing() {
@@ -177,19 +190,11 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     }
 
     private boolean isTrimmed(int operand) {
-        return PlanOperator.of(call.getOperands().get(operand)).equals(Optional.of(new Operation.Lossless(TRIMMED)));
+        return PlanOperator.kindOf(call.getOperands().get(operand)) == OperationKind.TRIM;
     }
 
     private Optional<Object> constant(int operand) {
         return Expr.of(call.getOperands().get(operand)).value().map(Value::content);
-    }
-
-    /** The template without the cast to its carrier that most have. */
-    private String uncast(String template) {
-        String end = " AS " + Carrier.sqlType(type) + ")";
-        return template.startsWith("CAST(") && template.endsWith(end)
-                ? template.substring("CAST(".length(), template.length() - end.length())
-                : template;
     }
 
     private Optional<Term> cast(String template) {

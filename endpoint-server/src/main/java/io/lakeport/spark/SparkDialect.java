@@ -1,6 +1,8 @@
 package io.lakeport.spark;
 
+import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.remote.ComputingDialect;
 import io.lakeport.remote.Term;
 import io.lakeport.types.TsqlType;
@@ -11,17 +13,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexCall;
 
 /** What Spark computes exactly as T-SQL does, under the settings of {@link ThriftDriver}. */
 final class SparkDialect implements ComputingDialect {
-    private static final Pattern PLAIN_TOTAL =
-            Pattern.compile("count\\(\\*\\)|(count|min|max|first)\\((DISTINCT )?\\{0}\\)");
-    private static final Pattern SUM = Pattern.compile("(coalesce\\()?sum\\((DISTINCT )?\\{0}\\)(, 0\\))?");
-
     @Override
     public Optional<Term> constant(Value value) {
         return SparkValues.literal(value).map(sql -> new Term("a constant", sql, value.type(), true));
@@ -34,16 +31,15 @@ final class SparkDialect implements ComputingDialect {
 
     @Override
     public Optional<String> total(AggregateCall call, List<Term> arguments) {
-        String template = call.getAggregation().getName();
-        Optional<String> sql = Optional.empty();
-        if (PLAIN_TOTAL.matcher(template).matches()) {
-            sql = Optional.of(
-                    arguments.isEmpty()
-                            ? template
-                            : template.replace("{0}", arguments.get(0).sql()));
-        } else if (SUM.matcher(template).matches()) {
-            sql = summed(arguments.get(0)).map(argument -> template.replace("{0}", argument));
-        }
+        AggregateFunction function = AggregateOperator.of(call);
+        String open = function.distinct() ? "(DISTINCT " : "(";
+        Optional<String> sql = switch (function.kind()) {
+            case COUNT_ROWS -> Optional.of("count(*)");
+            case COUNT, MIN, MAX, FIRST -> Optional.of(SparkCall.name(function.kind()) + open + arguments.get(0).sql() + ")");
+            case SUM -> summed(arguments.get(0)).map(argument -> "sum" + open + argument + ")");
+            case SUM_OR_ZERO -> summed(arguments.get(0)).map(argument -> "coalesce(sum" + open + argument + "), 0)");
+            default -> Optional.empty();
+        };
         return sql.flatMap(total -> SparkValues.cast(total, PlanTypes.tsql(call.getType())));
     }
 

@@ -3,12 +3,13 @@ package io.lakeport.spark;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.engine.Effort;
-import io.lakeport.engine.Engine;
-import io.lakeport.engine.Job;
+import io.lakeport.engine.Reading;
 import io.lakeport.error.DataError;
 import io.lakeport.error.SqlException;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.SubQueryPlans;
@@ -21,12 +22,14 @@ import io.lakeport.remote.Term;
 import io.lakeport.result.Cancellation;
 import io.lakeport.result.RowFeed;
 import io.lakeport.types.TsqlType;
+import io.lakeport.types.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -38,20 +41,20 @@ public final class SparkStatement implements Placement, RemoteSource {
     private final Spark spark;
     private final long minScanSize;
     private final Effort effort;
-    private final Map<Leaf, Engine.Reading> readings;
+    private final Map<Leaf, Reading> readings;
     private final Set<Leaf> repeated = new HashSet<>();
     private final RelNode plan;
     private boolean sendsAnything;
     private volatile boolean hasFailed;
 
     /** @param minScanSize negative to send whatever can be */
-    SparkStatement(Spark spark, RelNode local, long minScanSize, Engine engine, Job job) {
+    SparkStatement(Spark spark, RelNode local, long minScanSize, Map<Leaf, Reading> readings, Function<Expr, Value> evaluator, Effort effort) {
         this.spark = spark;
         this.minScanSize = minScanSize;
-        effort = job.effort();
-        readings = engine.survey(local, job.cancellation());
+        this.effort = effort;
+        this.readings = readings;
         noteRepeated(local, false);
-        plan = placed(local, new RemotePlanner(value -> engine.evaluate(value, job.cancellation()), this));
+        plan = placed(local, new RemotePlanner(evaluator, this));
     }
 
     /** The size of all tables that the plan reads, before any file is skipped. */
@@ -75,7 +78,7 @@ public final class SparkStatement implements Placement, RemoteSource {
     }
 
     /** What each table's scan would read locally, which is what Spark is left with too. */
-    public Map<Leaf, Engine.Reading> readings() {
+    public Map<Leaf, Reading> readings() {
         return readings;
     }
 
@@ -90,7 +93,7 @@ public final class SparkStatement implements Placement, RemoteSource {
 
     @Override
     public Optional<RemoteQuery> scan(Leaf leaf, String alias) {
-        Engine.Reading reading = readings.get(leaf);
+        Reading reading = readings.get(leaf);
         if (reading == null || repeated.contains(leaf) || !(leaf.source() instanceof RowSource.Delta delta)) {
             return Optional.empty();
         }
@@ -149,12 +152,7 @@ public final class SparkStatement implements Placement, RemoteSource {
     }
 
     private static RelNode inSubQueries(RelNode node, RemotePlanner planner) {
-        List<RelNode> inputs = node.getInputs().stream()
-                .map(input -> inSubQueries(input, planner))
-                .toList();
-        return SubQueryPlans.replace(
-                inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs),
-                query -> placed(query.plan(), planner));
+        return SubQueryPlans.replace(Plans.mapInputs(node, input -> inSubQueries(input, planner)), query -> placed(query.plan(), planner));
     }
 
     /** Lets no row through, nor an error about one, until the tables are known to be those of the statement. */

@@ -245,6 +245,25 @@ record StoresTest(Emulator store) {
     }
 
     @Test
+    void whatOutgrowsTheCacheCanBeSelectedIntoAScratchTableOrACursor() throws Exception {
+        write("wide", 20);
+        for (String query : List.of(
+                "SELECT k, COUNT(*) AS n, MAX(a) AS a, MIN(b) AS b, AVG(c % 1000) AS c FROM @wide GROUP BY k",
+                "SELECT a, b, c FROM @wide WHERE a % 20000 = 0")) {
+            List<String> expected = lake.sql.rows(query.replace("@", "lh_raw.dbo."));
+            String remote = query.replace("@", "lake.dbo.");
+            lake.sql.run(remote.replace(" FROM ", " INTO #kept FROM "));
+            assertThat(lake.sql.rows("SELECT * FROM #kept")).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+            lake.sql.run("DELETE #kept; INSERT #kept " + remote);
+            assertThat(lake.sql.rows("SELECT * FROM #kept")).containsExactlyInAnyOrderElementsOf(expected);
+            lake.sql.run("DROP TABLE #kept", "DECLARE c CURSOR FOR " + remote + "; OPEN c");
+            assertThat(lake.sql.rows("SELECT @@CURSOR_ROWS")).containsExactly(String.valueOf(expected.size()));
+            assertThat(lake.sql.rows("FETCH c")).hasSize(1).isSubsetOf(expected);
+            lake.sql.run("DEALLOCATE c");
+        }
+    }
+
+    @Test
     void anOutageNamesItsCauseAndLosesNothing() throws Exception {
         lake.server.table("kept.t").append("SELECT 7 AS n");
         lake.publish("kept");

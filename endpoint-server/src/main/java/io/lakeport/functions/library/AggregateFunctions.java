@@ -8,9 +8,13 @@ import io.lakeport.functions.BuiltIn;
 import io.lakeport.functions.Call;
 import io.lakeport.operators.DecimalArithmetic;
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
+import java.util.List;
 import java.util.Locale;
 
 /** Counts, sums, extremes and spread. */
@@ -21,22 +25,22 @@ final class AggregateFunctions {
     static final BuiltIn COUNT_BIG = aggregate("COUNT_BIG").is(call -> count(call, TsqlType.BIGINT));
     static final BuiltIn SUM = aggregate("SUM").is(AggregateFunctions::sum);
     static final BuiltIn AVG = aggregate("AVG").is(AggregateFunctions::average);
-    static final BuiltIn MIN = aggregate("MIN").is(call -> extreme(call, "min"));
-    static final BuiltIn MAX = aggregate("MAX").is(call -> extreme(call, "max"));
-    static final BuiltIn STDEV = aggregate("STDEV").is(call -> spread(call, "stddev_samp"));
-    static final BuiltIn STDEVP = aggregate("STDEVP").is(call -> spread(call, "stddev_pop"));
-    static final BuiltIn VAR = aggregate("VAR").is(call -> spread(call, "var_samp"));
-    static final BuiltIn VARP = aggregate("VARP").is(call -> spread(call, "var_pop"));
+    static final BuiltIn MIN = aggregate("MIN").is(call -> extreme(call, AggregateKind.MIN, AggregateKind.ARG_MIN));
+    static final BuiltIn MAX = aggregate("MAX").is(call -> extreme(call, AggregateKind.MAX, AggregateKind.ARG_MAX));
+    static final BuiltIn STDEV = aggregate("STDEV").is(call -> spread(call, AggregateKind.STDDEV_SAMP));
+    static final BuiltIn STDEVP = aggregate("STDEVP").is(call -> spread(call, AggregateKind.STDDEV_POP));
+    static final BuiltIn VAR = aggregate("VAR").is(call -> spread(call, AggregateKind.VAR_SAMP));
+    static final BuiltIn VARP = aggregate("VARP").is(call -> spread(call, AggregateKind.VAR_POP));
 
     static final BuiltIn APPROX_COUNT_DISTINCT = aggregate("APPROX_COUNT_DISTINCT")
             // DuckDB's estimate misses the promised 2%, so this one is exact.
-            .is(call -> call.accumulate(TsqlType.BIGINT, "count(DISTINCT {0})", Keys.equality(call.argument(0))));
+            .is(call -> call.rows().accumulate(TsqlType.BIGINT, AggregateFunction.of(AggregateKind.COUNT).withDistinct(true), List.of(Keys.equality(call.argument(0)))));
 
     static final BuiltIn CHECKSUM_AGG = aggregate("CHECKSUM_AGG").is(call -> {
         if (!call.type(0).is(TypeKind.INT)) {
             throw refusal(call);
         }
-        return call.accumulate(TsqlType.INT, applied("bit_xor", call), call.argument(0));
+        return call.accumulate(TsqlType.INT, AggregateKind.BIT_XOR, call.argument(0));
     });
 
     private AggregateFunctions() {}
@@ -47,12 +51,12 @@ final class AggregateFunctions {
 
     private static Expr count(Call call, TsqlType type) {
         if (call.size() == 0) {
-            return call.accumulate(type, "count(*)");
+            return call.accumulate(type, AggregateKind.COUNT_ROWS);
         } else if (call.type(0).is(TypeKind.NULL)) {
             throw refusal(call);
         }
         Expr counted = call.distinct() ? Keys.equality(call.argument(0)) : call.argument(0);
-        return call.accumulate(type, applied("count", call), counted);
+        return call.accumulate(type, AggregateKind.COUNT, counted);
     }
 
     private static Expr sum(Call call) {
@@ -63,7 +67,7 @@ final class AggregateFunctions {
             case FLOAT -> TsqlType.FLOAT;
             default -> type.is(TypeKind.BIGINT) ? type : TsqlType.INT;
         };
-        return call.accumulate(total, applied("sum", call), call.argument(0));
+        return call.accumulate(total, AggregateKind.SUM, call.argument(0));
     }
 
     /** The sum over the count, divided as the type divides: DuckDB's own average is a double. */
@@ -77,11 +81,11 @@ final class AggregateFunctions {
                         sum, count, TsqlType.decimal(type.precision(), Math.max(type.scale(), LEAST_AVERAGE_SCALE)));
             case MONEY -> DecimalArithmetic.quotient(sum, count, type);
             case FLOAT -> Expr.sql(type, "{0} / {1}", sum, count);
-            default -> Expr.sql(type, "{0} // {1}", sum, count);
+            default -> Expr.sql(type, "{0} // {1}", sum, count).as(OperationKind.DIVIDE);
         };
     }
 
-    private static Expr extreme(Call call, String function) {
+    private static Expr extreme(Call call, AggregateKind ofValues, AggregateKind byKey) {
         Expr value = call.argument(0);
         TsqlType type = value.type();
         if (type.is(TypeKind.BIT) || type.is(TypeKind.NULL)) {
@@ -90,13 +94,13 @@ final class AggregateFunctions {
         Expr key = Keys.order(value);
         // Trailing spaces only break ties, so binary strings need no key.
         return key.equals(value) || (type.isString() && type.collation().binary())
-                ? call.accumulate(type, function + "({0})", value)
-                : call.accumulate(type, "arg_" + function + "({0}, {1})", value, key);
+                ? call.accumulate(type, ofValues, value)
+                : call.accumulate(type, byKey, value, key);
     }
 
-    private static Expr spread(Call call, String function) {
+    private static Expr spread(Call call, AggregateKind kind) {
         return call.accumulate(
-                TsqlType.FLOAT, applied(function, call), call.casts().implicit(number(call), TsqlType.FLOAT));
+                TsqlType.FLOAT, kind, call.casts().implicit(number(call), TsqlType.FLOAT));
     }
 
     private static Expr number(Call call) {
@@ -104,10 +108,6 @@ final class AggregateFunctions {
             throw refusal(call);
         }
         return call.argument(0);
-    }
-
-    private static String applied(String function, Call call) {
-        return function + (call.distinct() ? "(DISTINCT {0})" : "({0})");
     }
 
     private static SqlException refusal(Call call) {

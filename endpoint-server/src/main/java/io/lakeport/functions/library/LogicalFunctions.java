@@ -9,6 +9,7 @@ import io.lakeport.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ final class LogicalFunctions {
         } else if (open.get(0).value().isPresent()) {
             return Expr.constant(open.get(0).value().get());
         }
-        return Expr.sql(open.get(0).type(), "coalesce(" + places(0, open.size()) + ")", open);
+        return Expr.sql(open.get(0).type(), "coalesce(" + places(0, open.size()) + ")", open).as(OperationKind.COALESCE);
     }
 
     private static Expr extreme(Call call, String function) {

@@ -6,6 +6,7 @@ import io.lakeport.error.ServerError;
 import io.lakeport.error.TypeError;
 import io.lakeport.functions.BuiltIn;
 import io.lakeport.functions.Call;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
@@ -62,9 +63,9 @@ final class PercentileFunctions {
         return continuous
                 ? call.accumulate(
                         TsqlType.FLOAT,
-                        "quantile_cont({0}, {1})",
+                        AggregateKind.PERCENTILE_CONT,
                         call.casts().implicit(value, TsqlType.FLOAT),
                         Expr.constant(TsqlType.FLOAT, position.doubleValue()))
-                : call.accumulate(type, "quantile_disc({0}, {1})", value, Expr.constant(FRACTION, position));
+                : call.accumulate(type, AggregateKind.PERCENTILE_DISC, value, Expr.constant(FRACTION, position));
     }
 }

@@ -1,5 +1,6 @@
 package io.lakeport.plan.node;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -9,6 +10,7 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 
 /** {@code APPLY}: a join whose right side uses values of each left row. */
 public final class LateralJoin extends Join {
@@ -29,6 +31,16 @@ public final class LateralJoin extends Join {
     public Join copy(
             RelTraitSet traits, RexNode condition, RelNode left, RelNode right, JoinRelType type, boolean semiDone) {
         return new LateralJoin(left, right, condition, type, parameters);
+    }
+
+    @Override
+    public RelNode accept(RexShuttle shuttle) {
+        Map<Integer, RexNode> values = new LinkedHashMap<>(parameters);
+        values.replaceAll((parameter, value) -> value.accept(shuttle));
+        RexNode rewritten = condition.accept(shuttle);
+        return values.equals(parameters) && rewritten.equals(condition)
+                ? this
+                : new LateralJoin(left, right, rewritten, joinType, values);
     }
 
     @Override

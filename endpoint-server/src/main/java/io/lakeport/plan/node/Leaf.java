@@ -5,7 +5,9 @@ import io.lakeport.types.TsqlType;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rex.RexShuttle;
 
 /** A source of rows that has no input. */
 public final class Leaf extends AbstractRelNode {
@@ -22,6 +24,27 @@ public final class Leaf extends AbstractRelNode {
         this.source = source;
         this.label = label;
         rowType = PlanTypes.row(types);
+    }
+
+    /** Other rows of the same type. */
+    public Leaf withSource(RowSource other) {
+        return new Leaf(getCluster(), other, PlanTypes.columns(getRowType()), label);
+    }
+
+    /** Rewrites the expressions that make the rows, where the source has some. */
+    @Override
+    public RelNode accept(RexShuttle shuttle) {
+        RowSource rewritten;
+        if (source instanceof RowSource.Computed computed) {
+            rewritten = new RowSource.Computed(computed.rows().stream().map(shuttle::visitList).toList());
+        } else if (source instanceof RowSource.Generated generated) {
+            rewritten = new RowSource.Generated(shuttle.visitList(generated.columns()));
+        } else if (source instanceof RowSource.Series series) {
+            rewritten = new RowSource.Series(shuttle.visitList(series.bounds()));
+        } else {
+            return this;
+        }
+        return rewritten.equals(source) ? this : withSource(rewritten);
     }
 
     public String label() {

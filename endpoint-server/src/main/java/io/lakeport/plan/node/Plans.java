@@ -1,6 +1,8 @@
 package io.lakeport.plan.node;
 
 import io.lakeport.memory.MemoryContext;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
@@ -126,6 +129,12 @@ public final class Plans {
         return rows;
     }
 
+    /** The node over what the rule gives for each of its inputs. */
+    public static RelNode mapInputs(RelNode node, UnaryOperator<RelNode> rule) {
+        List<RelNode> inputs = node.getInputs().stream().map(rule).toList();
+        return inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+    }
+
     public static RelNode filter(RelNode input, Expr condition) {
         return LogicalFilter.create(input, condition.node());
     }
@@ -210,9 +219,13 @@ public final class Plans {
                 input, List.of(), ImmutableBitSet.range(keys), ImmutableBitSet.ORDERING.sortedCopy(sets), calls);
     }
 
-    public static AggregateCall accumulate(String template, TsqlType type, List<Integer> arguments) {
+    public static AggregateCall accumulate(AggregateKind kind, TsqlType type, List<Integer> arguments) {
+        return accumulate(AggregateFunction.of(kind), type, arguments);
+    }
+
+    public static AggregateCall accumulate(AggregateFunction function, TsqlType type, List<Integer> arguments) {
         return AggregateCall.create(
-                new Accumulator(template, type),
+                new AggregateOperator(function, type),
                 false,
                 false,
                 false,

@@ -2,6 +2,7 @@ package io.lakeport.plan.node;
 
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.delta.action.DataFile;
 import io.lakeport.types.Value;
 import java.util.List;
 import java.util.OptionalInt;
@@ -10,8 +11,16 @@ import org.apache.calcite.rex.RexNode;
 
 /** Where the rows of a {@link Leaf} come from. */
 public sealed interface RowSource {
-    /** A Delta table at one version. */
-    record Delta(Snapshot snapshot, OptionalInt stringLength) implements RowSource {}
+    /**
+     * A Delta table at one version.
+     *
+     * @param files those of the snapshot that the conditions above the scan do not rule out
+     */
+    record Delta(Snapshot snapshot, OptionalInt stringLength, List<DataFile> files) implements RowSource {
+        public Delta(Snapshot snapshot, OptionalInt stringLength) {
+            this(snapshot, stringLength, snapshot.files());
+        }
+    }
 
     /** A Delta table's change data feed. */
     record Changes(ChangeFeed feed, OptionalInt stringLength) implements RowSource {}

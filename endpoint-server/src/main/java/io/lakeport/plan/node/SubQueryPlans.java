@@ -4,10 +4,10 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import java.util.IdentityHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -20,9 +20,26 @@ public final class SubQueryPlans extends RexShuttle {
         this.rule = rule;
     }
 
-    /** The projection or filter with what the rule gives for each of its own sub-queries. Any other node stays. */
+    /** The node with what the rule gives for each of its own sub-queries. */
     public static RelNode replace(RelNode node, Function<Operation.SubQuery, RelNode> rule) {
-        return node instanceof Project || node instanceof Filter ? node.accept(new SubQueryPlans(rule)) : node;
+        return node.accept(new SubQueryPlans(rule));
+    }
+
+    /** Applies the rule to the plan of each sub-query, innermost first, and then to the whole. */
+    public static RelNode inEachQuery(RelNode plan, UnaryOperator<RelNode> rule) {
+        return rule.apply(inSubQueries(plan, rule, new IdentityHashMap<>()));
+    }
+
+    /** @param done so that a common table costs one visit, however often it is used */
+    private static RelNode inSubQueries(RelNode node, UnaryOperator<RelNode> rule, IdentityHashMap<RelNode, RelNode> done) {
+        RelNode result = done.get(node);
+        if (result == null) {
+            result = replace(
+                    Plans.mapInputs(node, input -> inSubQueries(input, rule, done)),
+                    query -> rule.apply(inSubQueries(query.plan(), rule, done)));
+            done.put(node, result);
+        }
+        return result;
     }
 
     @Override
@@ -33,7 +50,7 @@ public final class SubQueryPlans extends RexShuttle {
             RelNode plan = rule.apply(query);
             if (plan != query.plan()) {
                 return Expr.call(
-                                new Operation.SubQuery(query.sql(), plan, query.parameters()),
+                                new Operation.SubQuery(query.form(), plan, query.parameters()),
                                 PlanTypes.tsql(call.getType()),
                                 inner.getOperands().stream().map(Expr::of).toList())
                         .node();

@@ -104,7 +104,7 @@ public record FileSkipping(Function<Expr, Value> evaluator) {
         if (node instanceof RexInputRef column) {
             return Optional.of(column);
         }
-        return PlanOperator.of(node).orElse(null) instanceof Operation.Lossless
+        return PlanOperator.isLossless(node)
                 ? column(((RexCall) node).getOperands().get(0))
                 : Optional.empty();
     }

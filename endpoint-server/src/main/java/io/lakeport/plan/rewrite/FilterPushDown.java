@@ -82,9 +82,7 @@ public final class FilterPushDown {
 
     /** Puts the conditions that have to stay into a filter of their own, so that they hold no others back. */
     private static RelNode separated(RelNode node) {
-        List<RelNode> inputs =
-                node.getInputs().stream().map(FilterPushDown::separated).toList();
-        RelNode rebuilt = inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
+        RelNode rebuilt = Plans.mapInputs(node, FilterPushDown::separated);
         if (!(rebuilt instanceof Filter filter)
                 || filter.getInput() instanceof Leaf
                 || filter.getInput() instanceof Barrier) {
@@ -131,7 +129,7 @@ public final class FilterPushDown {
             return true;
         }
         boolean isScalarQuery = PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery query
-                && query.sql().equals(Operation.SubQuery.SCALAR);
+                && query.isScalar();
         return call.getOperator().isDeterministic()
                 && !isScalarQuery
                 && call.getOperands().stream().allMatch(FilterPushDown::isStable);

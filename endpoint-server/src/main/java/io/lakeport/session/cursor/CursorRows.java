@@ -1,7 +1,6 @@
 package io.lakeport.session.cursor;
 
 import io.lakeport.bind.Relation;
-import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.memory.Sizes;
@@ -13,6 +12,7 @@ import io.lakeport.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.ToLongFunction;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelFieldCollation.Direction;
 import org.apache.calcite.rel.RelNode;
@@ -26,14 +26,14 @@ public final class CursorRows implements AutoCloseable {
     private final long size;
 
     /** Runs the query to its end. */
-    public CursorRows(ScratchStore store, Relation result, Job job, MemoryContext session) {
+    public CursorRows(ScratchStore store, Relation result, ToLongFunction<ScratchStore.Write> writer, MemoryContext session) {
         this.store = store;
         columns = result.columns();
         storage = store.create(result.types());
         memory = session.child();
         try {
             memory.add(ScratchStore.BYTES_PER_TABLE + Sizes.of(columns));
-            size = store.write(ScratchStore.Write.insert(storage, result.plan()), null, job);
+            size = writer.applyAsLong(ScratchStore.Write.insert(storage, result.plan()));
         } catch (RuntimeException | Error e) {
             close();
             throw e;

@@ -1,6 +1,6 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.engine.Engine;
+import io.lakeport.execution.QueryPipeline;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.memory.Sizes;
 import io.lakeport.result.Cancellation;
@@ -23,7 +23,7 @@ public final class ReadAhead implements AutoCloseable {
     private static final long BYTES_TO_KEEP = 1 << 20;
 
     private final CursorRows source;
-    private final Engine engine;
+    private final QueryPipeline pipeline;
     private final MemoryContext memory;
 
     /** From the row at {@code first} on, forwards or backwards as {@code step} says. */
@@ -33,9 +33,9 @@ public final class ReadAhead implements AutoCloseable {
     private int step = 1;
     private long bytes;
 
-    public ReadAhead(CursorRows source, Engine engine, MemoryContext session) {
+    public ReadAhead(CursorRows source, QueryPipeline pipeline, MemoryContext session) {
         this.source = source;
-        this.engine = engine;
+        this.pipeline = pipeline;
         memory = session.child();
     }
 
@@ -64,7 +64,7 @@ public final class ReadAhead implements AutoCloseable {
                 ? source.range(position - count + 1, count, Direction.DESCENDING)
                 : source.range(position, count, Direction.ASCENDING);
         List<TsqlType> types = source.columns().stream().map(Column::type).toList();
-        engine.run(plan, cancellation, chunk -> {
+        pipeline.run(plan, cancellation, chunk -> {
             for (int row = 0; row < chunk.size() && bytes < BYTES_TO_KEEP; row++) {
                 keep(chunk.row(row, types));
             }

@@ -1,12 +1,12 @@
 package io.lakeport.session.cursor;
 
 import io.lakeport.bind.Relation;
-import io.lakeport.engine.Job;
 import io.lakeport.engine.ScratchStore;
 import io.lakeport.error.CursorError;
 import io.lakeport.memory.MemoryContext;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 
 /** A connection's open server cursors, by their handles. */
 public final class ServerCursors {
@@ -22,11 +22,11 @@ public final class ServerCursors {
         this.store = store;
     }
 
-    public int open(Relation result, CursorKind kind, Job job) {
+    public int open(Relation result, CursorKind kind, ToLongFunction<ScratchStore.Write> writer) {
         if (byHandle.size() == MAX_OPEN) {
             throw CursorError.TOO_MANY.with(MAX_OPEN);
         }
-        byHandle.put(++lastHandle, new ServerCursor(new CursorRows(store, result, job, memory), kind));
+        byHandle.put(++lastHandle, new ServerCursor(new CursorRows(store, result, writer, memory), kind));
         return lastHandle;
     }
 

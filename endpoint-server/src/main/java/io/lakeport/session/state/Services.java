@@ -5,8 +5,8 @@ import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.checks.Checks;
 import io.lakeport.config.Configuration;
-import io.lakeport.engine.Engine;
-import io.lakeport.execution.Queries;
+import io.lakeport.engine.ScratchStore;
+import io.lakeport.execution.QueryPipeline;
 import io.lakeport.memory.HeapBudget;
 import io.lakeport.security.Passwords;
 import io.lakeport.state.store.AuditLog;
@@ -16,8 +16,7 @@ import io.lakeport.state.store.StateStore;
 public record Services(
         Configuration configuration,
         Catalog catalog,
-        Engine engine,
-        Queries queries,
+        QueryPipeline pipeline, ScratchStore scratch,
         Activity activity,
         StateStore store,
         AuditLog audit,

@@ -50,8 +50,8 @@ public final class SessionState implements AutoCloseable {
         transaction = new Transaction(memory);
         prepared = new PreparedStatements(memory);
         changes = new Changes(services.store(), transaction);
-        scratch = new ScratchSpace(services.engine().scratch(), transaction, memory);
-        serverCursors = new ServerCursors(services.engine().scratch(), memory);
+        scratch = new ScratchSpace(services.scratch(), transaction, memory);
+        serverCursors = new ServerCursors(services.scratch(), memory);
     }
 
     /** Makes this the session of a check's run. */

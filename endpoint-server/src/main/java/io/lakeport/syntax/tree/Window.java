@@ -17,7 +17,11 @@ public record Window(
     public record Frame(boolean rows, Bound start, Bound end) implements Node {}
 
     /** The offset counts for {@code PRECEDING} and {@code FOLLOWING} alone. */
-    public record Bound(BoundKind kind, long offset) implements Node {}
+    public record Bound(BoundKind kind, long offset) implements Node {
+        public boolean hasOffset() {
+            return kind == BoundKind.PRECEDING || kind == BoundKind.FOLLOWING;
+        }
+    }
 
     public enum BoundKind {
         UNBOUNDED_PRECEDING,

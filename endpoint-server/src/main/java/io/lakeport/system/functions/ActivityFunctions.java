@@ -2,6 +2,7 @@ package io.lakeport.system.functions;
 
 import io.lakeport.functions.TableFunction;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.system.views.SessionViews;
 import io.lakeport.types.TsqlType;
 import java.util.List;
@@ -28,6 +29,6 @@ final class ActivityFunctions {
     /** There is a row only if there is a text. */
     private static TableFunction.Output column(String name, Expr value, Expr text) {
         return new TableFunction.Output(
-                name, Expr.sql(value.type(), "unnest(CASE WHEN {1} IS NOT NULL THEN [{0}] END)", value, text));
+                name, Expr.sql(value.type(), "unnest(CASE WHEN {1} IS NOT NULL THEN [{0}] END)", value, text).as(OperationKind.UNNEST));
     }
 }

@@ -8,6 +8,7 @@ import io.lakeport.functions.Call;
 import io.lakeport.functions.library.operand.Operands;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import java.time.LocalDateTime;
@@ -65,7 +66,15 @@ public final class DatePartFunctions {
                 TsqlType.INT,
                 ofWeek ? List.of(date, Moments.firstDayOfWeek(call)) : List.of(date),
                 Moments.isNative(type) ? template(part) : Operation.Java.CALL,
-                row -> (long) number(part, Moment.of(row.get(0), type), type, ofWeek ? row.integer(1) : 0));
+                row -> (long) number(part, Moment.of(row.get(0), type), type, ofWeek ? row.integer(1) : 0))
+                .as(Moments.isNative(type) ? kind(part) : OperationKind.OPAQUE);
+    }
+
+    private static OperationKind kind(DatePart part) {
+        return switch (part) {
+            case YEAR, QUARTER, MONTH, DAYOFYEAR, DAY, HOUR, MINUTE, SECOND -> OperationKind.valueOf(part.name());
+            default -> OperationKind.OPAQUE;
+        };
     }
 
     private static String template(DatePart part) {

@@ -6,6 +6,7 @@ import io.lakeport.functions.library.markup.Markup;
 import io.lakeport.operators.Casts;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
@@ -42,7 +43,7 @@ public final class OpenJson {
                     .collect(Collectors.joining(BETWEEN_ROWS));
             return rows.isEmpty() ? null : rows;
         });
-        return Expr.sql(TsqlType.NVARCHAR_MAX, "unnest(string_split({0}, chr(1)))", all);
+        return Expr.sql(TsqlType.NVARCHAR_MAX, "unnest(string_split({0}, chr(1)))", all).as(OperationKind.UNNEST);
     }
 
     public static Expr key(Expr row) {

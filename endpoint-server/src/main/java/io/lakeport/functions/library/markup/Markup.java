@@ -6,7 +6,9 @@ import io.lakeport.convert.ConversionOptions;
 import io.lakeport.convert.Conversions;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
+import io.lakeport.plan.Template;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
@@ -53,7 +55,7 @@ public enum Markup {
     }
 
     public Expr mark(Expr text) {
-        return Expr.call(marker(), text.type(), List.of(text));
+        return Expr.call(new Operation.Native(kind(), Template.OPERAND), text.type(), List.of(text));
     }
 
     public boolean marks(RexNode value) {
@@ -73,12 +75,12 @@ public enum Markup {
         Operation operation = PlanOperator.of(value).orElse(null);
         if (value instanceof RexInputRef column) {
             return marksInput(inputs, column.getIndex());
-        } else if (operation instanceof Operation.Lossless) {
+        } else if (PlanOperator.isLossless(value)) {
             return marks(((RexCall) value).getOperands().get(0), inputs);
         } else if (operation instanceof Operation.SubQuery query) {
-            return query.sql().equals(Operation.SubQuery.SCALAR) && marks(query.plan(), 0);
+            return query.isScalar() && marks(query.plan(), 0);
         }
-        return marker().equals(operation);
+        return PlanOperator.kindOf(value) == kind();
     }
 
     private boolean marksInput(List<RelNode> inputs, int column) {
@@ -92,7 +94,7 @@ public enum Markup {
         return false;
     }
 
-    private Operation marker() {
-        return new Operation.Template("/* " + this + " */ {0}", true);
+    private OperationKind kind() {
+        return this == JSON ? OperationKind.JSON_TEXT : OperationKind.XML_TEXT;
     }
 }

@@ -4,6 +4,7 @@ import static io.lakeport.functions.BuiltIn.scalar;
 
 import io.lakeport.functions.BuiltIn;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import java.security.SecureRandom;
 import java.util.List;
@@ -28,14 +29,14 @@ public final class RandomFunctions {
                             row -> seeded(Math.abs(row.integer(0)))));
 
     static final BuiltIn NEWID =
-            scalar("NEWID").is(call -> Expr.volatileSql(TsqlType.UNIQUEIDENTIFIER, "upper(CAST(uuid() AS VARCHAR))"));
+            scalar("NEWID").is(call -> Expr.sql(TsqlType.UNIQUEIDENTIFIER, "upper(CAST(uuid() AS VARCHAR))").as(OperationKind.RANDOM));
 
     /** The second operand keeps it from being computed once for all rows. */
     static final BuiltIn CRYPT_GEN_RANDOM = scalar("CRYPT_GEN_RANDOM")
             .takes(1, 1)
             .is(call -> call.java(
                     TsqlType.varbinary(MOST_BYTES),
-                    List.of(call.as(0, TsqlType.INT), Expr.volatileSql(TsqlType.FLOAT, "random()")),
+                    List.of(call.as(0, TsqlType.INT), Expr.sql(TsqlType.FLOAT, "random()").as(OperationKind.RANDOM)),
                     row -> secret(row.integer(0))));
 
     private RandomFunctions() {}

@@ -10,6 +10,8 @@ import io.lakeport.functions.library.operand.Operands;
 import io.lakeport.memory.MemoryContext;
 import io.lakeport.memory.Sizes;
 import io.lakeport.operators.Keys;
+import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
@@ -18,7 +20,6 @@ import io.lakeport.types.TypeKind;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -179,13 +180,11 @@ public final class BuildingFunctions {
             throw FunctionError.VARYING_SEPARATOR.with();
         }
         List<Expr> operands = new ArrayList<>(List.of(text, separator));
-        StringJoiner order = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
-        for (Call.Ordered key : call.withinGroup()) {
-            order.add("{" + operands.size() + (key.descending() ? "} DESC" : "}"));
-            operands.add(Keys.order(key.value()));
-        }
+        call.withinGroup().forEach(key -> operands.add(Keys.order(key.value())));
+        AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
+                .withOrder(call.withinGroup().stream().map(Call.Ordered::descending).toList());
         TsqlType type = Operands.textType(List.of(text), Operands.grown(text));
-        Expr all = call.rows().accumulate(type.withLength(TsqlType.MAX), "string_agg({0}, {1}" + order + ")", operands);
+        Expr all = call.rows().accumulate(type.withLength(TsqlType.MAX), joining, operands);
         return type.isMax()
                 ? all
                 : call.java(type, List.of(all), orJava("strlen({0}) <= " + type.length(), "{0}"), row -> {

@@ -5,6 +5,7 @@ import io.lakeport.functions.Call;
 import io.lakeport.functions.TableFunction;
 import io.lakeport.functions.library.operand.Operands;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.types.TsqlType;
 import io.lakeport.types.TypeKind;
 import java.util.List;
@@ -34,9 +35,9 @@ public final class SplitFunctions {
         TsqlType type = Operands.textType(texts, texts.get(0).type().length())
                 .collatedLike(texts.get(0).type());
         TableFunction.Output value =
-                new TableFunction.Output("value", Expr.sql(type, "unnest(string_split({0}, {1}))", text, separator));
+                new TableFunction.Output("value", Expr.sql(type, "unnest(string_split({0}, {1}))", text, separator).as(OperationKind.UNNEST));
         Expr ordinal =
-                Expr.sql(TsqlType.BIGINT, "unnest(generate_series(1, len(string_split({0}, {1}))))", text, separator);
+                Expr.sql(TsqlType.BIGINT, "unnest(generate_series(1, len(string_split({0}, {1}))))", text, separator).as(OperationKind.UNNEST);
         return hasOrdinal(call) ? List.of(value, new TableFunction.Output("ordinal", ordinal)) : List.of(value);
     });
 

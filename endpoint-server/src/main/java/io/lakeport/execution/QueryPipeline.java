@@ -1,0 +1,109 @@
+package io.lakeport.execution;
+
+import io.lakeport.cache.Cache;
+import io.lakeport.engine.Engine;
+import io.lakeport.engine.Job;
+import io.lakeport.engine.Reading;
+import io.lakeport.engine.ScratchStore;
+import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.result.BoxedVector;
+import io.lakeport.result.Cancellation;
+import io.lakeport.result.ColumnVector;
+import io.lakeport.result.RowChunk;
+import io.lakeport.spark.Spark;
+import io.lakeport.spark.SparkStatement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way from a bound plan to its rows, whether they go to a client, a scratch table or a cursor. This class puts
+ * the passes in order, and {@link Passes} says what each does.
+ */
+public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
+    /** Passes the plan's rows on as they come, and returns their number. */
+    public long run(RelNode bound, Reuse reuse, Job job, Consumer<RowChunk> sink) {
+        job.cancellation().throwIfCancelled();
+        Optional<RowChunk> constants = constantRow(bound);
+        if (constants.isPresent()) {
+            sink.accept(constants.get());
+            return 1;
+        }
+        Passes passes = new Passes(engine, cache, spark, reuse, job);
+        RelNode plan = optimize(bound, passes);
+        return passes.replayOrCompute(plan, sink, rows -> compute(plan, passes, new Destination.Sink(engine, job, rows)));
+    }
+
+    /** For rows that the server holds already, such as a cursor's or a system procedure's. */
+    public long run(RelNode plan, Cancellation cancellation, Consumer<RowChunk> sink) {
+        return run(plan, Reuse.NOTHING, Job.of(cancellation), sink);
+    }
+
+    /** Changes a scratch table by a plan's rows, and returns their number. */
+    public long write(ScratchStore.Write write, @Nullable RelNode check, Reuse reuse, Job job) {
+        Passes passes = new Passes(engine, cache, spark, reuse, job);
+        return compute(optimize(write.rows(), passes), passes, new Destination.Table(engine.scratch(), job, write, check));
+    }
+
+    /** The steps that {@link #run} would take now, a line each. It reads no data. */
+    public List<String> explain(RelNode bound, Reuse reuse, Job job, boolean showsCounts) {
+        Passes passes = new Passes(engine, cache, spark, reuse, job);
+        RelNode plan = optimize(bound, passes);
+        List<String> lines = new ArrayList<>(passes.hasStoredResult(plan) ? List.of("Stored result, in place of:") : List.of());
+        plan = narrow(plan, passes);
+        Map<Leaf, Reading> readings = new HashMap<>();
+        // That a scan is large enough for Spark or for partial results tells how many rows the conditions have left.
+        Optional<SparkStatement> sent = showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
+        try (PartialResults partials = passes.partialResults(false)) {
+            if (sent.isPresent()) {
+                readings.putAll(sent.get().readings());
+                plan = sent.get().plan();
+            } else {
+                plan = passes.rewrite(plan);
+                plan = showsCounts ? passes.usePartialResults(plan, partials) : plan;
+            }
+            readings.putAll(engine.survey(plan));
+            lines.addAll(new Explanation(readings, showsCounts).lines(plan));
+        }
+        return lines;
+    }
+
+    private static RelNode optimize(RelNode bound, Passes passes) {
+        return passes.planLinkedSources(passes.pushDownFilters(bound));
+    }
+
+    private static RelNode narrow(RelNode plan, Passes passes) {
+        return passes.answerFromLog(passes.chooseFiles(plan));
+    }
+
+    private static long compute(RelNode optimized, Passes passes, Destination destination) {
+        RelNode plan = narrow(optimized, passes);
+        OptionalLong fromSpark = passes.runOnSpark(plan, destination);
+        if (fromSpark.isPresent()) {
+            return fromSpark.getAsLong();
+        }
+        plan = passes.rewrite(plan);
+        try (PartialResults partials = passes.partialResults(true)) {
+            plan = passes.usePartialResults(plan, partials);
+            return passes.runLocally(plan, destination);
+        }
+    }
+
+    /** The row of a {@code SELECT} of nothing but constants, which drivers and pools send all the time. */
+    private static Optional<RowChunk> constantRow(RelNode plan) {
+        return Plans.constants(plan)
+                .map(values -> new RowChunk(
+                        1,
+                        values.stream()
+                                .<ColumnVector>map(value -> new BoxedVector(Collections.singletonList(value.content())))
+                                .toList()));
+    }
+}

@@ -1,0 +1,79 @@
+package io.lakeport.plan;
+
+import java.util.Set;
+
+/**
+ * What a scalar operation is, for the rewrites and dialects that treat it specially. An operation needs a kind of its
+ * own only when one of those has to know it.
+ */
+public enum OperationKind {
+    /** Any other operation. Nothing is assumed of it, but that equal operands give equal values. */
+    OPAQUE(Property.CONDITIONAL),
+    RANDOM(Property.CONDITIONAL, Property.VOLATILE),
+
+    /** Pairs of a condition and a result, and then the result if none holds. */
+    CASE(Property.CONDITIONAL),
+    COALESCE(Property.CONDITIONAL),
+    IS_DISTINCT_FROM,
+
+    /** A conversion that can neither fail nor change a value. */
+    WIDEN(Property.LOSSLESS),
+    /** Any other conversion, in the default style or a constant one. */
+    CONVERT,
+
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    MODULO,
+
+    /** A string without its trailing spaces, which comparisons ignore. */
+    TRIM(Property.LOSSLESS),
+    FOLD_CASE,
+    CONCAT,
+    /** A match with a constant pattern that has no wildcards but {@code %} and {@code _}. */
+    LIKE,
+    LEN,
+    LEFT,
+    RIGHT,
+    SUBSTRING,
+
+    YEAR,
+    QUARTER,
+    MONTH,
+    DAYOFYEAR,
+    DAY,
+    HOUR,
+    MINUTE,
+    SECOND,
+
+    /** The operand, known to be JSON. */
+    JSON_TEXT,
+    XML_TEXT,
+
+    /** A row for each item of a list. */
+    UNNEST(Property.CONDITIONAL, Property.MANY_ROWS),
+    /** As many rows as the operand says, in a projection that no condition may cross. */
+    REPEAT_ROW(Property.MANY_ROWS, Property.VOLATILE);
+
+    public enum Property {
+        /** It may leave an operand uncomputed, whose error is then not raised. */
+        CONDITIONAL,
+        /** It keeps how the values of its one operand compare, so file skipping can see through it. */
+        LOSSLESS,
+        /** Each evaluation gives another value. */
+        VOLATILE,
+        MANY_ROWS
+    }
+
+    @SuppressWarnings("ImmutableEnumChecker") // Set.of gives an immutable set.
+    private final Set<Property> properties;
+
+    OperationKind(Property... properties) {
+        this.properties = Set.of(properties);
+    }
+
+    public boolean is(Property property) {
+        return properties.contains(property);
+    }
+}
