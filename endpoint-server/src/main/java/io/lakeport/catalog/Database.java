@@ -33,9 +33,12 @@ public record Database(
     }
 
     public Optional<LakehouseTable> table(String schema, String table) {
-        return lakehouse
-                .flatMap(tables -> new LakehouseSchema(tables).table(schema, table))
-                .map(DeltaTable::table);
+        return schema().flatMap(tables -> tables.table(schema, table)).map(DeltaTable::source);
+    }
+
+    /** The lakehouse's tables, as Calcite's catalog resolves and lists them. */
+    public Optional<LakehouseSchema> schema() {
+        return lakehouse.map(LakehouseSchema::new);
     }
 
     public List<Column> columns(Snapshot snapshot) {

@@ -1,13 +1,13 @@
 package io.lakeport.catalog;
 
 import io.lakeport.linked.LinkedDatabase;
+import io.lakeport.schema.LakehouseSchema;
 import io.lakeport.state.Entity;
 import io.lakeport.state.Module;
 import io.lakeport.state.Policy;
 import io.lakeport.state.Schema;
 import io.lakeport.state.State;
 import io.lakeport.state.State.Index;
-import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableName;
 import io.lakeport.syntax.tree.Name;
 import io.lakeport.types.Names;
@@ -97,8 +97,8 @@ public record Namespace(Database database, State state) {
     }
 
     public List<TableName> folders() {
-        return database.lakehouse()
-                .map(Lakehouse::tableNames)
+        return database.schema()
+.map(LakehouseSchema::tableNames)
                 .or(() -> database.link().map(LinkedDatabase::tableNames))
                 .orElse(List.of());
     }

@@ -28,6 +28,7 @@ final class DuckDatabase implements AutoCloseable {
 
     private volatile List<Path> readable;
     private List<Path> served;
+    private volatile List<String> unlocked = List.of();
     private final Path workFolder;
     private final Limits.Space space;
     private final Functions functions;
@@ -95,6 +96,12 @@ final class DuckDatabase implements AutoCloseable {
             startRebuild();
         }
         served = folders;
+    }
+
+    /** Makes DuckDB anew with these settings left open. Only a test does so, to cause a real fatal error. */
+    synchronized void unlock(List<String> settings) {
+        unlocked = settings;
+        startRebuild();
     }
 
     private void startRebuild() {
@@ -167,8 +174,7 @@ final class DuckDatabase implements AutoCloseable {
                         .map(folder -> Literals.quote(folder.toString()))
                         .collect(Collectors.joining(", ", "allowed_directories = [", "]")),
                 "enable_external_access = false",
-                // The one way to cause a real fatal error, which a test needs. No client's text reaches DuckDB.
-                "allowed_configs = ['debug_force_commit_failure', 'debug_force_commit_revert_failure']",
+                unlocked.stream().map(Literals::quote).collect(Collectors.joining(", ", "allowed_configs = [", "]")),
                 "lock_configuration = true");
     }
 

@@ -4,7 +4,6 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.syntax.tree.Definition;
 
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {

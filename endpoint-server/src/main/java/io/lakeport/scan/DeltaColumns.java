@@ -2,22 +2,24 @@ package io.lakeport.scan;
 
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.delta.type.DeltaType;
-import io.lakeport.delta.type.DeltaType.Decimal;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.result.Column;
+import io.lakeport.schema.RowTypes;
 import io.lakeport.types.Collation;
 import io.lakeport.types.TsqlType;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
 
-/** A Delta table's columns as T-SQL sees them. */
+/** A Delta table's columns as T-SQL sees them: those of its {@link RowTypes row type}, under SQL Server's type names. */
 public final class DeltaColumns {
     private static final int LONGEST_BOUNDED = 8000;
     private static final int BYTES_PER_CHARACTER = 4;
-    private static final int MICROSECONDS = 6;
+    
 
     static final Field CHANGE_TYPE = Field.of("_change_type", Primitive.STRING);
     static final Field COMMIT_VERSION = Field.of("_commit_version", Primitive.LONG);
@@ -52,29 +54,27 @@ public final class DeltaColumns {
     }
 
     static TsqlType type(Field field, OptionalInt stringLength) {
-        DeltaType type = field.type();
-        if (type instanceof Decimal decimal) {
-            return TsqlType.decimal(decimal.precision(), decimal.scale());
-        }
+        RelDataType type = RowTypes.of(field);
         int unbounded = stringLength.orElse(TsqlType.MAX);
-        return switch (type instanceof Primitive primitive ? primitive : Primitive.VARIANT) {
+        return switch (type.getSqlTypeName()) {
             case BOOLEAN -> TsqlType.BIT;
-            case BYTE, SHORT -> TsqlType.SMALLINT;
-            // T-SQL gives a bare NULL the type int.
-            case INTEGER, VOID -> TsqlType.INT;
-            case LONG -> TsqlType.BIGINT;
-            case FLOAT -> TsqlType.REAL;
+            case SMALLINT -> TsqlType.SMALLINT;
+            case INTEGER -> TsqlType.INT;
+            case BIGINT -> TsqlType.BIGINT;
+            case DECIMAL -> TsqlType.decimal(type.getPrecision(), type.getScale());
+            case REAL -> TsqlType.REAL;
             case DOUBLE -> TsqlType.FLOAT;
             case DATE -> TsqlType.DATE;
-            case TIMESTAMP, TIMESTAMP_NTZ -> TsqlType.datetime2(MICROSECONDS);
-            case STRING -> TsqlType.varchar(declaredBytes(field).orElse(unbounded));
-            case VARIANT -> TsqlType.varchar(unbounded);
-            case BINARY -> TsqlType.varbinary(unbounded);
+            case TIMESTAMP -> TsqlType.datetime2(type.getPrecision());
+            case VARCHAR -> TsqlType.varchar(declaredBytes(field).orElse(unbounded));
+            case VARBINARY -> TsqlType.varbinary(unbounded);
+            default -> throw new IllegalStateException("no T-SQL type for " + type);
         };
     }
 
     static OptionalInt declaredBytes(Field field) {
-        return field.declaredLength().stream()
+        RelDataType type = RowTypes.of(field);
+        return IntStream.of(type.getSqlTypeName() == SqlTypeName.VARCHAR ? type.getPrecision() : 0)
                 .filter(length -> length > 0 && length <= LONGEST_BOUNDED / BYTES_PER_CHARACTER)
                 .map(length -> length * BYTES_PER_CHARACTER)
                 .findAny();

@@ -1,47 +1,26 @@
 package io.lakeport.server;
 
-import io.lakeport.background.BackgroundJob;
-import io.lakeport.background.Supervisor;
 import io.lakeport.config.Configuration;
-import io.lakeport.console.ConsoleFiles;
-import io.lakeport.http.HealthRoutes;
-import io.lakeport.http.HttpServer;
-import io.lakeport.http.MetricsRoute;
-import io.lakeport.http.PowerBiRoute;
-import io.lakeport.http.QueryRoute;
-import io.lakeport.http.RefreshRoutes;
-import io.lakeport.http.Routes;
-import io.lakeport.metrics.Metrics;
-import io.lakeport.network.Listener;
-import io.lakeport.session.SqlEndpoint;
+import io.lakeport.config.StartException;
+import io.lakeport.session.SignIn;
+import io.lakeport.session.state.Services;
+import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.SyncSettings;
-import io.lakeport.tds.TdsServer;
-import io.lakeport.tls.CertificateRenewal;
-import java.net.InetAddress;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A running Lakeport: the one place where its parts are put together. */
+/** A running Lakeport. {@link Assembly} puts it together. */
 public final class Server implements AutoCloseable {
-    /** Newest first, which is the order to stop them in. */
-    private final Deque<Runnable> stops = new ArrayDeque<>();
+    private final Assembly assembly;
+    private volatile Assembly.@Nullable Running running;
+    private volatile boolean isStopping;
 
-    private final Supervisor supervisor = new Supervisor();
-
-    private @Nullable SqlEndpoint sql;
-    private Runnable drain = () -> {};
-    private int port;
-    private int httpPort;
-    private volatile boolean ready;
-
-    private Server() {}
+    private Server(Configuration configuration) {
+        assembly = new Assembly(configuration);
+    }
 
     /** Starts a server. If it has to make the administrator's password, it prints it. */
     public static Server start(Configuration configuration) {
@@ -56,95 +35,56 @@ public final class Server implements AutoCloseable {
     /** @param sync can put itself between the server and its storage, as tests of faults do */
     public static Server start(
             Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync) {
-        Server server = new Server();
+        Server server = new Server(configuration);
         try {
-            server.assemble(configuration, showGeneratedPassword, sync);
+            server.running = server.assembly.start(showGeneratedPassword, sync, server::isReady);
             return server;
+        } catch (LakehouseException | SQLException e) {
+            server.close();
+            throw new StartException(String.valueOf(e.getMessage()), e);
         } catch (RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    /** The quick checks come first, so that a mistake costs no wait and no password that is shown only once. */
-    private void assemble(
-            Configuration configuration, Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync) {
-        LocalFolders.check(configuration);
-        int cores = Runtime.getRuntime().availableProcessors();
-        Listener sqlListener = new Listener(configuration.host(), configuration.port(), "--port", cores);
-        stops.push(sqlListener::close);
-        BackgroundJob pings =
-                supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping);
-        stops.push(pings::close);
-        Listener httpListener = new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1);
-        stops.push(httpListener::close);
-        port = sqlListener.address().getPort();
-        httpPort = httpListener.address().getPort();
-        CertificateRenewal certificate = new CertificateRenewal(configuration, supervisor);
-        stops.push(certificate::close);
-        SSLContext tls = certificate.sslContext();
-
-        Routes routes = new Routes();
-        HealthRoutes.addTo(routes, this::isReady, supervisor::stalled);
-        stops.push(new HttpServer(httpListener, routes, tls)::close);
-
-        Metrics metrics = new Metrics();
-        stops.push(metrics::close);
-        SqlEndpoint endpoint = SqlEndpoint.start(configuration, showGeneratedPassword, sync, metrics, supervisor);
-        stops.push(endpoint::close);
-        sql = endpoint;
-        new RefreshRoutes(endpoint).addTo(routes);
-        new PowerBiRoute(endpoint, port).addTo(routes);
-        new QueryRoute(endpoint).addTo(routes);
-        new MetricsRoute(endpoint, metrics::prometheusText).addTo(routes);
-        ConsoleFiles.addTo(routes, port);
-        Predicate<InetAddress> mustEncrypt = client -> configuration.tls().required() && !client.isLoopbackAddress();
-        TdsServer tds = new TdsServer(
-                sqlListener,
-                endpoint,
-                new TdsServer.Security(tls, mustEncrypt, configuration.oidc()),
-                configuration.limits());
-        stops.push(tds::close);
-        // Once more, so that the pings end before the port that the TDS server closes.
-        stops.push(pings::close);
-        drain = () -> tds.drain(endpoint::drain);
-        ready = true;
-    }
-
+    /** Whether logins and statements work. */
     private boolean isReady() {
-        return ready && endpoint().ready();
+        return running != null && !isStopping && services().pipeline().engine().isReady() && services().store().isAvailable();
     }
 
-    public SqlEndpoint endpoint() {
-        return Objects.requireNonNull(sql);
+    public SignIn endpoint() {
+        return running().endpoint();
     }
 
-    public Supervisor supervisor() {
-        return supervisor;
+    public Services services() {
+        return endpoint().services();
+    }
+
+    public int port() {
+        return running().port();
+    }
+
+    public int httpPort() {
+        return running().httpPort();
+    }
+
+    private Assembly.Running running() {
+        return Objects.requireNonNull(running);
     }
 
     /** Lets the running requests end before it closes. */
     public synchronized void drainAndClose() {
-        if (ready) {
-            ready = false;
-            drain.run();
+        if (!isStopping) {
+            isStopping = true;
+            running().tds().drain(endpoint()::drain);
         }
         close();
     }
 
-    public int port() {
-        return port;
-    }
-
-    public int httpPort() {
-        return httpPort;
-    }
-
     @Override
     public synchronized void close() {
-        ready = false;
-        while (!stops.isEmpty()) {
-            stops.pop().run();
-        }
+        isStopping = true;
+        assembly.close();
     }
 }

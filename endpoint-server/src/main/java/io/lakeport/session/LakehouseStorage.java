@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cloud null if every location is local, so that nothing of object stores is loaded
  */
-record LakehouseStorage(SyncSettings settings, @Nullable CloudStorage cloud) implements AutoCloseable {
+public record LakehouseStorage(SyncSettings settings, @Nullable CloudStorage cloud) implements AutoCloseable {
     /** The last try may start just before the retries end, and then wait this long for an answer. */
     private static final Duration LAST_TRY = Duration.ofSeconds(15);
 
-    static LakehouseStorage of(Configuration configuration) {
+    public static LakehouseStorage of(Configuration configuration) {
         List<String> locations = new ArrayList<>(configuration.allowedLocations());
         configuration.lakehouses().values().forEach(lakehouse -> locations.add(lakehouse.location()));
         Stream.ofNullable(configuration.workspace()).forEach(locations::add);
@@ -53,7 +53,7 @@ record LakehouseStorage(SyncSettings settings, @Nullable CloudStorage cloud) imp
     }
 
     /** These folders, and the one that holds fetched files. */
-    List<Path> readable(List<Path> localRoots) {
+    public List<Path> readable(List<Path> localRoots) {
         return Stream.concat(localRoots.stream(), Stream.ofNullable(cloud).map(CloudStorage::cacheFolder))
                 .toList();
     }

@@ -19,7 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 
 /** The open sessions, by their values of {@code @@SPID}, and the limits on them and their requests. */
-final class Sessions implements AutoCloseable {
+public final class Sessions implements AutoCloseable {
     /** Tools take lower ids for SQL Server's own sessions. */
     private static final int FIRST = 51;
 

@@ -3,7 +3,6 @@ package io.lakeport.session;
 import io.lakeport.activity.Visit;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.checks.Checks;
 import io.lakeport.checks.Trial;
 import io.lakeport.error.BatchError;
 import io.lakeport.error.SignInError;
@@ -13,6 +12,7 @@ import io.lakeport.security.Authenticator;
 import io.lakeport.security.Bearer;
 import io.lakeport.security.Caller;
 import io.lakeport.security.token.TokenVerifier;
+import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
 import io.lakeport.session.state.Identity;
@@ -26,13 +26,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Turns a request to sign in into a session. */
-final class SignIn {
+public final class SignIn implements Endpoint {
     private final Services services;
     private final Authenticator authenticator;
     private final Optional<TokenVerifier> tokens;
     private final Sessions sessions;
 
-    SignIn(Services services, Authenticator authenticator, Optional<TokenVerifier> tokens) {
+    public SignIn(Services services, Authenticator authenticator, Optional<TokenVerifier> tokens) {
         this.tokens = tokens;
         this.services = services;
         this.authenticator = authenticator;
@@ -40,7 +40,8 @@ final class SignIn {
         services.store().onCommit(sessions::endInvalid);
     }
 
-    Session open(Login login) {
+    @Override
+    public Session open(Login login) {
         String name = "";
         String subject = "";
         try {
@@ -62,7 +63,7 @@ final class SignIn {
                 subject = " (token subject " + bearer.caller().subject() + ")";
                 validUntil = bearer.validUntil();
                 caller = authenticator.byToken(bearer);
-                checks().noteSignIn(bearer.caller());
+                services.checks().noteSignIn(bearer.caller());
             }
             Access access = new Access(services.catalog(), services.store().current(), caller);
             name = access.loginName();
@@ -88,19 +89,21 @@ final class SignIn {
         }
     }
 
-    Sessions sessions() {
+    /** Refuses new sessions and requests, and returns when those that are running have ended or been stopped. */
+    public void drain() {
+        services.checks().startNoMore();
+        sessions.drain();
+    }
+
+    public Sessions sessions() {
         return sessions;
     }
 
-    Services services() {
+    public Services services() {
         return services;
     }
 
-    Checks checks() {
-        return services.checks();
-    }
-
-    Session openForCheck(Access owner, Database database, Trial trial) {
+    public Session openForCheck(Access owner, Database database, Trial trial) {
         Visit.Client client = new Visit.Client("", "", "Lakeport check", false);
         return sessions.open(id -> new SessionState(
                         services,

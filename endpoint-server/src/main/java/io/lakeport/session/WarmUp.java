@@ -16,7 +16,7 @@ import io.lakeport.syntax.tree.Statement;
 import org.apache.calcite.rel.RelNode;
 
 /** Loads the classes of the parser, Calcite and the engine, which would otherwise cost the first query a second. */
-final class WarmUp {
+public final class WarmUp {
     private static final String QUERY = """
             SELECT a.name, SUM(b.amount * 2) AS total, RANK() OVER (ORDER BY COUNT(*)) AS place
             FROM (VALUES (1, 'a')) a(id, name) JOIN (VALUES (1, 2.5)) b(id, amount) ON a.id = b.id
@@ -24,7 +24,7 @@ final class WarmUp {
 
     private WarmUp() {}
 
-    static void run(Services services) {
+    public static void run(Services services) {
         Thread thread = WorkerThreads.factory("warm-up").newThread(() -> query(services));
         thread.start();
         try {

@@ -93,9 +93,11 @@ class ExhaustionTest {
     void afterAFatalErrorItIsRebuiltAndNotReadyMeanwhile() throws Exception {
         try (TestServer server = TestServer.start();
                 Sql sql = Sql.asAdministrator(server)) {
+            DuckDatabase database = server.server().services().pipeline().engine().database();
+            assertThatThrownBy(() -> invalidate(database)).hasMessageContaining("configuration has been locked");
+            database.unlock(List.of("debug_force_commit_failure", "debug_force_commit_revert_failure"));
             List<String> totals = sql.rows(TOTALS);
             sql.run("SELECT 1 AS n INTO #lost");
-            DuckDatabase database = server.server().endpoint().engine().database();
             CompletableFuture<Void> mayRebuild = new CompletableFuture<>();
             database.onRebuild(mayRebuild::join);
 

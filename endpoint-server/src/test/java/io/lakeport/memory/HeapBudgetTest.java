@@ -54,7 +54,7 @@ class HeapBudgetTest {
                                                 + " OPEN many; DECLARE @n int, @s varchar(100); FETCH ABSOLUTE 250000 FROM many INTO @n, @s; SELECT @n, @@CURSOR_ROWS"))
                         .containsExactly("50001 | 300000");
             }
-            Patience.until(() -> server.server().endpoint().heap().used() == 0);
+            Patience.until(() -> server.server().services().heap().used() == 0);
         }
     }
 }

@@ -85,7 +85,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     public Checks checks() {
-        return server.endpoint().checks();
+        return server.services().checks();
     }
 
     public Server server() {

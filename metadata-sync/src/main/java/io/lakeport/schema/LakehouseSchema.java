@@ -2,11 +2,13 @@ package io.lakeport.schema;
 
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableName;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.lookup.Lookup;
+import org.apache.calcite.util.NameMap;
 
 /** A lakehouse as a Calcite schema, with one sub-schema for each of its schemas. Its listings follow the watcher. */
 public final class LakehouseSchema extends AbstractSchema {
@@ -18,22 +20,24 @@ public final class LakehouseSchema extends AbstractSchema {
         this.lakehouse = lakehouse;
     }
 
-    public Lakehouse lakehouse() {
-        return lakehouse;
-    }
-
-    /** Resolves a two-part name by the rules of {@link Lakehouse#find}. */
+    /** Resolves a two-part name without a listing. Another letter case matches while only one table has it. */
     public Optional<DeltaTable> table(String schema, String table) {
-        return lakehouse.find(schema, table).map(DeltaTable::new);
+        return Optional.ofNullable(new FolderSchema(lakehouse, schema).getIgnoreCase(table))
+                .map(found -> (DeltaTable) found.entity());
     }
 
+    /** The tables of all sub-schemas, sorted: the same list until they change. */
+    public List<TableName> tableNames() {
+        return lakehouse.tableNames();
+    }
+
+    /** Made anew for each call, as Calcite's own would keep the first listing. */
     @Override
-    protected Map<String, Schema> getSubSchemaMap() {
-        Map<String, Schema> schemas = new TreeMap<>();
-        schemas.put(DEFAULT_SCHEMA, new FolderSchema(lakehouse, DEFAULT_SCHEMA));
-        for (TableName name : lakehouse.tableNames()) {
-            schemas.computeIfAbsent(name.schema(), schema -> new FolderSchema(lakehouse, schema));
-        }
-        return schemas;
+    public Lookup<? extends Schema> subSchemas() {
+        NameMap<Schema> schemas = new NameMap<>();
+        Stream.concat(Stream.of(DEFAULT_SCHEMA), tableNames().stream().map(TableName::schema))
+                .distinct()
+                .forEach(name -> schemas.put(name, new FolderSchema(lakehouse, name)));
+        return Lookup.of(schemas);
     }
 }

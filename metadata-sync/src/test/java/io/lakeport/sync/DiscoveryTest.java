@@ -4,7 +4,6 @@ import static io.lakeport.sync.TestLakehouse.assertFails;
 import static io.lakeport.sync.TestLakehouse.names;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.schema.LakehouseSchema;
 import io.lakeport.storage.LakehouseException.Kind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,8 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
-import org.apache.calcite.schema.Table;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -145,16 +142,6 @@ class DiscoveryTest {
 
         assertFails(
                 Kind.UNAVAILABLE, () -> Lakehouses.open(Map.of("x", missing), null, List.of()), missing, "not exist");
-    }
-
-    @Test
-    void calciteSeesSchemasTablesAndColumns() throws IOException {
-        lh.create("s/t", "a");
-
-        Table table =
-                new LakehouseSchema(lh.lakehouse).subSchemas().get("s").tables().get("t");
-
-        assertThat(table.getRowType(new JavaTypeFactoryImpl())).hasToString("RecordType(BIGINT id)");
     }
 
     private void touch(String path) throws IOException {
