@@ -107,7 +107,7 @@ record Alternatives(ConditionBinder conditions) {
                 .rows(rows, operands.stream().map(Expr::type).toList());
         RelNode keys = Plans.project(
                 known, Plans.columns(known).stream().map(Keys::equality).toList());
-        
+
         return Expr.call(
                 new SubQuery(SubQuery.Form.IN, keys, List.of()),
                 TsqlType.BIT,

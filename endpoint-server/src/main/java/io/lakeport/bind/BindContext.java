@@ -61,14 +61,17 @@ public final class BindContext {
     private BiConsumer<Expression, TsqlType> observer = (expression, type) -> {};
     private boolean describing;
     private boolean isInDynamicSql;
-    
+
     private int lastId;
     private int depth;
     private int queryCount;
     private int expressionCount;
 
     /** The two functions make the binders that call back into this, so that no package of theirs need know another. */
-    public BindContext(StatementContext statement, Function<BindContext, QueryBinding> queries, BiFunction<BindContext, Scope, ExpressionBinding> expressions) {
+    public BindContext(
+            StatementContext statement,
+            Function<BindContext, QueryBinding> queries,
+            BiFunction<BindContext, Scope, ExpressionBinding> expressions) {
         this.statement = statement;
         this.queries = queries;
         this.expressions = expressions;
@@ -108,9 +111,13 @@ public final class BindContext {
         return boundaries;
     }
 
-    StatementContext statement() { return statement; }
+    StatementContext statement() {
+        return statement;
+    }
 
- Scope root() { return root; }
+    Scope root() {
+        return root;
+    }
 
     /** The session, as the text in this scope sees it. */
     SystemFacts session(Scope scope) {
@@ -214,7 +221,8 @@ public final class BindContext {
                 || !scope.environment().filtering().isEmpty()) {
             return hints.timestamp();
         }
-        return statement.session()
+        return statement
+                .session()
                 .asOf()
                 .map(moment -> new Expression.Literal(new Value(TsqlType.datetimeoffset(7), moment)))
                 .orElse(null);
@@ -227,17 +235,20 @@ public final class BindContext {
                 : statement.environment().modules();
     }
 
-    QueryBinding queries() { return queries.apply(this); }
+    QueryBinding queries() {
+        return queries.apply(this);
+    }
 
-    ExpressionBinding expressions(Scope scope) { return expressions.apply(this, scope); }
+    ExpressionBinding expressions(Scope scope) {
+        return expressions.apply(this, scope);
+    }
 
     /** Starts a sub-query. */
     Correlation enter(Scope scope) {
         return switch (scope.clause()) {
             case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
             case AGGREGATE_ARGUMENT -> throw QueryError.NESTED_AGGREGATE.with();
-            case ROW, APPLY, HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT ->
-                new Correlation(scope, this::nextId);
+            case ROW, APPLY, HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT -> new Correlation(scope, this::nextId);
         };
     }
 
@@ -298,7 +309,6 @@ public final class BindContext {
     void mayNarrow(CatalogRows view) {
         catalogViews.add(view);
     }
-
 
     /** Tells the catalog views that have been bound which of their rows can matter to the plan. */
     void narrow(RelNode plan) {

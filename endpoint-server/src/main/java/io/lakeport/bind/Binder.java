@@ -95,7 +95,8 @@ public final class Binder {
     public void check(Policy.Filter filter, CatalogObject.Linked table) {
         context.readNothing();
         Relation rows = new TableReader(context, context.root(), table, null).rows(table.table());
-        new RowFilter(context, context.root().environment(), table).condition(filter, rows, ColumnSet.of(rows.columns()));
+        new RowFilter(context, context.root().environment(), table)
+                .condition(filter, rows, ColumnSet.of(rows.columns()));
     }
 
     /** The moment of {@code OPTION (FOR TIMESTAMP AS OF …)}, if the query has that hint. */
@@ -105,7 +106,6 @@ public final class Binder {
                         .moment(hint, context.root().environment())
                         .atOffset(ZoneOffset.UTC));
     }
-
 
     public Query.Hints hints() {
         return context.hints();

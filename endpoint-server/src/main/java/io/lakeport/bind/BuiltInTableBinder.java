@@ -123,6 +123,13 @@ record BuiltInTableBinder(BindContext context, Scope scope) {
     private Relation table(RelNode rows, List<String> names, List<Expr> values) {
         List<Expr> collated =
                 values.stream().map(context.expressions(scope)::collated).toList();
-        return new Relation(Plans.project(rows, collated), IntStream.range(0, names.size()).mapToObj(i -> new Column(names.get(i), collated.get(i).type(), collated.get(i).nullable())).toList());
+        return new Relation(
+                Plans.project(rows, collated),
+                IntStream.range(0, names.size())
+                        .mapToObj(i -> new Column(
+                                names.get(i),
+                                collated.get(i).type(),
+                                collated.get(i).nullable()))
+                        .toList());
     }
 }

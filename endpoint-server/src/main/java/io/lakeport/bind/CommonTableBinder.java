@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** Binds {@code WITH} clauses. As in SQL Server, each use of a CTE binds its definition anew. */
 final class CommonTableBinder {
- private CommonTableBinder() {}
+    private CommonTableBinder() {}
 
     static Scope define(List<Query.CommonTable> definitions, Scope around) {
         Scope scope = around;
@@ -34,5 +34,4 @@ final class CommonTableBinder {
                         .inner(table.query(), scope)
                         .named(table.name().last(), table.columns());
     }
-
 }

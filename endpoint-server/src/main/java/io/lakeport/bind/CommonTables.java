@@ -29,5 +29,4 @@ record CommonTables(List<Entry> entries) {
                 ? Names.match(name.last(), entries, Entry::name).stream().findFirst()
                 : Optional.empty();
     }
-
 }

@@ -104,12 +104,10 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
         Expr left = value(operand);
         Correlation edge = context.enter(scope);
         Relation rows = context.queries().singleColumn(query, edge);
-        Comparisons.Sides sides = comparisons().keys(left, rows.column(0), form.comparator().needsOrder());
+        Comparisons.Sides sides =
+                comparisons().keys(left, rows.column(0), form.comparator().needsOrder());
         return edge.subQuery(
-                TsqlType.BIT,
-                form,
-                Plans.project(rows.plan(), List.of(sides.right())),
-                List.of(sides.left()));
+                TsqlType.BIT, form, Plans.project(rows.plan(), List.of(sides.right())), List.of(sides.left()));
     }
 
     /** In {@code EXISTS} a star stands for no column in particular, so it needs neither a table nor to be grouped. */

@@ -17,7 +17,7 @@ import org.apache.calcite.rex.RexNode;
 final class Correlation {
     private final Scope outside;
     private final IntSupplier ids;
-    
+
     private final Map<Expr, Integer> parameters = new LinkedHashMap<>();
 
     Correlation(Scope outside, IntSupplier ids) {
@@ -43,7 +43,7 @@ final class Correlation {
         all.addAll(parameters.keySet());
         Optional<List<RexNode>> inlined =
                 form.equals(Operation.SubQuery.Form.SCALAR) ? Plans.inlined(plan, bindings()) : Optional.empty();
-        
+
         Expr result = Expr.call(new Operation.SubQuery(form, plan, List.copyOf(parameters.values())), type, all);
         // A constant stays a sub-query, as the rules for literals do not apply to it.
         return inlined.filter(values -> !parameters.isEmpty())

@@ -24,19 +24,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds scalar expressions in one scope. */
 record ExpressionBinder(BindContext context, Scope scope) implements ExpressionBinding, Expression.Visitor<Expr> {
- @Override
- public Expr bind(Condition condition) {
- return new ConditionBinder(context, scope).bind(condition);
- }
+    @Override
+    public Expr bind(Condition condition) {
+        return new ConditionBinder(context, scope).bind(condition);
+    }
 
- @Override
- public Expr bind(Expression expression) {
+    @Override
+    public Expr bind(Expression expression) {
         context.spend();
         return context.told(expression, collated(context.known(expression).orElseGet(() -> expression.accept(this))));
     }
 
     @Override
- public Expr collated(Expr bound) {
+    public Expr collated(Expr bound) {
         TsqlType type = bound.type();
         return type.isString() && type.strength() == Strength.DEFAULT
                 ? bound.retyped(type.collated(databaseCollation(), Strength.DEFAULT))
@@ -81,11 +81,9 @@ record ExpressionBinder(BindContext context, Scope scope) implements ExpressionB
 
     @Override
     public Expr visit(Expression.Case choice) {
-        
+
         return firstMatch(
-                choice.arms().stream()
-                        .map(arm -> bind(arm.condition()))
-                        .toList(),
+                choice.arms().stream().map(arm -> bind(arm.condition())).toList(),
                 choice.arms().stream().map(Expression.When::result).toList(),
                 choice.otherwise());
     }
@@ -129,7 +127,7 @@ record ExpressionBinder(BindContext context, Scope scope) implements ExpressionB
     }
 
     @Override
- public Collation collation(String name) {
+    public Collation collation(String name) {
         boolean isDefault = name.equalsIgnoreCase("DATABASE_DEFAULT") || name.equalsIgnoreCase("CATALOG_DEFAULT");
         return isDefault ? databaseCollation() : Collations.named(name);
     }

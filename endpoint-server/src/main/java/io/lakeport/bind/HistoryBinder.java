@@ -104,7 +104,8 @@ public final class HistoryBinder {
             throw (arguments.size() < fewest ? QueryError.TOO_FEW_ARGUMENTS : QueryError.TOO_MANY_ARGUMENTS)
                     .with(call.name());
         }
-        Expr written = context.casts().implicit(context.expressions(scope).bind(arguments.get(0)), TsqlType.NVARCHAR_MAX);
+        Expr written =
+                context.casts().implicit(context.expressions(scope).bind(arguments.get(0)), TsqlType.NVARCHAR_MAX);
         if (!(context.evaluate(written, scope).content() instanceof String name) || name.isBlank()) {
             throw QueryError.UNKNOWN_OBJECT.with("", "");
         }
@@ -115,7 +116,8 @@ public final class HistoryBinder {
     }
 
     private Opened open(Name name, Scope reader, boolean history) {
-        if (!(new TableBinder(context, scope).followed(name, Permission.SELECT) instanceof CatalogObject.Table object)) {
+        if (!(new TableBinder(context, scope).followed(name, Permission.SELECT)
+                instanceof CatalogObject.Table object)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         }
         TableReader admitted = new TableReader(
@@ -124,7 +126,8 @@ public final class HistoryBinder {
                 object,
                 history
                         ? new HistoryGuard(
-                                context.statement().access(), reader.environment().modules())
+                                context.statement().access(),
+                                reader.environment().modules())
                         : null);
         Snapshot current = new TimeTravel(context, scope).current(object.table());
         if (!context.readsNothing()) {

@@ -120,7 +120,8 @@ final class Inliner {
     }
 
     private Optional<Expr> branch(ControlFlow.If choice, List<Statement> rest, Map<String, Expr> variables) {
-        Expr condition = context.expressions(scope(choice.condition(), variables)).bind(choice.condition());
+        Expr condition =
+                context.expressions(scope(choice.condition(), variables)).bind(choice.condition());
         boolean guardsQuery = joined(
                         choice.children().stream()
                                 .filter(Statement.class::isInstance)

@@ -89,8 +89,7 @@ record RecursionBinder(BindContext context, Query.CommonTable table, Scope scope
         List<Expr> values = Plans.columns(lastStep);
         Expr steps = values.remove(values.size() - 1);
         Windows windows = new Windows(context::nextId);
-        Expr number =
-                windows.number(AggregateKind.ROW_NUMBER, List.of());
+        Expr number = windows.number(AggregateKind.ROW_NUMBER, List.of());
         RelNode rows = windows.build(lastStep, UnaryOperator.identity());
         values.add(windows.rewrite(Expr.sql(TsqlType.BIGINT, "{0} * " + STEP_RANGE + " + {1}", number, steps)));
         return Plans.project(rows, values);

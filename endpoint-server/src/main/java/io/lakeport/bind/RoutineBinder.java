@@ -43,7 +43,11 @@ record RoutineBinder(BindContext context, Scope scope) {
             List<Expr> operands = new ArrayList<>(arguments);
             operands.add(Expr.parameter(-1, Expr.constant(type, null)));
             return Expr.call(
-                    new Operation.Native(OperationKind.OPAQUE, new Template("describing " + function.module().id())), type, operands);
+                    new Operation.Native(
+                            OperationKind.OPAQUE,
+                            new Template("describing " + function.module().id())),
+                    type,
+                    operands);
         }
         boolean recurses = scope.environment().modules().contains(function.module());
         Expr result = (recurses
@@ -66,7 +70,8 @@ record RoutineBinder(BindContext context, Scope scope) {
         Expr json = context.readsNothing()
                 ? Expr.constant(TsqlType.VARCHAR_MAX, "[]")
                 : interpreted(inside, TsqlType.VARCHAR_MAX, arguments);
-        Expr each = Expr.sql(TsqlType.VARCHAR_MAX, "unnest(from_json({0}, '[\"JSON\"]'))", json).as(OperationKind.UNNEST);
+        Expr each = Expr.sql(TsqlType.VARCHAR_MAX, "unnest(from_json({0}, '[\"JSON\"]'))", json)
+                .as(OperationKind.UNNEST);
         RelNode rows =
                 context.plans().leaf(new RowSource.Generated(List.of(each.node())), List.of(TsqlType.VARCHAR_MAX));
         List<Expr> values = new ArrayList<>();
@@ -84,7 +89,9 @@ record RoutineBinder(BindContext context, Scope scope) {
         String identity = "function " + inside.module().orElseThrow().id() + " filtering " + inside.filtering();
         return Expr.call(
                 new Operation.Java(
-                        OperationKind.OPAQUE, identity, new Template(Operation.Java.CALL),
+                        OperationKind.OPAQUE,
+                        identity,
+                        new Template(Operation.Java.CALL),
                         context.statement().objects().interpret(inside)),
                 type,
                 arguments);

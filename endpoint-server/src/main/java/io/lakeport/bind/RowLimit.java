@@ -99,7 +99,8 @@ record RowLimit(BindContext context, Scope around) {
     }
 
     private Expr percentage(Expression written) {
-        Expr percent = settle(context.casts().implicit(context.expressions(around).bind(written), TsqlType.FLOAT));
+        Expr percent =
+                settle(context.casts().implicit(context.expressions(around).bind(written), TsqlType.FLOAT));
         if (percent.isNullConstant()) {
             throw QueryError.TOP_INVALID.with();
         } else if (percent.value().isPresent()

@@ -85,7 +85,10 @@ public record ScratchChanges(BindContext context, ScratchTable table) {
                         number,
                         whole(identity.increment())));
             } else {
-                values.add(positions.contains(i) ? rows.column(positions.indexOf(i)) : context.expressions(context.root()).bind(defaultOf(i)));
+                values.add(
+                        positions.contains(i)
+                                ? rows.column(positions.indexOf(i))
+                                : context.expressions(context.root()).bind(defaultOf(i)));
             }
         }
         RelNode numbered = windows.build(rows.plan(), UnaryOperator.identity());
@@ -140,8 +143,8 @@ public record ScratchChanges(BindContext context, ScratchTable table) {
             sources.add(0, target.written());
         }
         QueryBody select = new QueryBody.Select(false, top, items, sources, where, List.of(), null, List.of());
-        return new QueryBinder(context).stored(
-                new Query(target.exposing(table, with), select, List.of(), null, null, null, Query.Hints.NONE));
+        return new QueryBinder(context)
+                .stored(new Query(target.exposing(table, with), select, List.of(), null, null, null, Query.Hints.NONE));
     }
 
     private int assignable(String name, List<Integer> earlier, SqlException isIdentity) {

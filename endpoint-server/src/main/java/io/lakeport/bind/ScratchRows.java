@@ -26,7 +26,6 @@ import org.apache.calcite.rel.RelNode;
 
 /** Makes values fit to be stored in a scratch table: converted, computed, and checked against its constraints. */
 public final class ScratchRows {
-    
 
     private final BindContext context;
     private final Scope root;

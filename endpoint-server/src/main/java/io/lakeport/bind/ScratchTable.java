@@ -25,9 +25,8 @@ public record ScratchTable(
         TableDefinition definition,
         List<List<String>> uniqueIndexes,
         long nextIdentity) {
- /** The name under which a change finds the id of each row of its target. */
- static final String ROW_ID = "%%row id%%";
-
+    /** The name under which a change finds the id of each row of its target. */
+    static final String ROW_ID = "%%row id%%";
 
     public ScratchTable storedAs(String other) {
         return new ScratchTable(name, other, columns, definition, uniqueIndexes, nextIdentity);
@@ -64,6 +63,10 @@ public record ScratchTable(
         if (ids) {
             all.add(new Column(ROW_ID, TsqlType.BIGINT, false));
         }
-        return new Relation(plans.leaf(new RowSource.Scratch(storage, columns.size()), all.stream().map(Column::type).toList()), all);
+        return new Relation(
+                plans.leaf(
+                        new RowSource.Scratch(storage, columns.size()),
+                        all.stream().map(Column::type).toList()),
+                all);
     }
 }

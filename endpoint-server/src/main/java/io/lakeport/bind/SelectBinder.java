@@ -22,7 +22,8 @@ record SelectBinder(BindContext context, Query query, QueryBody.Select select) {
                 ? from.plan()
                 : Plans.filter(from.plan(), context.expressions(rows).bind(where));
 
-        GroupingSets grouping = GroupingSets.bind(select.groupBy(), context.expressions(rows.in(Clause.GROUP_BY))::bind);
+        GroupingSets grouping =
+                GroupingSets.bind(select.groupBy(), context.expressions(rows.in(Clause.GROUP_BY))::bind);
         Aggregation aggregation = new Aggregation(context::nextId, grouping);
         Windows windows =
                 new Windows(context::nextId, stepCount(from, false).stream().toList());

@@ -168,7 +168,9 @@ final class Serializing {
         List<Expr> operands = new ArrayList<>(List.of(row, Expr.constant(TsqlType.NVARCHAR_MAX, separator)));
         order.forEach(key -> operands.add(Plans.columns(rows).get(key.getFieldIndex())));
         AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
-                .withOrder(order.stream().map(key -> key.getDirection().isDescending()).toList());
+                .withOrder(order.stream()
+                        .map(key -> key.getDirection().isDescending())
+                        .toList());
         RelNode all = Plans.aggregate(
                 Plans.project(rows, operands),
                 0,

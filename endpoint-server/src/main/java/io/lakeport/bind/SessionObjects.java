@@ -23,8 +23,6 @@ public interface SessionObjects {
     /** Notes that the plan computes something from the session, so that no other statement may share its results. */
     void noteUnrepeatable();
 
-    
-
     /** The rows of {@code sys.dm_exec_describe_first_result_set}, for a batch and the declarations of its parameters. */
     Relation firstResult(String sql, String parameters);
 

@@ -71,7 +71,10 @@ record SetOperations(BindContext context, Scope scope) {
                 ? Expr.sql(
                         TsqlType.BIT,
                         "{0} = " + branches.size(),
-                        aggregation.add(TsqlType.INT, AggregateFunction.of(AggregateKind.COUNT).withDistinct(true), mark))
+                        aggregation.add(
+                                TsqlType.INT,
+                                AggregateFunction.of(AggregateKind.COUNT).withDistinct(true),
+                                mark))
                 : Expr.sql(TsqlType.BIT, "{0} = 0", aggregation.add(TsqlType.INT, AggregateKind.MAX, mark));
         RelNode groups = aggregation.build(all.plan());
         RelNode kept = Plans.filter(groups, aggregation.rewrite(keep));

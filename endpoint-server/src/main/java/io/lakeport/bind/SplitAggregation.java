@@ -36,13 +36,15 @@ final class SplitAggregation {
         // The value that is shown for a key is among the keys of the first phase already.
         TwoPhaseAggregate phases = TwoPhaseAggregate.of(
                         (Aggregate) Plans.aggregate(input, keys, sets, calls),
-                        call -> !(AggregateOperator.of(call).is(AggregateKind.FIRST) && call.getArgList().get(0) < keys))
+                        call -> !(AggregateOperator.of(call).is(AggregateKind.FIRST)
+                                && call.getArgList().get(0) < keys))
                 .orElseThrow();
         RelNode exact = phases.partial(input);
         List<Expr> columns = new ArrayList<>(Plans.columns(exact).subList(0, keys).stream()
                 .map(Keys::equality)
                 .toList());
         columns.addAll(Plans.columns(exact));
-        return Plans.aggregate(Plans.project(exact, columns), keys, sets, phases.finalCalls(key -> keys + key, 2 * keys));
+        return Plans.aggregate(
+                Plans.project(exact, columns), keys, sets, phases.finalCalls(key -> keys + key, 2 * keys));
     }
 }

@@ -90,7 +90,8 @@ record TableBinder(BindContext context, Scope scope) {
             return found(object, reader.rows(time.snapshot(table.table(), written.asOf())));
         } else if (object instanceof CatalogObject.Defined synonym && Synonyms.isSynonym(synonym)) {
             return found(object, new SynonymBinder(context, scope, synonym).table(written));
-        } else if (written.asOf() != null || (object instanceof CatalogObject.Linked && context.moment(scope) != null)) {
+        } else if (written.asOf() != null
+                || (object instanceof CatalogObject.Linked && context.moment(scope) != null)) {
             throw HistoryError.HAS_NO_PAST.with(name);
         } else if (object instanceof CatalogObject.Linked linked) {
             return found(object, new TableReader(context, scope, linked, null).rows(linked.table()));
@@ -164,7 +165,7 @@ record TableBinder(BindContext context, Scope scope) {
         }
         ScratchTable table = context.statement().objects().scratch(name);
         return new Found(
-                Name.of(name.last(), name.line()), table.scan(context.plans(),  context.changesRowsOf(written)));
+                Name.of(name.last(), name.line()), table.scan(context.plans(), context.changesRowsOf(written)));
     }
 
     private Found catalogView(Database database, CatalogView<?> view) {
@@ -173,7 +174,9 @@ record TableBinder(BindContext context, Scope scope) {
         List<Column> columns = view.columns(visible);
         CatalogRows found = new CatalogRows(view, visible);
         // One expansion of a function can serve several calls, with conditions of their own.
-        if (scope.environment().modules().equals(context.statement().environment().modules())) {
+        if (scope.environment()
+                .modules()
+                .equals(context.statement().environment().modules())) {
             context.mayNarrow(found);
         }
         RowSource rows = new RowSource.Known(context.readsNothing() ? List.of() : found);

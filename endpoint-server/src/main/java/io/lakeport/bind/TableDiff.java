@@ -89,7 +89,8 @@ record TableDiff(BindContext context, Database database, TableReader reader) {
                 List.of(Plans.accumulate(AggregateKind.SUM, TsqlType.BIGINT, List.of(width))));
         Expr sum = Plans.columns(groups).get(width);
         int id = context.nextId();
-        Expr copy = Expr.sql(TsqlType.BIGINT, "unnest(range(abs({0})))", Expr.parameter(id, sum)).as(OperationKind.REPEAT_ROW);
+        Expr copy = Expr.sql(TsqlType.BIGINT, "unnest(range(abs({0})))", Expr.parameter(id, sum))
+                .as(OperationKind.REPEAT_ROW);
         RelNode repeated = Plans.lateral(
                 Plans.filter(groups, Expr.sql(TsqlType.BIT, "{0} <> 0", sum)),
                 context.plans().leaf(new RowSource.Generated(List.of(copy.node())), List.of(TsqlType.BIGINT)),

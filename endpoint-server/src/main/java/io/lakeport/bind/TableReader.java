@@ -84,7 +84,7 @@ final class TableReader {
                 .toList();
         Relation raw =
                 new Relation(readable(context.plans().leaf(new RowSource.Remote(scan), scan.types()), source), columns);
-        
+
         if (context.readsNothing()) {
             return raw;
         }

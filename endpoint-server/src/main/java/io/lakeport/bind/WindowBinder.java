@@ -77,5 +77,4 @@ record WindowBinder(ExpressionBinding expressions, List<NamedWindow> named) {
         }
         return frame;
     }
-
 }

@@ -55,7 +55,8 @@ final class Windows {
         List<Expr> operands = new ArrayList<>(arguments);
         Stream.concat(apart.stream(), over.partition().stream()).forEach(key -> operands.add(Keys.equality(key)));
         over.order().forEach(key -> operands.add(Keys.order(key.value())));
-        List<Boolean> descending = over.order().stream().map(Ordered::descending).toList();
+        List<Boolean> descending =
+                over.order().stream().map(Ordered::descending).toList();
         Expr call = Expr.call(
                 new Operation.Over(function, apart.size() + over.partition().size(), descending, over.frame()),
                 type,

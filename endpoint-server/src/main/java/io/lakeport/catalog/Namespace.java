@@ -98,7 +98,7 @@ public record Namespace(Database database, State state) {
 
     public List<TableName> folders() {
         return database.schema()
-.map(LakehouseSchema::tableNames)
+                .map(LakehouseSchema::tableNames)
                 .or(() -> database.link().map(LinkedDatabase::tableNames))
                 .orElse(List.of());
     }

@@ -88,6 +88,7 @@ record ValueComparison(ColumnPair pair, Equality equality, Tolerance tolerance) 
     }
 
     private static Expr isDistinct(ColumnPair part) {
-        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", part.left(), part.right()).as(OperationKind.IS_DISTINCT_FROM);
+        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", part.left(), part.right())
+                .as(OperationKind.IS_DISTINCT_FROM);
     }
 }

@@ -51,6 +51,7 @@ final class AggregateSql {
     }
 
     private static String bound(Window.Bound bound) {
-        return (bound.hasOffset() ? bound.offset() + " " : "") + bound.kind().name().replace('_', ' ');
+        return (bound.hasOffset() ? bound.offset() + " " : "")
+                + bound.kind().name().replace('_', ' ');
     }
 }

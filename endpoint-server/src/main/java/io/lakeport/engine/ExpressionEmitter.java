@@ -247,7 +247,9 @@ final class ExpressionEmitter {
             for (int i = own; i < values.size(); i++) {
                 plan.outerValues().put(subQuery.parameters().get(i - own), values.get(i));
             }
-            RelNode wide = subQuery.isScalar() ? CorrelatedSums.widened(subQuery.plan()).orElse(null) : null;
+            RelNode wide = subQuery.isScalar()
+                    ? CorrelatedSums.widened(subQuery.plan()).orElse(null)
+                    : null;
             String query = plan.inner(
                     !subQuery.parameters().isEmpty(), () -> plan.query(wide == null ? subQuery.plan() : wide));
             if (wide != null) {
@@ -266,9 +268,10 @@ final class ExpressionEmitter {
             return switch (form.kind()) {
                 case SCALAR -> "";
                 case EXISTS -> "EXISTS ";
-                case ANY, ALL -> form.equals(Operation.SubQuery.Form.IN)
-                        ? row + "IN "
-                        : row + form.comparator().symbol() + " " + form.kind() + " ";
+                case ANY, ALL ->
+                    form.equals(Operation.SubQuery.Form.IN)
+                            ? row + "IN "
+                            : row + form.comparator().symbol() + " " + form.kind() + " ";
             };
         }
     }

@@ -124,8 +124,7 @@ final class JavaFunctions {
             memory.add(WORKSPACE_PER_BYTE * new RowChunk(rows, List.of(columns)).longestRow());
             write(entry.result(), apply(entry.function(), columns, rows, memory), output);
         } catch (RuntimeException e) {
-            throw new IllegalStateException(
-                    entry.owner().markFor(e instanceof SqlException error ? error.onRow() : e));
+            throw new IllegalStateException(entry.owner().markFor(e instanceof SqlException error ? error.onRow() : e));
         } catch (OutOfMemoryError e) {
             throw new IllegalStateException(entry.owner().markFor(ServerError.OUT_OF_MEMORY.with()));
         }

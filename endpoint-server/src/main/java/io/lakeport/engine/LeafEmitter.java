@@ -16,8 +16,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Writes the sources of a plan's rows as DuckDB SQL. */
-record LeafEmitter(
-        PlanEmitter plan, Map<Leaf, Scans.Fetched> fetched) {
+record LeafEmitter(PlanEmitter plan, Map<Leaf, Scans.Fetched> fetched) {
     /** More values than this are bound, which DuckDB reads much faster than it parses. */
     private static final int MOST_INLINE_VALUES = 64;
 

@@ -53,10 +53,7 @@ final class PlanEmitter {
     private int openCorrelations;
     private final Budget budget = new Budget();
 
-    PlanEmitter(
-            StatementResources resources,
-            JavaFunctions javaFunctions,
-            Map<Leaf, Scans.Fetched> fetched) {
+    PlanEmitter(StatementResources resources, JavaFunctions javaFunctions, Map<Leaf, Scans.Fetched> fetched) {
         this.resources = resources;
         this.javaFunctions = javaFunctions;
         leaves = new LeafEmitter(this, fetched);

@@ -31,7 +31,8 @@ record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
         try (StatementResources statement = new StatementResources()) {
             ColumnUsage.ofSources(plan).forEach((leaf, use) -> {
                 if (leaf.source() instanceof RowSource.Delta delta) {
-                    Cover<MergedCopies.Copy> cover = copies.cover(delta, fields(delta, use.columns()), statement, false);
+                    Cover<MergedCopies.Copy> cover =
+                            copies.cover(delta, fields(delta, use.columns()), statement, false);
                     statement.readings().put(leaf, reading(delta, use.columns(), cover));
                 } else if (leaf.source() instanceof RowSource.Remote remote) {
                     statement.readings().put(leaf, reading(remote, use.columns()));
@@ -54,17 +55,24 @@ record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
     }
 
     /** Empty for a source that DuckDB has at hand. */
-    private Optional<String> query(Leaf leaf, ImmutableBitSet columns, StatementResources statement, Cancellation cancellation) {
+    private Optional<String> query(
+            Leaf leaf, ImmutableBitSet columns, StatementResources statement, Cancellation cancellation) {
         if (leaf.source() instanceof RowSource.Delta delta) {
             List<Field> fields = fields(delta, columns);
             Cover<MergedCopies.Copy> cover = copies.cover(delta, fields, statement, true);
             statement.scans().add(new StatementResources.Scan(delta.snapshot(), delta.files()));
             statement.readings().put(leaf, reading(delta, columns, cover));
-            List<LocalCopy> copied = cover.pieces().stream().map(MergedCopies.Copy::file).toList();
-            return Optional.of(files.select(delta.snapshot(), cover.rest(), copied, fields, delta.stringLength(), statement));
+            List<LocalCopy> copied =
+                    cover.pieces().stream().map(MergedCopies.Copy::file).toList();
+            return Optional.of(
+                    files.select(delta.snapshot(), cover.rest(), copied, fields, delta.stringLength(), statement));
         } else if (leaf.source() instanceof RowSource.Changes changes) {
-            statement.scans().add(new StatementResources.Scan(changes.feed().end(), changes.feed().files()));
-            return Optional.of(files.selectChanges(changes.feed(), columns.asList(), changes.stringLength(), statement));
+            statement
+                    .scans()
+                    .add(new StatementResources.Scan(
+                            changes.feed().end(), changes.feed().files()));
+            return Optional.of(
+                    files.selectChanges(changes.feed(), columns.asList(), changes.stringLength(), statement));
         } else if (leaf.source() instanceof RowSource.Remote remote) {
             statement.readings().put(leaf, reading(remote, columns));
             List<TsqlType> types = PlanTypes.columns(leaf.getRowType());

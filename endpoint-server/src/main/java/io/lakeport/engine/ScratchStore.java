@@ -189,9 +189,7 @@ public final class ScratchStore {
                 quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
                 if (check != null) {
                     running = checking;
-                    try (var statement = connection.prepare(
-                                    checking,
-                                    engine.query(check, checking, cancellation));
+                    try (var statement = connection.prepare(checking, engine.query(check, checking, cancellation));
                             var rows = statement.query()) {
                         rows.nextChunk();
                         DriverInternals.checkError(rows);

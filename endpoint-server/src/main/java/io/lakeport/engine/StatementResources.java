@@ -32,7 +32,7 @@ final class StatementResources implements ScanContext, AutoCloseable {
     private final List<String> setUp = new ArrayList<>();
     private final Map<Leaf, Reading> readings = new LinkedHashMap<>();
     private final MemoryContext memory = MemoryContext.current().enter();
-    
+
     private int viewDepth;
     private volatile Cancellation cancellation = new Cancellation();
     private final Demand demand = new Demand(() -> cancellation.isCancelled());

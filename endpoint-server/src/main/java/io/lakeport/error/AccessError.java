@@ -4,7 +4,6 @@ import static io.lakeport.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {
     OBJECT_DENIED(229, 14, STATEMENT, "The %s permission was denied on the object '%s', database '%s', schema '%s'."),

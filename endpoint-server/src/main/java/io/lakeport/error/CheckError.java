@@ -2,7 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.STATEMENT;
 
-
 /** What goes wrong with checks. The numbers are those of SQL Server Agent's jobs, where it has a like case. */
 public enum CheckError implements ErrorCode {
     EXISTS(14261, "There is already a check named '%s' in this database."),

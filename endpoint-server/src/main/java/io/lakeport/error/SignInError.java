@@ -2,7 +2,6 @@ package io.lakeport.error;
 
 import static io.lakeport.error.ErrorCode.Reach.BATCH;
 
-
 /** Why an access token does not sign its bearer in. No message holds any part of the token. */
 public enum SignInError implements ErrorCode {
     NO_ISSUER("This server has no identity provider. Give a user and password."),

@@ -71,7 +71,8 @@ final class Batches implements AutoCloseable {
 
     private Optional<RelNode> merged(Aggregate aggregate) {
         return remoteTable(aggregate.getInput())
-                .flatMap(table -> TwoPhaseAggregate.of(aggregate).map(phases -> phases.finished(store(table, phases::partial))));
+                .flatMap(table ->
+                        TwoPhaseAggregate.of(aggregate).map(phases -> phases.finished(store(table, phases::partial))));
     }
 
     private RelNode withTopStored(RelNode node) {

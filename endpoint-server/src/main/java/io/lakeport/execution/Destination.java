@@ -44,7 +44,11 @@ sealed interface Destination {
     }
 
     /** A scratch table, which holds a cursor's rows too. It is changed wholly or not at all, and so filled once. */
-    record Table(ScratchStore store, Job job, ScratchStore.Write write, @Nullable RelNode check) implements Destination {
+    record Table(
+            ScratchStore store,
+            Job job,
+            ScratchStore.Write write,
+            @Nullable RelNode check) implements Destination {
         @Override
         public long fill(RelNode plan) {
             return store.write(write.withRows(plan), check, job);

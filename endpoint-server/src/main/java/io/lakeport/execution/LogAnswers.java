@@ -51,8 +51,6 @@ final class LogAnswers {
     /** Of more files than this, a mere count of rows is taken from the log unchecked, as no known writer miscounts. */
     private static final int MOST_COUNTS_CHECKED = 1000;
 
-    
-
     private final Aggregate aggregate;
     private final List<RelNode> steps;
     private final Leaf leaf;
@@ -92,11 +90,14 @@ final class LogAnswers {
         if (known == null) {
             return Optional.empty();
         }
-        TwoPhaseAggregate phases = TwoPhaseAggregate.of(aggregate, call -> !isDecidedBy(known, call)).orElse(null);
+        TwoPhaseAggregate phases = TwoPhaseAggregate.of(aggregate, call -> !isDecidedBy(known, call))
+                .orElse(null);
         if (phases == null || !known.contains(ImmutableBitSet.of(phases.keys()))) {
             return Optional.empty();
         }
-        List<Measured> measures = phases.partials().stream().flatMap(call -> measure(call).stream()).toList();
+        List<Measured> measures = phases.partials().stream()
+                .flatMap(call -> measure(call).stream())
+                .toList();
         if (measures.size() < phases.partials().size()) {
             return Optional.empty();
         }

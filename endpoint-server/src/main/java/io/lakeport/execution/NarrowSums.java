@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class NarrowSums {
     private static final int DIGITS = 18;
-    private static final Map<OperationKind, String> SYMBOLS = Map.of(OperationKind.ADD, "+", OperationKind.SUBTRACT, "-", OperationKind.MULTIPLY, "*");
+    private static final Map<OperationKind, String> SYMBOLS =
+            Map.of(OperationKind.ADD, "+", OperationKind.SUBTRACT, "-", OperationKind.MULTIPLY, "*");
 
     private final RelNode input;
 
@@ -66,7 +67,7 @@ final class NarrowSums {
         return aggregate.getAggCallList().stream()
                 .filter(call -> call.getArgList().contains(column))
                 .map(AggregateOperator::of)
-.allMatch(function -> function.is(AggregateKind.SUM) || function.is(AggregateKind.COUNT));
+                .allMatch(function -> function.is(AggregateKind.SUM) || function.is(AggregateKind.COUNT));
     }
 
     private Optional<Narrow> narrow(Expr value) {
@@ -83,7 +84,9 @@ final class NarrowSums {
             return operand(value, new BigDecimal(number.toString()).abs());
         } else if (PlanOperator.isLossless(value.node())) {
             return narrow(Expr.of(((RexCall) value.node()).getOperands().get(0)));
-        } else if (operation instanceof Operation.Native call && type.is(TypeKind.DECIMAL) && SYMBOLS.containsKey(call.kind())) {
+        } else if (operation instanceof Operation.Native call
+                && type.is(TypeKind.DECIMAL)
+                && SYMBOLS.containsKey(call.kind())) {
             // DuckDB computes it alone, so nothing is rounded.
             List<RexNode> operands = ((RexCall) value.node()).getOperands();
             return narrow(Expr.of(operands.get(0)))

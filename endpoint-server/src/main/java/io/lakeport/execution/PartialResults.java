@@ -138,8 +138,8 @@ final class PartialResults implements AutoCloseable {
                 job.effort().note(Effort.Saving.PARTIAL_RESULTS);
             }
             if (computes) {
-                return Optional.of(
-                        phases.finished(completed(cover).stream().map(this::leaf).toList()));
+                return Optional.of(phases.finished(
+                        completed(cover).stream().map(this::leaf).toList()));
             }
             List<RelNode> parts =
                     new ArrayList<>(cover.pieces().stream().map(this::leaf).toList());

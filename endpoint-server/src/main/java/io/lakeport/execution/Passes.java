@@ -59,7 +59,9 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
     }
 
     boolean hasStoredResult(RelNode plan) {
-        return resultKey(plan).flatMap(key -> cache.get(key, StoredResult.class)).isPresent();
+        return resultKey(plan)
+                .flatMap(key -> cache.get(key, StoredResult.class))
+                .isPresent();
     }
 
     /** Gives the sink the stored result, or else what is computed, which is then stored. */

@@ -39,7 +39,8 @@ public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
         }
         Passes passes = new Passes(engine, cache, spark, reuse, job);
         RelNode plan = optimize(bound, passes);
-        return passes.replayOrCompute(plan, sink, rows -> compute(plan, passes, new Destination.Sink(engine, job, rows)));
+        return passes.replayOrCompute(
+                plan, sink, rows -> compute(plan, passes, new Destination.Sink(engine, job, rows)));
     }
 
     /** For rows that the server holds already, such as a cursor's or a system procedure's. */
@@ -50,18 +51,21 @@ public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
     /** Changes a scratch table by a plan's rows, and returns their number. */
     public long write(ScratchStore.Write write, @Nullable RelNode check, Reuse reuse, Job job) {
         Passes passes = new Passes(engine, cache, spark, reuse, job);
-        return compute(optimize(write.rows(), passes), passes, new Destination.Table(engine.scratch(), job, write, check));
+        return compute(
+                optimize(write.rows(), passes), passes, new Destination.Table(engine.scratch(), job, write, check));
     }
 
     /** The steps that {@link #run} would take now, a line each. It reads no data. */
     public List<String> explain(RelNode bound, Reuse reuse, Job job, boolean showsCounts) {
         Passes passes = new Passes(engine, cache, spark, reuse, job);
         RelNode plan = optimize(bound, passes);
-        List<String> lines = new ArrayList<>(passes.hasStoredResult(plan) ? List.of("Stored result, in place of:") : List.of());
+        List<String> lines =
+                new ArrayList<>(passes.hasStoredResult(plan) ? List.of("Stored result, in place of:") : List.of());
         plan = narrow(plan, passes);
         Map<Leaf, Reading> readings = new HashMap<>();
         // That a scan is large enough for Spark or for partial results tells how many rows the conditions have left.
-        Optional<SparkStatement> sent = showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
+        Optional<SparkStatement> sent =
+                showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
         try (PartialResults partials = passes.partialResults(false)) {
             if (sent.isPresent()) {
                 readings.putAll(sent.get().readings());

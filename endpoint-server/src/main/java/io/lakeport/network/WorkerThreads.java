@@ -9,7 +9,7 @@ import java.util.concurrent.ThreadFactory;
 public final class WorkerThreads {
     private static final long STACK_BYTES = 64L << 20;
 
- private WorkerThreads() {}
+    private WorkerThreads() {}
 
     public static ExecutorService named(String name) {
         return Executors.newCachedThreadPool(factory(name));

@@ -86,7 +86,8 @@ public record Arithmetic(Casts casts) {
         // DuckDB overflows on the remainder of a type's lowest number by -1.
         String template =
                 operator == Operator.MODULO ? "{0} % CASE {1} WHEN -1 THEN 1 ELSE {1} END" : "{0} " + symbol + " {1}";
-        return Expr.fold(type, operands, exact).orElseGet(() -> Expr.sql(type, template, operands).as(operator.kind()));
+        return Expr.fold(type, operands, exact)
+                .orElseGet(() -> Expr.sql(type, template, operands).as(operator.kind()));
     }
 
     private static int bits(TsqlType type) {
@@ -121,7 +122,8 @@ public record Arithmetic(Casts casts) {
             return result;
         };
         return Expr.fold(type, operands, exact)
-                .orElseGet(() -> Expr.sql(type, "{0} " + operator.symbol() + " {1}", operands).as(operator.kind()));
+                .orElseGet(() -> Expr.sql(type, "{0} " + operator.symbol() + " {1}", operands)
+                        .as(operator.kind()));
     }
 
     private Expr concatenate(Operator operator, Expr left, Expr right, TsqlType common) {

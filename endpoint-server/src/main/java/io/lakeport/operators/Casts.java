@@ -68,12 +68,14 @@ public record Casts(ConversionOptions options) {
         }
         Optional<String> lossless = value.value().isPresent() ? Optional.empty() : NativeCasts.lossless(from, to);
         if (lossless.isPresent()) {
-            return Expr.call(new Operation.Native(OperationKind.WIDEN, new Template(lossless.get())), to, List.of(value));
+            return Expr.call(
+                    new Operation.Native(OperationKind.WIDEN, new Template(lossless.get())), to, List.of(value));
         }
         RowFunction exact = row -> Conversions.convert(row.get(0), from, to, how);
         String identity = "convert " + how.style() + " " + orNull;
         String sql = NativeCasts.shortcut(from, to, how.style());
-        return Expr.java(identity, to, List.of(value), sql, orNull ? tolerant(exact) : exact).as(OperationKind.CONVERT);
+        return Expr.java(identity, to, List.of(value), sql, orNull ? tolerant(exact) : exact)
+                .as(OperationKind.CONVERT);
     }
 
     /** A Delta column can hold years that T-SQL lacks, and no conversion of those succeeds. */

@@ -57,7 +57,8 @@ public record Comparisons(Casts casts) {
 
     public Expr isDistinct(Expr left, Expr right) {
         Sides sides = keys(left, right, false);
-        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", sides.left(), sides.right()).as(OperationKind.IS_DISTINCT_FROM);
+        return Expr.sql(TsqlType.BIT, "{0} IS DISTINCT FROM {1}", sides.left(), sides.right())
+                .as(OperationKind.IS_DISTINCT_FROM);
     }
 
     /** {@code IN}. Constants go into one list for each type, so that a long list stays one step. */

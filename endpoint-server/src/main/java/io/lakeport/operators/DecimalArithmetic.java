@@ -61,15 +61,20 @@ public final class DecimalArithmetic {
     private static Expr compute(Operator operator, Expr left, Expr right, TsqlType type) {
         String sql = type.is(TypeKind.DECIMAL) ? nativeSql(operator, left.type(), right.type(), type) : JAVA;
         return Expr.java(operator.name(), type, List.of(left, right), sql, row -> {
-            BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
-            if (result.precision() > type.precision()) {
-                throw DataError.ARITHMETIC_OVERFLOW.with("expression", type.is(TypeKind.DECIMAL) ? "numeric" : type);
-            }
-            return type.is(TypeKind.DECIMAL)
-                    ? result
-                    : Conversions.convert(
-                            result, TsqlType.decimal(MAX_PRECISION, type.scale()), type, ConversionOptions.DEFAULT);
-        }).as(operator.kind());
+                    BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
+                    if (result.precision() > type.precision()) {
+                        throw DataError.ARITHMETIC_OVERFLOW.with(
+                                "expression", type.is(TypeKind.DECIMAL) ? "numeric" : type);
+                    }
+                    return type.is(TypeKind.DECIMAL)
+                            ? result
+                            : Conversions.convert(
+                                    result,
+                                    TsqlType.decimal(MAX_PRECISION, type.scale()),
+                                    type,
+                                    ConversionOptions.DEFAULT);
+                })
+                .as(operator.kind());
     }
 
     /** DuckDB's own arithmetic, where it loses no digit that T-SQL keeps. */

@@ -56,14 +56,19 @@ public final class Keys {
     /** The string without the differences that the collation ignores, and with its trailing spaces. */
     public static Expr folded(Expr text, Collation collation) {
         Expr plain = collation.ignoresAccents() ? Expr.sql(TsqlType.VARCHAR_MAX, "strip_accents({0})", text) : text;
-        return collation.ignoresCase() ? Expr.sql(TsqlType.VARCHAR_MAX, "lower({0})", plain).as(OperationKind.FOLD_CASE) : plain;
+        return collation.ignoresCase()
+                ? Expr.sql(TsqlType.VARCHAR_MAX, "lower({0})", plain).as(OperationKind.FOLD_CASE)
+                : plain;
     }
 
     static Expr trimmed(Expr text) {
         List<Expr> operands = List.of(text);
         return Expr.fold(TsqlType.VARCHAR_MAX, operands, row -> row.isNull(0) ? null : trim(row.text(0)))
                 // Without its second argument rtrim strips other blanks too.
-                .orElseGet(() -> Expr.call(new Operation.Native(OperationKind.TRIM, new Template("rtrim({0}, ' ')")), TsqlType.VARCHAR_MAX, operands));
+                .orElseGet(() -> Expr.call(
+                        new Operation.Native(OperationKind.TRIM, new Template("rtrim({0}, ' ')")),
+                        TsqlType.VARCHAR_MAX,
+                        operands));
     }
 
     /** Without its trailing spaces. */

@@ -103,7 +103,8 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
 
     /** A Java function that sees null operands too. */
     public static Expr javaOnNulls(String identity, TsqlType type, List<Expr> operands, RowFunction function) {
-        Operation operation = new Operation.Java(OperationKind.OPAQUE, identity, new Template(Operation.Java.CALL), function);
+        Operation operation =
+                new Operation.Java(OperationKind.OPAQUE, identity, new Template(Operation.Java.CALL), function);
         return fold(type, operands, function).orElseGet(() -> call(operation, type, operands));
     }
 
@@ -170,8 +171,8 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
         } else if (operation instanceof Operation.Java java) {
             operation = new Operation.Java(kind, java.identity(), java.template(), java.function());
         }
-        return withNode(PlanTypes.REX.makeCall(
-                node.getType(), new PlanOperator(operation), ((RexCall) node).getOperands()));
+        return withNode(
+                PlanTypes.REX.makeCall(node.getType(), new PlanOperator(operation), ((RexCall) node).getOperands()));
     }
 
     /** The value, if this is a constant. */
@@ -211,8 +212,9 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
             return this;
         }
         return value().map(value -> constant(newType, value.content()))
-                .orElseGet(() -> call(new Operation.Native(OperationKind.WIDEN, Template.OPERAND), newType, List.of(this))
-                        .withNullable(nullable));
+                .orElseGet(
+                        () -> call(new Operation.Native(OperationKind.WIDEN, Template.OPERAND), newType, List.of(this))
+                                .withNullable(nullable));
     }
 
     public Expr withNullable(boolean canBeNull) {

@@ -53,7 +53,8 @@ public final class Logic {
         }
         template.append(" ELSE {" + operands.size() + "} END");
         operands.add(last);
-        return Expr.sql(otherwise.type(), template.toString(), operands).as(OperationKind.CASE)
+        return Expr.sql(otherwise.type(), template.toString(), operands)
+                .as(OperationKind.CASE)
                 .withNullable(otherwise.nullable() || results.stream().anyMatch(Expr::nullable));
     }
 

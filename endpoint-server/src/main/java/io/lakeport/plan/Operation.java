@@ -129,7 +129,9 @@ public sealed interface Operation {
 
         /** Whether it tests one value against rows that no outer value decides. */
         public boolean isPlainIn() {
-            return form.equals(Form.IN) && parameters.isEmpty() && plan.getRowType().getFieldCount() == 1;
+            return form.equals(Form.IN)
+                    && parameters.isEmpty()
+                    && plan.getRowType().getFieldCount() == 1;
         }
 
         @Override

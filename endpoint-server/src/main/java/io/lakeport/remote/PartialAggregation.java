@@ -25,14 +25,14 @@ import org.apache.calcite.util.ImmutableBitSet;
  * division of an average never depend on the source.
  */
 record PartialAggregation(Aggregate aggregate, Fragment rows) {
-    
 
     Optional<RelNode> plan() {
         String count = rows.dialect().count().orElse(null);
         if (count == null) {
             return Optional.empty();
         }
-        TwoPhaseAggregate phases = TwoPhaseAggregate.of(aggregate, call -> total(call, count).isPresent())
+        TwoPhaseAggregate phases = TwoPhaseAggregate.of(
+                        aggregate, call -> total(call, count).isPresent())
                 .orElse(null);
         if (phases == null) {
             return Optional.empty();

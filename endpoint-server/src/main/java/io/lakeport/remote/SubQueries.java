@@ -18,7 +18,6 @@ import org.apache.calcite.sql.SqlKind;
  * @param planner gives the fragment of a sub-query's plan, from the terms of its parameters
  */
 record SubQueries(BiFunction<RelNode, Map<Integer, Term>, Optional<Fragment>> planner) {
-    
 
     /** The query with the condition, if its source can run all of the sub-query. */
     Optional<RemoteQuery> narrow(RemoteQuery outer, RexNode condition, Terms terms) {

@@ -19,7 +19,6 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public final class DeltaColumns {
     private static final int LONGEST_BOUNDED = 8000;
     private static final int BYTES_PER_CHARACTER = 4;
-    
 
     static final Field CHANGE_TYPE = Field.of("_change_type", Primitive.STRING);
     static final Field COMMIT_VERSION = Field.of("_commit_version", Primitive.LONG);

@@ -88,9 +88,10 @@ public final class MaskFunction {
         Expr from = Expr.constant(TsqlType.FLOAT, low.doubleValue());
         Expr span = Expr.constant(TsqlType.FLOAT, high.subtract(low).doubleValue());
         return Expr.sql(
-                TsqlType.FLOAT,
-                type.isInteger() ? "{0} + floor(random() * ({1} + 1))" : "{0} + random() * {1}",
-                from,
-                span).as(OperationKind.RANDOM);
+                        TsqlType.FLOAT,
+                        type.isInteger() ? "{0} + floor(random() * ({1} + 1))" : "{0} + random() * {1}",
+                        from,
+                        span)
+                .as(OperationKind.RANDOM);
     }
 }

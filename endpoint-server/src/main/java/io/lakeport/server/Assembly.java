@@ -114,15 +114,21 @@ final class Assembly implements AutoCloseable {
 
     private SignIn endpoint(Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics)
             throws SQLException {
-        Optional<TokenVerifier> tokens = Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
+        Optional<TokenVerifier> tokens =
+                Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
         Services services = services(sync);
         new Administrator(services.store()).setUp(configuration.saPassword(), showGeneratedPassword);
         WarmUp.run(services);
         services.activity().onQueryEnded(QueryLog::ended);
-        SignIn endpoint = new SignIn(services, new Authenticator(services.catalog(), services.store(), services.passwords()), tokens);
+        SignIn endpoint = new SignIn(
+                services, new Authenticator(services.catalog(), services.store(), services.passwords()), tokens);
         keep(endpoint.sessions());
         services.checks().start(endpoint::openForCheck, configuration.cache().purgeInterval(), supervisor);
-        metrics.watch(services.activity(), services.catalog().lakehouses(), services.pipeline().cache(), services.checks());
+        metrics.watch(
+                services.activity(),
+                services.catalog().lakehouses(),
+                services.pipeline().cache(),
+                services.checks());
         metrics.watch(supervisor, services.audit());
         metrics.watch(services.heap());
         return endpoint;
@@ -148,14 +154,17 @@ final class Assembly implements AutoCloseable {
                 audit,
                 keep(new Checks(catalog, store, runs, configuration.checks())),
                 new Passwords(),
-                new HeapBudget(configuration.limits().heap().most(), configuration.limits().heap().perLogin()),
+                new HeapBudget(
+                        configuration.limits().heap().most(),
+                        configuration.limits().heap().perLogin()),
                 supervisor);
     }
 
     private Catalog catalog(SyncSettings sync) {
         Map<String, String> locations = new LinkedHashMap<>();
         configuration.lakehouses().forEach((name, lakehouse) -> locations.put(name, lakehouse.location()));
-        Lakehouses lakehouses = keep(Lakehouses.open(locations, configuration.workspace(), configuration.allowedLocations(), sync, supervisor));
+        Lakehouses lakehouses = keep(Lakehouses.open(
+                locations, configuration.workspace(), configuration.allowedLocations(), sync, supervisor));
         List<LinkedDatabase> links = configuration.links().entrySet().stream()
                 .map(link -> keep(new LinkedDatabase(link.getKey(), link.getValue())))
                 .toList();
@@ -163,12 +172,15 @@ final class Assembly implements AutoCloseable {
     }
 
     private QueryPipeline pipeline(Lakehouses lakehouses, LakehouseStorage storage) throws SQLException {
-        Cache cache = new Cache(configuration.cache().memory(), configuration.cache().disk());
+        Cache cache =
+                new Cache(configuration.cache().memory(), configuration.cache().disk());
         Path workFolder = keep(workFolder()).path();
-        Engine engine = keep(new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache));
+        Engine engine = keep(
+                new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache));
         lakehouses.followReadableRoots(roots -> engine.allowReading(storage.readable(roots)));
         keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval(), supervisor));
-        Optional<Spark> spark = Optional.ofNullable(configuration.spark()).map(settings -> keep(new Spark(settings, lakehouses, supervisor)));
+        Optional<Spark> spark = Optional.ofNullable(configuration.spark())
+                .map(settings -> keep(new Spark(settings, lakehouses, supervisor)));
         return new QueryPipeline(engine, cache, spark);
     }
 

@@ -50,7 +50,10 @@ public final class Server implements AutoCloseable {
 
     /** Whether logins and statements work. */
     private boolean isReady() {
-        return running != null && !isStopping && services().pipeline().engine().isReady() && services().store().isAvailable();
+        return running != null
+                && !isStopping
+                && services().pipeline().engine().isReady()
+                && services().store().isAvailable();
     }
 
     public SignIn endpoint() {

@@ -29,7 +29,9 @@ record BatchInterpreter(Frame frame) implements Interpreter {
 
     @Override
     public Relation firstResult(Evaluation statement, String sql, String parameters) {
-        return new DescribingFunction(frame, statement.catalog(), statement.binder().plans()).describe(sql, parameters);
+        return new DescribingFunction(
+                        frame, statement.catalog(), statement.binder().plans())
+                .describe(sql, parameters);
     }
 
     @Override
@@ -56,7 +58,9 @@ record BatchInterpreter(Frame frame) implements Interpreter {
             Object given = frame.evaluate(evaluation -> evaluation.convert(status, TsqlType.INT))
                     .content();
             return OptionalInt.of(
-                    given instanceof Long number ? number.intValue() : Math.min(0, HIGHEST_NOTICE - frame.worstSeverity()));
+                    given instanceof Long number
+                            ? number.intValue()
+                            : Math.min(0, HIGHEST_NOTICE - frame.worstSeverity()));
         } catch (SqlException e) {
             if (frame.cancellation().isCancelled() || e.reach() == Reach.BATCH || frame.abortsTransaction(e)) {
                 throw e;
@@ -103,7 +107,8 @@ record BatchInterpreter(Frame frame) implements Interpreter {
                 ? "SELECT"
                 : statement instanceof Statement.WaitFor ? "WAITFOR" : "";
         frame.session().publish();
-        frame.session().request()
+        frame.session()
+                .request()
                 .filter(request -> !command.isEmpty() || request.command().isEmpty())
                 .ifPresent(request -> request.setCommand(command.isEmpty() ? "EXECUTE" : command));
     }
@@ -138,5 +143,4 @@ record BatchInterpreter(Frame frame) implements Interpreter {
             }
         }
     }
-
 }

@@ -115,7 +115,9 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
                 Services services = declarer.session().services();
                 MemoryContext memory = declarer.session().memory();
                 return new ReadAhead(
-                        new CursorRows(services.scratch(), result, evaluation::write, memory), services.pipeline(), memory);
+                        new CursorRows(services.scratch(), result, evaluation::write, memory),
+                        services.pipeline(),
+                        memory);
             });
         };
     }

@@ -26,9 +26,8 @@ record DiagnosisRunner(Frame frame) {
     private static final int TABLE_READ = 3615;
     private static final int TIME_TAKEN = 3612;
     private static final List<Column> PLAN = List.of(new Column("StmtText", TsqlType.NVARCHAR_MAX, false));
-    private static final List<SetOption> SHOWING = List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
-
-    
+    private static final List<SetOption> SHOWING =
+            List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
 
     Flow run(Diagnosis statement) {
         if (statement instanceof Diagnosis.Explain explain) {
@@ -58,7 +57,9 @@ record DiagnosisRunner(Frame frame) {
                 || !(showsPlans || options.isOn(SetOption.NOEXEC) || options.isOn(SetOption.PARSEONLY))) {
             return Optional.empty();
         } else if (!showsPlans) {
-            if (statement instanceof Statement.Select select && !options.isOn(SetOption.PARSEONLY) && givesRows(select)) {
+            if (statement instanceof Statement.Select select
+                    && !options.isOn(SetOption.PARSEONLY)
+                    && givesRows(select)) {
                 frame.evaluate(evaluation -> evaluation.binder().bind(select.query()));
             }
         } else if (statement instanceof Statement.Declare

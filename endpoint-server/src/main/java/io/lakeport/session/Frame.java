@@ -34,10 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** One running batch, module or piece of dynamic SQL: its variables, and what becomes of its errors. */
 final class Frame {
     /** The number of a {@code RAISERROR} that gives its own text. */
- static final int USER_ERROR = 50_000;
+    static final int USER_ERROR = 50_000;
 
- private static final int MAX_NESTING = 32;
-    
+    private static final int MAX_NESTING = 32;
 
     /**
      * Where a frame stands among its callers.
@@ -56,15 +55,22 @@ final class Frame {
     private final Cancellation cancellation;
     private final Variables variables;
     private final Position position;
- private final Function<Frame, Interpreter> interpreters;
+    private final Function<Frame, Interpreter> interpreters;
     private int openTries;
     private int worstSeverity;
 
     /** The outermost frame of a request. */
- Frame(SessionState session, Response response, Cancellation cancellation, Function<Frame, Interpreter> interpreters) { this(interpreters, session, response, cancellation, new Variables(), new Position(0, false, null, null));
+    Frame(
+            SessionState session,
+            Response response,
+            Cancellation cancellation,
+            Function<Frame, Interpreter> interpreters) {
+        this(interpreters, session, response, cancellation, new Variables(), new Position(0, false, null, null));
     }
 
-    private Frame(Function<Frame, Interpreter> interpreters, SessionState session,
+    private Frame(
+            Function<Frame, Interpreter> interpreters,
+            SessionState session,
             Response response,
             Cancellation cancellation,
             Variables variables,
@@ -74,14 +80,14 @@ final class Frame {
         this.cancellation = cancellation;
         this.variables = variables;
         this.position = position;
- this.interpreters = interpreters;
+        this.interpreters = interpreters;
     }
 
     Interpreter interpreter() {
- return interpreters.apply(this);
- }
+        return interpreters.apply(this);
+    }
 
- SessionState session() {
+    SessionState session() {
         return session;
     }
 
@@ -119,14 +125,14 @@ final class Frame {
     }
 
     boolean callerCatches() {
- return position.callerCatches();
- }
+        return position.callerCatches();
+    }
 
- int worstSeverity() {
- return worstSeverity;
- }
+    int worstSeverity() {
+        return worstSeverity;
+    }
 
- /** A frame for dynamic SQL or a system procedure, which has only the caller's own rights. */
+    /** A frame for dynamic SQL or a system procedure, which has only the caller's own rights. */
     Frame callee() {
         return callee(null);
     }
@@ -142,7 +148,9 @@ final class Frame {
 
     /** This frame, with its results going elsewhere. */
     Frame sendingTo(Response other) {
-        return new Frame(interpreters, session,
+        return new Frame(
+                interpreters,
+                session,
                 other,
                 cancellation,
                 variables,
@@ -153,7 +161,9 @@ final class Frame {
     Frame frozen() {
         Variables kept = variables.frozen();
         Environment names = environment(session.access()).withVariables(valuesOf(kept));
-        return new Frame(interpreters, session,
+        return new Frame(
+                interpreters,
+                session,
                 new SilentResponse(),
                 new Cancellation(),
                 kept,
@@ -274,5 +284,4 @@ final class Frame {
         boolean isRaised = error.number() == USER_ERROR && error.reach() == Reach.STATEMENT;
         return session.options().isOn(SetOption.XACT_ABORT) && error.reach() != Reach.SCOPE && !isRaised;
     }
-
 }

@@ -129,7 +129,10 @@ final class FunctionInterpreter implements RowFunction {
         HeldRows held = new HeldRows(table.types());
         RowSource source =
                 new RowSource.Scratch(table.storage(), table.columns().size());
-        caller.session().services().pipeline().run(new Plans().leaf(source, table.types()), caller.cancellation(), held);
+        caller.session()
+                .services()
+                .pipeline()
+                .run(new Plans().leaf(source, table.types()), caller.cancellation(), held);
         MemoryContext.current().add(COPIES_OF_ROWS * Sizes.of(held.rows()));
         ArrayNode rows = JsonNodeFactory.instance.arrayNode();
         for (List<Value> row : held.rows()) {

@@ -42,7 +42,8 @@ final class LakehouseProcedures {
             new BuiltInProcedure("sp_get_table_health_metrics", "@table_name nvarchar(776)", frame -> {
                 Name name = name(text(frame, "@table_name"));
                 new ResultSender(frame)
-                        .send(frame.evaluate(evaluation -> evaluation.binder().history().health(name)));
+                        .send(frame.evaluate(
+                                evaluation -> evaluation.binder().history().health(name)));
             });
 
     static final BuiltInProcedure AS_OF = new BuiltInProcedure(

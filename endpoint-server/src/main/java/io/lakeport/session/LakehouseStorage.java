@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cloud null if every location is local, so that nothing of object stores is loaded
  */
-public record LakehouseStorage(SyncSettings settings, @Nullable CloudStorage cloud) implements AutoCloseable {
+public record LakehouseStorage(
+        SyncSettings settings, @Nullable CloudStorage cloud) implements AutoCloseable {
     /** The last try may start just before the retries end, and then wait this long for an answer. */
     private static final Duration LAST_TRY = Duration.ofSeconds(15);
 

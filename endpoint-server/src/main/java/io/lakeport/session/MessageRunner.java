@@ -15,9 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code PRINT}, {@code THROW} and {@code RAISERROR}. */
 record MessageRunner(Frame frame) {
     /** The number of every error that {@code RAISERROR} makes from a text. */
-    
-
     private static final int FIRST_MESSAGE = 13_000;
+
     private static final int HIGHEST_NOTICE = 10;
     private static final int HIGHEST_USER_SEVERITY = 18;
     private static final int LONGEST_PRINTED = 8000;

@@ -63,8 +63,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                 true,
                 binder -> Write.insert(
                         table.storage(),
-                        binder.changesTo(table)
-                                .insert(insert, executed == null ? null : executed::relation)));
+                        binder.changesTo(table).insert(insert, executed == null ? null : executed::relation)));
         table.identity().filter(identity -> count > 0).ifPresent(identity -> {
             long next = table.nextIdentity() + count * identity.increment();
             tables.replace(table.countingFrom(next));
@@ -154,7 +153,9 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                     .services()
                     .pipeline()
                     .run(
-                            evaluation.binder().scratchRows()
+                            evaluation
+                                    .binder()
+                                    .scratchRows()
                                     .uniqueness(indexed)
                                     .orElseThrow(),
                             frame.cancellation(),
@@ -178,8 +179,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             Binder binder = evaluation.binder();
             Write write = change.apply(binder);
             return evaluation.write(
-                    write,
-                    checksKeys ? binder.scratchRows().uniqueness(table).orElse(null) : null);
+                    write, checksKeys ? binder.scratchRows().uniqueness(table).orElse(null) : null);
         });
     }
 
@@ -189,7 +189,10 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             throw ScratchError.NESTED_INSERT_EXEC.with();
         }
         List<Column> columns =
-                frame.evaluate(evaluation -> evaluation.binder().changesTo(table).positions(listed)).stream()
+                frame
+                        .evaluate(evaluation ->
+                                evaluation.binder().changesTo(table).positions(listed))
+                        .stream()
                         .map(table.columns()::get)
                         .toList();
         InsertedRows rows = new InsertedRows(frame.response(), columns);

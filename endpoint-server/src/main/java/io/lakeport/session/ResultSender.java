@@ -61,5 +61,4 @@ record ResultSender(Frame frame) {
         long limit = frame.isFunction() ? 0 : frame.session().options().rowLimit();
         return limit == 0 ? result.plan() : Plans.sort(result.plan(), List.of(), 0, OptionalLong.of(limit));
     }
-
 }

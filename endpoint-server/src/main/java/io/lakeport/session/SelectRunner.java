@@ -39,9 +39,8 @@ record SelectRunner(Frame frame) {
         long start = System.nanoTime();
         Relation result = evaluation.binder().bind(query);
         ResultSender sender = new ResultSender(frame);
- long rows = sender.send(result, sink -> evaluation.run(sender.limited(result), sink));
+        long rows = sender.send(result, sink -> evaluation.run(sender.limited(result), sink));
         new DiagnosisRunner(frame).report(evaluation, Duration.ofNanos(System.nanoTime() - start));
         return rows;
     }
-
 }

@@ -138,8 +138,8 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
     @Override
     public Flow visit(Statement.Describe describe) {
         frame.session()
-                .setRowCount(frame.evaluate(evaluation ->
-                        new ResultSender(frame).send(evaluation.binder().history().describe(describe))));
+                .setRowCount(frame.evaluate(evaluation -> new ResultSender(frame)
+                        .send(evaluation.binder().history().describe(describe))));
         return Flow.NEXT;
     }
 

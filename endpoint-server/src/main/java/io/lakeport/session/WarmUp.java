@@ -41,7 +41,8 @@ public final class WarmUp {
         Visit visit = new Visit(0, caller, "", new Visit.Client("", "", "", false), Database.MASTER.name());
         SessionState session = new SessionState(services, visit, new Identity(caller, "", ""), Database.MASTER);
         Cancellation cancellation = new Cancellation();
-        try (Evaluation evaluation = new Evaluation(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
+        try (Evaluation evaluation =
+                new Evaluation(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
             RelNode plan = FilterPushDown.rewrite(
                     evaluation.binder().bind(select.query()).plan());
             services.pipeline().run(plan, cancellation, rows -> {});

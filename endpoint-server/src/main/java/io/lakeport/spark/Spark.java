@@ -55,11 +55,17 @@ public final class Spark implements AutoCloseable {
      * @param survey tells what a plan would read locally
      * @param evaluator computes an expression that reads no column
      */
-    public Optional<SparkStatement> plan(RelNode plan, boolean isHinted, Function<RelNode, Map<Leaf, Reading>> survey, Function<Expr, Value> evaluator, Effort effort) {
+    public Optional<SparkStatement> plan(
+            RelNode plan,
+            boolean isHinted,
+            Function<RelNode, Map<Leaf, Reading>> survey,
+            Function<Expr, Value> evaluator,
+            Effort effort) {
         if (!isHinted && (isDown.get() || SparkStatement.mostBytes(plan) <= minScanSize)) {
             return Optional.empty();
         }
-        SparkStatement statement = new SparkStatement(this, plan, isHinted ? -1 : minScanSize, survey.apply(plan), evaluator, effort);
+        SparkStatement statement =
+                new SparkStatement(this, plan, isHinted ? -1 : minScanSize, survey.apply(plan), evaluator, effort);
         return Optional.of(statement).filter(SparkStatement::sendsAnything);
     }
 

@@ -12,7 +12,6 @@ import org.apache.calcite.rex.RexCall;
 
 /** The arithmetic in which Spark's ANSI mode loses no digit that T-SQL keeps, and fails where T-SQL does. */
 record SparkArithmetic(RexCall call, List<Term> operands, TsqlType type) {
-    
 
     /** Spark keeps this many decimal places of a result that outgrows 38 digits. */
     private static final int KEPT_SCALE = 6;

@@ -28,8 +28,9 @@ import org.apache.calcite.sql.SqlKind;
  */
 record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
     private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
-    
-    private static final Set<AggregateKind> RANKINGS = Set.of(AggregateKind.ROW_NUMBER, AggregateKind.RANK, AggregateKind.DENSE_RANK);
+
+    private static final Set<AggregateKind> RANKINGS =
+            Set.of(AggregateKind.ROW_NUMBER, AggregateKind.RANK, AggregateKind.DENSE_RANK);
     private static final int LONGEST_LIST = 1000;
 
     /** Spark matches by backtracking, whose time grows with the power of this. */
@@ -73,9 +74,10 @@ record SparkCall(RexCall call, List<Term> operands, TsqlType type) {
             case LEN -> cast("length(rtrim({0}))");
             case CONCAT -> filled("concat({0}, {1})");
             case LIKE -> like();
-            case LEFT, RIGHT, SUBSTRING -> IntStream.range(1, operands.size()).allMatch(this::isSmallCount)
-                    ? filled(name(kind) + "(" + places(operands.size()) + ")")
-                    : Optional.empty();
+            case LEFT, RIGHT, SUBSTRING ->
+                IntStream.range(1, operands.size()).allMatch(this::isSmallCount)
+                        ? filled(name(kind) + "(" + places(operands.size()) + ")")
+                        : Optional.empty();
             default -> Optional.empty();
         };
     }

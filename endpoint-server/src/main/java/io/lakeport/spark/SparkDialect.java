@@ -35,7 +35,9 @@ final class SparkDialect implements ComputingDialect {
         String open = function.distinct() ? "(DISTINCT " : "(";
         Optional<String> sql = switch (function.kind()) {
             case COUNT_ROWS -> Optional.of("count(*)");
-            case COUNT, MIN, MAX, FIRST -> Optional.of(SparkCall.name(function.kind()) + open + arguments.get(0).sql() + ")");
+            case COUNT, MIN, MAX, FIRST ->
+                Optional.of(SparkCall.name(function.kind()) + open
+                        + arguments.get(0).sql() + ")");
             case SUM -> summed(arguments.get(0)).map(argument -> "sum" + open + argument + ")");
             case SUM_OR_ZERO -> summed(arguments.get(0)).map(argument -> "coalesce(sum" + open + argument + "), 0)");
             default -> Optional.empty();

@@ -48,7 +48,13 @@ public final class SparkStatement implements Placement, RemoteSource {
     private volatile boolean hasFailed;
 
     /** @param minScanSize negative to send whatever can be */
-    SparkStatement(Spark spark, RelNode local, long minScanSize, Map<Leaf, Reading> readings, Function<Expr, Value> evaluator, Effort effort) {
+    SparkStatement(
+            Spark spark,
+            RelNode local,
+            long minScanSize,
+            Map<Leaf, Reading> readings,
+            Function<Expr, Value> evaluator,
+            Effort effort) {
         this.spark = spark;
         this.minScanSize = minScanSize;
         this.effort = effort;
@@ -152,7 +158,8 @@ public final class SparkStatement implements Placement, RemoteSource {
     }
 
     private static RelNode inSubQueries(RelNode node, RemotePlanner planner) {
-        return SubQueryPlans.replace(Plans.mapInputs(node, input -> inSubQueries(input, planner)), query -> placed(query.plan(), planner));
+        return SubQueryPlans.replace(
+                Plans.mapInputs(node, input -> inSubQueries(input, planner)), query -> placed(query.plan(), planner));
     }
 
     /** Lets no row through, nor an error about one, until the tables are known to be those of the statement. */

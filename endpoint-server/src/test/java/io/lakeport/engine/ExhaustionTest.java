@@ -93,7 +93,8 @@ class ExhaustionTest {
     void afterAFatalErrorItIsRebuiltAndNotReadyMeanwhile() throws Exception {
         try (TestServer server = TestServer.start();
                 Sql sql = Sql.asAdministrator(server)) {
-            DuckDatabase database = server.server().services().pipeline().engine().database();
+            DuckDatabase database =
+                    server.server().services().pipeline().engine().database();
             assertThatThrownBy(() -> invalidate(database)).hasMessageContaining("configuration has been locked");
             database.unlock(List.of("debug_force_commit_failure", "debug_force_commit_revert_failure"));
             List<String> totals = sql.rows(TOTALS);

@@ -62,9 +62,11 @@ public final class RowTypes {
             case DOUBLE -> TYPES.createSqlType(SqlTypeName.DOUBLE);
             case DATE -> TYPES.createSqlType(SqlTypeName.DATE);
             case TIMESTAMP, TIMESTAMP_NTZ -> TYPES.createSqlType(SqlTypeName.TIMESTAMP, MICROSECONDS);
-            case STRING -> column.declaredLength().orElse(0) > 0
-                    ? TYPES.createSqlType(SqlTypeName.VARCHAR, column.declaredLength().getAsInt())
-                    : TYPES.createSqlType(SqlTypeName.VARCHAR);
+            case STRING ->
+                column.declaredLength().orElse(0) > 0
+                        ? TYPES.createSqlType(
+                                SqlTypeName.VARCHAR, column.declaredLength().getAsInt())
+                        : TYPES.createSqlType(SqlTypeName.VARCHAR);
             case VARIANT -> TYPES.createSqlType(SqlTypeName.VARCHAR);
             case BINARY -> TYPES.createSqlType(SqlTypeName.VARBINARY);
         };

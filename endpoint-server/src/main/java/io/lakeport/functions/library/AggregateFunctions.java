@@ -34,7 +34,11 @@ final class AggregateFunctions {
 
     static final BuiltIn APPROX_COUNT_DISTINCT = aggregate("APPROX_COUNT_DISTINCT")
             // DuckDB's estimate misses the promised 2%, so this one is exact.
-            .is(call -> call.rows().accumulate(TsqlType.BIGINT, AggregateFunction.of(AggregateKind.COUNT).withDistinct(true), List.of(Keys.equality(call.argument(0)))));
+            .is(call -> call.rows()
+                    .accumulate(
+                            TsqlType.BIGINT,
+                            AggregateFunction.of(AggregateKind.COUNT).withDistinct(true),
+                            List.of(Keys.equality(call.argument(0)))));
 
     static final BuiltIn CHECKSUM_AGG = aggregate("CHECKSUM_AGG").is(call -> {
         if (!call.type(0).is(TypeKind.INT)) {
@@ -99,8 +103,7 @@ final class AggregateFunctions {
     }
 
     private static Expr spread(Call call, AggregateKind kind) {
-        return call.accumulate(
-                TsqlType.FLOAT, kind, call.casts().implicit(number(call), TsqlType.FLOAT));
+        return call.accumulate(TsqlType.FLOAT, kind, call.casts().implicit(number(call), TsqlType.FLOAT));
     }
 
     private static Expr number(Call call) {

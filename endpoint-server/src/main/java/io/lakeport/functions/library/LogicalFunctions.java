@@ -85,7 +85,8 @@ final class LogicalFunctions {
         } else if (open.get(0).value().isPresent()) {
             return Expr.constant(open.get(0).value().get());
         }
-        return Expr.sql(open.get(0).type(), "coalesce(" + places(0, open.size()) + ")", open).as(OperationKind.COALESCE);
+        return Expr.sql(open.get(0).type(), "coalesce(" + places(0, open.size()) + ")", open)
+                .as(OperationKind.COALESCE);
     }
 
     private static Expr extreme(Call call, String function) {

@@ -21,12 +21,14 @@ final class WindowFunctions {
             BuiltIn.of(RANKING, "DENSE_RANK").is(call -> call.accumulate(BIGINT, AggregateKind.DENSE_RANK));
     static final BuiltIn PERCENT_RANK =
             BuiltIn.of(RANKING, "PERCENT_RANK").is(call -> call.accumulate(FLOAT, AggregateKind.PERCENT_RANK));
-    static final BuiltIn CUME_DIST = BuiltIn.of(RANKING, "CUME_DIST").is(call -> call.accumulate(FLOAT, AggregateKind.CUME_DIST));
+    static final BuiltIn CUME_DIST =
+            BuiltIn.of(RANKING, "CUME_DIST").is(call -> call.accumulate(FLOAT, AggregateKind.CUME_DIST));
     static final BuiltIn LAG = BuiltIn.of(RANKING, "LAG").takes(1, 3).is(call -> neighbour(call, AggregateKind.LAG));
     static final BuiltIn LEAD = BuiltIn.of(RANKING, "LEAD").takes(1, 3).is(call -> neighbour(call, AggregateKind.LEAD));
     static final BuiltIn FIRST_VALUE =
             BuiltIn.of(FRAMED, "FIRST_VALUE").takes(1).is(call -> edge(call, AggregateKind.FIRST_VALUE));
-    static final BuiltIn LAST_VALUE = BuiltIn.of(FRAMED, "LAST_VALUE").takes(1).is(call -> edge(call, AggregateKind.LAST_VALUE));
+    static final BuiltIn LAST_VALUE =
+            BuiltIn.of(FRAMED, "LAST_VALUE").takes(1).is(call -> edge(call, AggregateKind.LAST_VALUE));
 
     static final BuiltIn NTILE = BuiltIn.of(RANKING, "NTILE").takes(1).is(call -> {
         if (!call.type(0).isInteger()) {
@@ -53,5 +55,4 @@ final class WindowFunctions {
     private static Expr edge(Call call, AggregateKind kind) {
         return call.accumulate(call.type(0), kind, call.argument(0));
     }
-
 }

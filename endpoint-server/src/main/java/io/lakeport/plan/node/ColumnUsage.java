@@ -48,7 +48,8 @@ public final class ColumnUsage {
             ImmutableBitSet.Builder used = aggregate.getGroupSet().rebuild();
             int keys = aggregate.getGroupCount();
             needed.get(keys, Plans.width(node))
-                    .forEach(i -> used.addAll(aggregate.getAggCallList().get(i - keys).getArgList()));
+                    .forEach(i ->
+                            used.addAll(aggregate.getAggCallList().get(i - keys).getArgList()));
             return used.build();
         } else if (node instanceof Windowed) {
             return needed.get(0, Plans.width(node.getInput(0))).union(computed);
@@ -65,7 +66,8 @@ public final class ColumnUsage {
         } else if (node instanceof Filter filter) {
             return List.of(filter.getCondition());
         } else if (node instanceof LateralJoin join) {
-            return Stream.concat(Stream.of(join.getCondition()), join.parameters().values().stream()).toList();
+            return Stream.concat(Stream.of(join.getCondition()), join.parameters().values().stream())
+                    .toList();
         } else if (node instanceof Join join) {
             return List.of(join.getCondition());
         } else if (node instanceof Windowed windowed) {
@@ -79,7 +81,9 @@ public final class ColumnUsage {
 
     private static List<RexNode> expressions(RowSource source, ImmutableBitSet needed) {
         if (source instanceof RowSource.Computed computed) {
-            return computed.rows().stream().flatMap(row -> needed.asList().stream().map(row::get)).toList();
+            return computed.rows().stream()
+                    .flatMap(row -> needed.asList().stream().map(row::get))
+                    .toList();
         } else if (source instanceof RowSource.Generated generated) {
             return generated.columns();
         }

@@ -36,7 +36,8 @@ public final class Leaf extends AbstractRelNode {
     public RelNode accept(RexShuttle shuttle) {
         RowSource rewritten;
         if (source instanceof RowSource.Computed computed) {
-            rewritten = new RowSource.Computed(computed.rows().stream().map(shuttle::visitList).toList());
+            rewritten = new RowSource.Computed(
+                    computed.rows().stream().map(shuttle::visitList).toList());
         } else if (source instanceof RowSource.Generated generated) {
             rewritten = new RowSource.Generated(shuttle.visitList(generated.columns()));
         } else if (source instanceof RowSource.Series series) {

@@ -31,7 +31,8 @@ public final class SubQueryPlans extends RexShuttle {
     }
 
     /** @param done so that a common table costs one visit, however often it is used */
-    private static RelNode inSubQueries(RelNode node, UnaryOperator<RelNode> rule, IdentityHashMap<RelNode, RelNode> done) {
+    private static RelNode inSubQueries(
+            RelNode node, UnaryOperator<RelNode> rule, IdentityHashMap<RelNode, RelNode> done) {
         RelNode result = done.get(node);
         if (result == null) {
             result = replace(

@@ -35,7 +35,8 @@ public final class TwoPhaseAggregate {
     /** Computes all calls in parts that can be. Empty unless the aggregate's keys are its input's first columns. */
     public static Optional<TwoPhaseAggregate> of(Aggregate whole) {
         boolean keysLead = whole.getGroupSet().equals(ImmutableBitSet.range(whole.getGroupCount()));
-        return of(whole, call -> true).filter(phases -> keysLead && !(phases.keys.isEmpty() && phases.inParts.isEmpty()));
+        return of(whole, call -> true)
+                .filter(phases -> keysLead && !(phases.keys.isEmpty() && phases.inParts.isEmpty()));
     }
 
     /** @param isWanted picks the calls to compute in parts, among those that can be */

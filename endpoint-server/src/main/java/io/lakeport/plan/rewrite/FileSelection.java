@@ -45,12 +45,14 @@ public final class FileSelection {
     /** Conditions skip files through a row filter too, as they compute nothing on its rows by that. */
     private RelNode visit(RelNode node, List<RexNode> above) {
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Delta delta && !above.isEmpty()) {
-            List<DataFile> files = delta.snapshot().files(skipping.predicate(RexUtil.composeConjunction(PlanTypes.REX, above)));
+            List<DataFile> files =
+                    delta.snapshot().files(skipping.predicate(RexUtil.composeConjunction(PlanTypes.REX, above)));
             return leaf.withSource(new RowSource.Delta(delta.snapshot(), delta.stringLength(), files));
         }
         UnaryOperator<RelNode> below = this::visit;
         if (node instanceof Filter filter) {
-            List<RexNode> conditions = Stream.concat(above.stream(), Stream.of(filter.getCondition())).toList();
+            List<RexNode> conditions = Stream.concat(above.stream(), Stream.of(filter.getCondition()))
+                    .toList();
             below = input -> isScan(input) ? visit(input, conditions) : visit(input);
         } else if (node instanceof Barrier) {
             below = input -> visit(input, above);

@@ -128,8 +128,8 @@ public final class FilterPushDown {
         if (!(node instanceof RexCall call)) {
             return true;
         }
-        boolean isScalarQuery = PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery query
-                && query.isScalar();
+        boolean isScalarQuery =
+                PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery query && query.isScalar();
         return call.getOperator().isDeterministic()
                 && !isScalarQuery
                 && call.getOperands().stream().allMatch(FilterPushDown::isStable);

@@ -11,7 +11,6 @@ import java.util.List;
  */
 public interface Session extends AutoCloseable {
     /** DuckDB plans by recursion on its caller's stack, and overflowing that kills the process. */
-    
 
     /** The value of {@code @@SPID}. */
     int id();

@@ -26,7 +26,8 @@ public final class CursorRows implements AutoCloseable {
     private final long size;
 
     /** Runs the query to its end. */
-    public CursorRows(ScratchStore store, Relation result, ToLongFunction<ScratchStore.Write> writer, MemoryContext session) {
+    public CursorRows(
+            ScratchStore store, Relation result, ToLongFunction<ScratchStore.Write> writer, MemoryContext session) {
         this.store = store;
         columns = result.columns();
         storage = store.create(result.types());

@@ -47,10 +47,12 @@ public record Options(Map<String, String> values) {
         return new Options(changed);
     }
 
-    public boolean isOn(SetOption option) { return ON.equals(values.get(option.sqlName()));
+    public boolean isOn(SetOption option) {
+        return ON.equals(values.get(option.sqlName()));
     }
 
-    public boolean isOff(SetOption option) { return "OFF".equals(values.get(option.sqlName()));
+    public boolean isOff(SetOption option) {
+        return "OFF".equals(values.get(option.sqlName()));
     }
 
     public int dateFirst() {

@@ -16,7 +16,8 @@ import io.lakeport.state.store.StateStore;
 public record Services(
         Configuration configuration,
         Catalog catalog,
-        QueryPipeline pipeline, ScratchStore scratch,
+        QueryPipeline pipeline,
+        ScratchStore scratch,
         Activity activity,
         StateStore store,
         AuditLog audit,

@@ -29,6 +29,8 @@ final class ActivityFunctions {
     /** There is a row only if there is a text. */
     private static TableFunction.Output column(String name, Expr value, Expr text) {
         return new TableFunction.Output(
-                name, Expr.sql(value.type(), "unnest(CASE WHEN {1} IS NOT NULL THEN [{0}] END)", value, text).as(OperationKind.UNNEST));
+                name,
+                Expr.sql(value.type(), "unnest(CASE WHEN {1} IS NOT NULL THEN [{0}] END)", value, text)
+                        .as(OperationKind.UNNEST));
     }
 }

@@ -63,10 +63,10 @@ public final class DatePartFunctions {
         TsqlType type = date.type();
         boolean ofWeek = part == DatePart.WEEK || part == DatePart.WEEKDAY;
         return call.java(
-                TsqlType.INT,
-                ofWeek ? List.of(date, Moments.firstDayOfWeek(call)) : List.of(date),
-                Moments.isNative(type) ? template(part) : Operation.Java.CALL,
-                row -> (long) number(part, Moment.of(row.get(0), type), type, ofWeek ? row.integer(1) : 0))
+                        TsqlType.INT,
+                        ofWeek ? List.of(date, Moments.firstDayOfWeek(call)) : List.of(date),
+                        Moments.isNative(type) ? template(part) : Operation.Java.CALL,
+                        row -> (long) number(part, Moment.of(row.get(0), type), type, ofWeek ? row.integer(1) : 0))
                 .as(Moments.isNative(type) ? kind(part) : OperationKind.OPAQUE);
     }
 

@@ -43,7 +43,8 @@ public final class OpenJson {
                     .collect(Collectors.joining(BETWEEN_ROWS));
             return rows.isEmpty() ? null : rows;
         });
-        return Expr.sql(TsqlType.NVARCHAR_MAX, "unnest(string_split({0}, chr(1)))", all).as(OperationKind.UNNEST);
+        return Expr.sql(TsqlType.NVARCHAR_MAX, "unnest(string_split({0}, chr(1)))", all)
+                .as(OperationKind.UNNEST);
     }
 
     public static Expr key(Expr row) {

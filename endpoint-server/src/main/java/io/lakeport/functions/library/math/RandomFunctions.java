@@ -28,15 +28,18 @@ public final class RandomFunctions {
                             List.of(call.as(0, TsqlType.INT)),
                             row -> seeded(Math.abs(row.integer(0)))));
 
-    static final BuiltIn NEWID =
-            scalar("NEWID").is(call -> Expr.sql(TsqlType.UNIQUEIDENTIFIER, "upper(CAST(uuid() AS VARCHAR))").as(OperationKind.RANDOM));
+    static final BuiltIn NEWID = scalar("NEWID")
+            .is(call -> Expr.sql(TsqlType.UNIQUEIDENTIFIER, "upper(CAST(uuid() AS VARCHAR))")
+                    .as(OperationKind.RANDOM));
 
     /** The second operand keeps it from being computed once for all rows. */
     static final BuiltIn CRYPT_GEN_RANDOM = scalar("CRYPT_GEN_RANDOM")
             .takes(1, 1)
             .is(call -> call.java(
                     TsqlType.varbinary(MOST_BYTES),
-                    List.of(call.as(0, TsqlType.INT), Expr.sql(TsqlType.FLOAT, "random()").as(OperationKind.RANDOM)),
+                    List.of(
+                            call.as(0, TsqlType.INT),
+                            Expr.sql(TsqlType.FLOAT, "random()").as(OperationKind.RANDOM)),
                     row -> secret(row.integer(0))));
 
     private RandomFunctions() {}

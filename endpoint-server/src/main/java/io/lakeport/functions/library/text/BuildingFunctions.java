@@ -182,7 +182,9 @@ public final class BuildingFunctions {
         List<Expr> operands = new ArrayList<>(List.of(text, separator));
         call.withinGroup().forEach(key -> operands.add(Keys.order(key.value())));
         AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
-                .withOrder(call.withinGroup().stream().map(Call.Ordered::descending).toList());
+                .withOrder(call.withinGroup().stream()
+                        .map(Call.Ordered::descending)
+                        .toList());
         TsqlType type = Operands.textType(List.of(text), Operands.grown(text));
         Expr all = call.rows().accumulate(type.withLength(TsqlType.MAX), joining, operands);
         return type.isMax()

@@ -25,21 +25,25 @@ public final class SliceFunctions {
     static final BuiltIn LEN = scalar("LEN").takes(1).is(call -> {
         Expr text = Operands.text(call, 0);
         return call.java(Operands.positionType(text), List.of(text), "length(rtrim({0}, ' '))", row ->
-                (long) Matching.length(trim(row.text(0), " ", new Matching(Collation.BINARY), false, true))).as(OperationKind.LEN);
+                        (long) Matching.length(trim(row.text(0), " ", new Matching(Collation.BINARY), false, true)))
+                .as(OperationKind.LEN);
     });
 
     static final BuiltIn LEFT = scalar("LEFT")
             .takes(2)
-            .is(call -> end(call, "left", (text, count) -> text.substring(0, Matching.offset(text, count))).as(OperationKind.LEFT));
+            .is(call -> end(call, "left", (text, count) -> text.substring(0, Matching.offset(text, count)))
+                    .as(OperationKind.LEFT));
 
     static final BuiltIn RIGHT = scalar("RIGHT")
             .takes(2)
             .is(call -> end(
-                    call,
-                    "right",
-                    (text, count) -> text.substring(Matching.offset(text, Matching.length(text) - count))).as(OperationKind.RIGHT));
+                            call,
+                            "right",
+                            (text, count) -> text.substring(Matching.offset(text, Matching.length(text) - count)))
+                    .as(OperationKind.RIGHT));
 
-    static final BuiltIn SUBSTRING = scalar("SUBSTRING").takes(3).is(call -> substring(call).as(OperationKind.SUBSTRING));
+    static final BuiltIn SUBSTRING =
+            scalar("SUBSTRING").takes(3).is(call -> substring(call).as(OperationKind.SUBSTRING));
 
     static final BuiltIn LTRIM = scalar("LTRIM").takes(1, 2).is(call -> trim(call, "ltrim", true, false));
     static final BuiltIn RTRIM = scalar("RTRIM").takes(1, 2).is(call -> trim(call, "rtrim", false, true));

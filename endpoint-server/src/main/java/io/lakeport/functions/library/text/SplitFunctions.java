@@ -34,10 +34,13 @@ public final class SplitFunctions {
         }
         TsqlType type = Operands.textType(texts, texts.get(0).type().length())
                 .collatedLike(texts.get(0).type());
-        TableFunction.Output value =
-                new TableFunction.Output("value", Expr.sql(type, "unnest(string_split({0}, {1}))", text, separator).as(OperationKind.UNNEST));
-        Expr ordinal =
-                Expr.sql(TsqlType.BIGINT, "unnest(generate_series(1, len(string_split({0}, {1}))))", text, separator).as(OperationKind.UNNEST);
+        TableFunction.Output value = new TableFunction.Output(
+                "value",
+                Expr.sql(type, "unnest(string_split({0}, {1}))", text, separator)
+                        .as(OperationKind.UNNEST));
+        Expr ordinal = Expr.sql(
+                        TsqlType.BIGINT, "unnest(generate_series(1, len(string_split({0}, {1}))))", text, separator)
+                .as(OperationKind.UNNEST);
         return hasOrdinal(call) ? List.of(value, new TableFunction.Output("ordinal", ordinal)) : List.of(value);
     });
 
