@@ -16,5 +16,5 @@ if errorlevel 1 (
   exit /b 2
 )
 
-"%LAKEPORT_JAVA%" "@%~dp0java.options" %JAVA_OPTS% -cp "%LAKEPORT_LIB%\*" io.lakeport.cli.Lakeport %*
+"%LAKEPORT_JAVA%" "@%~dp0java.options" %JAVA_OPTS% -cp "%LAKEPORT_LIB%\*" io.lakeport.app.cli.Lakeport %*
 exit /b %ERRORLEVEL%

@@ -4,14 +4,14 @@
     <target>System.err</target>
     <encoder class="ch.qos.logback.core.encoder.LayoutWrappingEncoder">
       <charset>UTF-8</charset>
-      <layout class="io.lakeport.logging.LogLayout">
+      <layout class="io.lakeport.app.logging.LogLayout">
         <format>${LAKEPORT_LOG_FORMAT:-text}</format>
       </layout>
     </encoder>
   </appender>
 
   <logger name="io.lakeport" level="${LAKEPORT_LOG_LEVEL:-INFO}"/>
-  <logger name="io.lakeport.logging.QueryLog" level="${LAKEPORT_QUERY_LOG_LEVEL:-INHERITED}"/>
+  <logger name="io.lakeport.catalog.activity.QueryLog" level="${LAKEPORT_QUERY_LOG_LEVEL:-INHERITED}"/>
 
   <!-- The storage SDKs log every failed try, in words that can quote keys and signatures. -->
   <logger name="com.azure" level="OFF"/>

@@ -7,8 +7,8 @@ import io.lakeport.benchmarks.race.Rows;
 import io.lakeport.benchmarks.systems.BareDuckDb;
 import io.lakeport.benchmarks.systems.Peer;
 import io.lakeport.benchmarks.systems.RunningServer;
-import io.lakeport.demo.DeltaWriter;
-import io.lakeport.demo.ParquetWriter;
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
 

@@ -1,7 +1,8 @@
 package io.lakeport.catalog;
 
+
 import io.lakeport.config.Configuration;
-import io.lakeport.linked.LinkedDatabase;
+import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.Lakehouses;
 import java.util.List;

@@ -1,9 +1,10 @@
 package io.lakeport.catalog;
 
-import io.lakeport.error.ServerError;
-import io.lakeport.linked.source.SourceTable;
-import io.lakeport.state.Module;
-import io.lakeport.state.Securable;
+
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.remote.linked.source.SourceTable;
+import io.lakeport.catalog.state.Module;
+import io.lakeport.catalog.state.Securable;
 import io.lakeport.sync.LakehouseTable;
 
 /** What a name in a schema stands for. */

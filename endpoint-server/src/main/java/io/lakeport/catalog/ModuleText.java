@@ -1,7 +1,8 @@
 package io.lakeport.catalog;
 
-import io.lakeport.state.Module;
-import io.lakeport.syntax.lexer.Tokens;
+
+import io.lakeport.catalog.state.Module;
+import io.lakeport.tsql.syntax.lexer.Tokens;
 
 /**
  * A module's text without its heading, which may hold an old name or another verb.

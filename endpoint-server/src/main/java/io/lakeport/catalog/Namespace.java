@@ -1,16 +1,17 @@
 package io.lakeport.catalog;
 
-import io.lakeport.linked.LinkedDatabase;
+
+import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.schema.LakehouseSchema;
-import io.lakeport.state.Entity;
-import io.lakeport.state.Module;
-import io.lakeport.state.Policy;
-import io.lakeport.state.Schema;
-import io.lakeport.state.State;
-import io.lakeport.state.State.Index;
+import io.lakeport.catalog.state.Entity;
+import io.lakeport.catalog.state.Module;
+import io.lakeport.catalog.state.Policy;
+import io.lakeport.catalog.state.Schema;
+import io.lakeport.catalog.state.State;
+import io.lakeport.catalog.state.State.Index;
 import io.lakeport.sync.TableName;
-import io.lakeport.syntax.tree.Name;
-import io.lakeport.types.Names;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.types.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

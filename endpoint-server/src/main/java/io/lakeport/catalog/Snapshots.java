@@ -1,8 +1,9 @@
 package io.lakeport.catalog;
 
+
 import io.lakeport.delta.Snapshot;
-import io.lakeport.state.Entity;
-import io.lakeport.state.Module;
+import io.lakeport.catalog.state.Entity;
+import io.lakeport.catalog.state.Module;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.sync.SnapshotSet;
 import java.time.Instant;

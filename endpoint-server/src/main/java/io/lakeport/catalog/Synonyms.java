@@ -1,8 +1,9 @@
 package io.lakeport.catalog;
 
-import io.lakeport.state.Module;
-import io.lakeport.syntax.tree.Definition;
-import io.lakeport.syntax.tree.Name;
+
+import io.lakeport.catalog.state.Module;
+import io.lakeport.tsql.syntax.tree.Definition;
+import io.lakeport.tsql.syntax.tree.Name;
 import java.util.Optional;
 import java.util.stream.Collectors;
 

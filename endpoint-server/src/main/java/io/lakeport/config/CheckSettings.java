@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;

@@ -1,7 +1,8 @@
 package io.lakeport.config;
 
+
 import io.lakeport.storage.cloud.StoreSettings;
-import io.lakeport.types.Collation;
+import io.lakeport.tsql.types.Collation;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;

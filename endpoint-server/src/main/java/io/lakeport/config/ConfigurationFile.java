@@ -1,7 +1,8 @@
 package io.lakeport.config;
 
+
 import io.lakeport.config.Configuration.Lakehouse;
-import io.lakeport.types.Collation;
+import io.lakeport.tsql.types.Collation;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.time.DateTimeException;

@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

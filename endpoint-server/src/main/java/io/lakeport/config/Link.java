@@ -1,6 +1,7 @@
 package io.lakeport.config;
 
-import io.lakeport.types.Collation;
+
+import io.lakeport.tsql.types.Collation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;

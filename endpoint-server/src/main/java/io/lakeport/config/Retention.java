@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import java.time.Duration;
 
 /** How much of the server's own history is kept. */

@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;

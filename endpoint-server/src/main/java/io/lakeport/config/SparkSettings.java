@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 /**
  * Where big scans are sent.
  *

@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

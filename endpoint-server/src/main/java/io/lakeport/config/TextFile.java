@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import io.lakeport.storage.EncodedText;
 import java.io.IOException;
 import java.nio.charset.Charset;

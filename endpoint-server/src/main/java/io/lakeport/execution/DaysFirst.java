@@ -1,9 +1,10 @@
 package io.lakeport.execution;
 
+
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.TwoPhaseAggregate;
-import io.lakeport.types.TypeKind;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,10 @@
 package io.lakeport.execution;
 
-import io.lakeport.engine.Engine;
-import io.lakeport.engine.Job;
-import io.lakeport.engine.ScratchStore;
-import io.lakeport.result.RowChunk;
+
+import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.plan.job.Job;
+import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.tsql.result.RowChunk;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;

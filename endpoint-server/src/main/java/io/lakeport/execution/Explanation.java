@@ -1,7 +1,8 @@
 package io.lakeport.execution;
 
-import io.lakeport.engine.Effort;
-import io.lakeport.engine.Reading;
+
+import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Barrier;

@@ -1,6 +1,7 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.Cover;
+
+import io.lakeport.execution.cache.Cover;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.FileStatistics.Measure;
@@ -13,11 +14,11 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
-import io.lakeport.scan.LakehouseErrors;
+import io.lakeport.execution.duckdb.scan.LakehouseErrors;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.nio.charset.StandardCharsets;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;

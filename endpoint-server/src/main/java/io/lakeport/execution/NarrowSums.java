@@ -1,5 +1,6 @@
 package io.lakeport.execution;
 
+
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
@@ -7,8 +8,8 @@ import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,23 +1,24 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.Cache;
-import io.lakeport.cache.Cover;
-import io.lakeport.cache.Piece;
-import io.lakeport.cache.PlanKey;
-import io.lakeport.cache.Sources;
+
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.cache.Piece;
+import io.lakeport.execution.cache.PlanKey;
+import io.lakeport.execution.cache.Sources;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
-import io.lakeport.engine.Effort;
-import io.lakeport.engine.Engine;
-import io.lakeport.engine.Job;
-import io.lakeport.engine.ScratchStore;
+import io.lakeport.plan.job.Effort;
+import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.plan.job.Job;
+import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
-import io.lakeport.types.TsqlType;
+import io.lakeport.tsql.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

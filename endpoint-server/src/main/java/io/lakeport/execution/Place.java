@@ -1,6 +1,7 @@
 package io.lakeport.execution;
 
-import io.lakeport.error.LinkError;
+
+import io.lakeport.tsql.error.server.LinkError;
 import java.util.List;
 
 /** Where a statement's hints want its scans to run. */

@@ -1,18 +1,19 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.Cache;
-import io.lakeport.engine.Engine;
-import io.lakeport.engine.Job;
-import io.lakeport.engine.Reading;
-import io.lakeport.engine.ScratchStore;
+
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.job.Reading;
+import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.result.BoxedVector;
-import io.lakeport.result.Cancellation;
-import io.lakeport.result.ColumnVector;
-import io.lakeport.result.RowChunk;
-import io.lakeport.spark.Spark;
-import io.lakeport.spark.SparkStatement;
+import io.lakeport.tsql.result.BoxedVector;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.ColumnVector;
+import io.lakeport.tsql.result.RowChunk;
+import io.lakeport.remote.spark.Spark;
+import io.lakeport.remote.spark.SparkStatement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,6 +1,7 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.PlanKey;
+
+import io.lakeport.execution.cache.PlanKey;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 

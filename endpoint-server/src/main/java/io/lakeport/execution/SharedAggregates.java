@@ -1,6 +1,7 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.PlanKey;
+
+import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;

@@ -1,13 +1,14 @@
 package io.lakeport.execution;
 
-import io.lakeport.cache.Cache;
-import io.lakeport.cache.PlanKey;
-import io.lakeport.cache.Sources;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.result.BoxedVector;
-import io.lakeport.result.ColumnVector;
-import io.lakeport.result.RowChunk;
-import io.lakeport.types.Value;
+
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.cache.PlanKey;
+import io.lakeport.execution.cache.Sources;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.BoxedVector;
+import io.lakeport.tsql.result.ColumnVector;
+import io.lakeport.tsql.result.RowChunk;
+import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package io.lakeport.plan;
 
+
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,6 @@
 package io.lakeport.plan;
 
+
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;

@@ -1,9 +1,10 @@
 package io.lakeport.plan;
 
-import io.lakeport.types.Ticks;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.types.Ticks;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;

@@ -1,5 +1,6 @@
 package io.lakeport.plan;
 
+
 /** The six ways to compare two values. */
 public enum Comparator {
     EQUAL("="),

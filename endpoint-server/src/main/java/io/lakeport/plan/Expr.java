@@ -1,13 +1,14 @@
 package io.lakeport.plan;
 
-import io.lakeport.error.LimitError;
-import io.lakeport.error.ServerError;
-import io.lakeport.error.SqlException;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.error.server.LimitError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

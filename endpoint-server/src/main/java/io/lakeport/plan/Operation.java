@@ -1,8 +1,9 @@
 package io.lakeport.plan;
 
-import io.lakeport.error.SqlException;
-import io.lakeport.syntax.tree.Window;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.syntax.tree.Window;
+import io.lakeport.tsql.types.Value;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;

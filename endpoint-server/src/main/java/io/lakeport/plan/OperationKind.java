@@ -1,5 +1,6 @@
 package io.lakeport.plan;
 
+
 import java.util.Set;
 
 /**

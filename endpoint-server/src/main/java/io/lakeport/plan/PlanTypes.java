@@ -1,7 +1,8 @@
 package io.lakeport.plan;
 
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;

@@ -1,6 +1,7 @@
 package io.lakeport.plan;
 
-import io.lakeport.types.TsqlType;
+
+import io.lakeport.tsql.types.TsqlType;
 
 /**
  * How DuckDB computes an operation: an expression with {@code {0}}, {@code {1}}… for the operands. It holds no text of

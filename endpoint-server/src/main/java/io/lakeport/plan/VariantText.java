@@ -1,12 +1,13 @@
 package io.lakeport.plan;
 
+
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.types.Collation;
-import io.lakeport.types.Collation.Strength;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.Collation.Strength;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

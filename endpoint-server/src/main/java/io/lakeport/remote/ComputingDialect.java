@@ -1,6 +1,7 @@
 package io.lakeport.remote;
 
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.core.AggregateCall;

@@ -1,6 +1,7 @@
 package io.lakeport.remote;
 
-import io.lakeport.operators.Keys;
+
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
@@ -8,9 +9,9 @@ import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.types.Collation;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

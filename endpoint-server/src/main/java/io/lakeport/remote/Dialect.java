@@ -1,7 +1,8 @@
 package io.lakeport.remote;
 
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import java.util.Collections;

@@ -1,12 +1,13 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.TwoPhaseAggregate;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.plan.RelOptUtil;

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
@@ -7,7 +8,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -1,10 +1,11 @@
 package io.lakeport.remote;
 
+
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RemoteScan;
-import io.lakeport.result.Cancellation;
-import io.lakeport.result.RowFeed;
-import io.lakeport.types.TsqlType;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.RowFeed;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

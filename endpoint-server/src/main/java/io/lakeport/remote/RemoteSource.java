@@ -1,7 +1,8 @@
 package io.lakeport.remote;
 
-import io.lakeport.result.Cancellation;
-import io.lakeport.result.RowFeed;
+
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.RowFeed;
 import java.util.List;
 
 /** Another system that can compute a part of a plan. */

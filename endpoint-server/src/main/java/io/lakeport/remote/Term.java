@@ -1,6 +1,7 @@
 package io.lakeport.remote;
 
-import io.lakeport.types.TsqlType;
+
+import io.lakeport.tsql.types.TsqlType;
 
 /**
  * A value in a source's own SQL.

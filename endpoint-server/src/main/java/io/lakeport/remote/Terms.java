@@ -1,12 +1,13 @@
 package io.lakeport.remote;
 
-import io.lakeport.error.SqlException;
+
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.plan.PlanTypes;

@@ -1,10 +1,11 @@
 package io.lakeport.session;
 
+
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
-import io.lakeport.error.LimitError;
-import io.lakeport.result.Cancellation;
+import io.lakeport.tsql.error.server.LimitError;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.state.SessionState;
 import java.time.Duration;

@@ -1,6 +1,7 @@
 package io.lakeport.session;
 
-import io.lakeport.error.LimitError;
+
+import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.session.state.SessionState;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,18 +1,22 @@
 package io.lakeport.session;
 
-import io.lakeport.activity.Visit;
+import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.statement.BatchInterpreter;
+import io.lakeport.session.frame.Frame;
+
+import io.lakeport.catalog.activity.Visit;
 import io.lakeport.catalog.Database;
-import io.lakeport.network.WorkerThreads;
+import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.plan.rewrite.FilterPushDown;
-import io.lakeport.result.Cancellation;
-import io.lakeport.security.Caller;
-import io.lakeport.security.Principals;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.security.Principals;
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.session.state.Identity;
 import io.lakeport.session.state.Services;
 import io.lakeport.session.state.SessionState;
-import io.lakeport.syntax.Parser;
-import io.lakeport.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.Parser;
+import io.lakeport.tsql.syntax.tree.Statement;
 import org.apache.calcite.rel.RelNode;
 
 /** Loads the classes of the parser, Calcite and the engine, which would otherwise cost the first query a second. */

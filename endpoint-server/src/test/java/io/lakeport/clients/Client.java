@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import java.sql.SQLException;
 import java.util.List;
 

@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import io.lakeport.testing.TestServer;
 import java.sql.Blob;
 import java.sql.Connection;

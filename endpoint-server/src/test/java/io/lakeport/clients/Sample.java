@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;

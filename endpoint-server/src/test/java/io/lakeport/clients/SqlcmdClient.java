@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.testing.TestServer;

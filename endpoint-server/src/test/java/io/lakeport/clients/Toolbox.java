@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeport.testing.Program;

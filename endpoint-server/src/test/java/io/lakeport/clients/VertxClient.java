@@ -1,5 +1,6 @@
 package io.lakeport.clients;
 
+
 import io.lakeport.testing.TestServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;

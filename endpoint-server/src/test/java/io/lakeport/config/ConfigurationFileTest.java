@@ -1,12 +1,13 @@
 package io.lakeport.config;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Configuration.Lakehouse;
 import io.lakeport.testing.CapturedLog;
 import io.lakeport.testing.Patience;
-import io.lakeport.types.Collation;
+import io.lakeport.tsql.types.Collation;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

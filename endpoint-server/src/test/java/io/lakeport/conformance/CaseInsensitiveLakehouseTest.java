@@ -1,12 +1,13 @@
 package io.lakeport.conformance;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Configuration;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
-import io.lakeport.types.Collation;
+import io.lakeport.tsql.types.Collation;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;

@@ -1,5 +1,6 @@
 package io.lakeport.conformance;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.testing.ResultText;

@@ -1,5 +1,6 @@
 package io.lakeport.conformance;
 
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;

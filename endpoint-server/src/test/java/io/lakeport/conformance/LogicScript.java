@@ -1,5 +1,6 @@
 package io.lakeport.conformance;
 
+
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,9 @@
 package io.lakeport.conformance;
 
+
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
-import io.lakeport.error.SqlException;
-import io.lakeport.syntax.Parser;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.lakeport.conformance;
 
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

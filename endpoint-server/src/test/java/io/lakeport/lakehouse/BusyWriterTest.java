@@ -1,8 +1,9 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;

@@ -1,11 +1,12 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;

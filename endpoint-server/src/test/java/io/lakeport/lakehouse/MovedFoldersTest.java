@@ -1,9 +1,10 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.demo.DeltaWriter;
-import io.lakeport.demo.ParquetWriter;
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;

@@ -1,10 +1,11 @@
 package io.lakeport.lakehouse;
 
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.VectorFile;
 import java.io.IOException;
 import java.nio.file.Files;

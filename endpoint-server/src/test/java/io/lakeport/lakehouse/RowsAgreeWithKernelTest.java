@@ -1,5 +1,6 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.delta.kernel.Scan;
@@ -13,7 +14,7 @@ import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.data.ScanStateRow;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;

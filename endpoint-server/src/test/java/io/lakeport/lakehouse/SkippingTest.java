@@ -1,13 +1,14 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Configuration;
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
-import io.lakeport.types.Collation;
+import io.lakeport.tsql.types.Collation;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

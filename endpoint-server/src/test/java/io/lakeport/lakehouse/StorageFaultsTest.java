@@ -1,5 +1,6 @@
 package io.lakeport.lakehouse;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -7,9 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.lakeport.config.Configuration;
-import io.lakeport.demo.DeltaWriter;
-import io.lakeport.demo.ParquetWriter;
-import io.lakeport.server.Server;
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.Server;
 import io.lakeport.storage.Storage;
 import io.lakeport.sync.SyncSettings;
 import io.lakeport.testing.ResultText;

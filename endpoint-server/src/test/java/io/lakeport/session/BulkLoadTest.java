@@ -1,5 +1,6 @@
 package io.lakeport.session;
 
+
 import static io.lakeport.testing.Sql.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 

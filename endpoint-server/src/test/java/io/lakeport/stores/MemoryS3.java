@@ -1,5 +1,6 @@
 package io.lakeport.stores;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;

@@ -1,5 +1,6 @@
 package io.lakeport.stores;
 
+
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import io.lakeport.storage.cloud.StoreSettings;

@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

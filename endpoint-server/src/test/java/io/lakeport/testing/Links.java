@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import java.io.IOException;

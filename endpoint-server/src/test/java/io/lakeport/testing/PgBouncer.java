@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URI;

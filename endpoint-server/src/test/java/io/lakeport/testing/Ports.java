@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

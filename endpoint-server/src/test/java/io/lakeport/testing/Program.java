@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;

@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;

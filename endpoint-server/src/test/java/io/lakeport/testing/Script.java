@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import io.lakeport.config.Configuration;
 import java.nio.file.Path;
 import java.util.ArrayList;

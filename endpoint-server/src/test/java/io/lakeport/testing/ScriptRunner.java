@@ -1,6 +1,7 @@
 package io.lakeport.testing;
 
-import io.lakeport.demo.DeltaWriter;
+
+import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.Script.Step;
 import java.sql.Connection;
 import java.sql.DriverManager;

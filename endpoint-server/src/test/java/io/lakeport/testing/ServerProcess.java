@@ -1,8 +1,9 @@
 package io.lakeport.testing;
 
+
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.lakeport.cli.Lakeport;
+import io.lakeport.app.cli.Lakeport;
 import io.lakeport.config.Configuration;
 import java.io.File;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 

@@ -1,5 +1,6 @@
 package io.lakeport.testing;
 
+
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;

@@ -1,12 +1,13 @@
 package io.lakeport.testing;
 
-import io.lakeport.checks.Checks;
+
+import io.lakeport.session.checks.Checks;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
-import io.lakeport.demo.DeltaWriter;
-import io.lakeport.demo.ParquetWriter;
-import io.lakeport.demo.RetailLakehouse;
-import io.lakeport.server.Server;
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.RetailLakehouse;
+import io.lakeport.app.Server;
 import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.lakeport.benchmarks.data;
 
-import io.lakeport.demo.RetailLakehouse;
+import io.lakeport.app.demo.RetailLakehouse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks.data;
 
-import io.lakeport.demo.DeltaWriter;
-import io.lakeport.demo.ParquetWriter;
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchColumnType;
 import io.trino.tpch.TpchEntity;

@@ -3,7 +3,7 @@ package io.lakeport.benchmarks.soak;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
-import io.lakeport.demo.DeltaWriter;
+import io.lakeport.app.demo.DeltaWriter;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

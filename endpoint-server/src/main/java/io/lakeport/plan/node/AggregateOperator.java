@@ -1,10 +1,11 @@
 package io.lakeport.plan.node;
 
+
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;

@@ -1,5 +1,6 @@
 package io.lakeport.plan.node;
 
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

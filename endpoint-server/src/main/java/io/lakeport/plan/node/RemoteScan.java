@@ -1,7 +1,8 @@
 package io.lakeport.plan.node;
 
-import io.lakeport.result.Cancellation;
-import io.lakeport.result.RowFeed;
+
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.RowFeed;
 import java.util.List;
 
 /** A query that another system runs. Only the columns that are asked for are in it. */

@@ -1,9 +1,10 @@
 package io.lakeport.plan.node;
 
+
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.OptionalInt;
 import org.apache.calcite.rel.RelNode;

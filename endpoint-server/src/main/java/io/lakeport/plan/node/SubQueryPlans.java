@@ -1,5 +1,6 @@
 package io.lakeport.plan.node;
 
+
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;

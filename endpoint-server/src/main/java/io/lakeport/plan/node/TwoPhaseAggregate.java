@@ -1,9 +1,10 @@
 package io.lakeport.plan.node;
 
+
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

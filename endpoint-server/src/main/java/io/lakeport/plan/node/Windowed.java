@@ -1,7 +1,8 @@
 package io.lakeport.plan.node;
 
+
 import io.lakeport.plan.PlanTypes;
-import io.lakeport.types.TsqlType;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;

@@ -1,5 +1,6 @@
 package io.lakeport.plan.rewrite;
 
+
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
@@ -8,7 +9,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.SubQueryPlans;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.types.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;

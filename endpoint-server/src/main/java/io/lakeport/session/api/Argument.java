@@ -1,6 +1,7 @@
 package io.lakeport.session.api;
 
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.types.Value;
 
 /**
  * An argument of a procedure call.

@@ -1,5 +1,6 @@
 package io.lakeport.session.api;
 
+
 /**
  * A request to sign in.
  *

@@ -1,10 +1,11 @@
 package io.lakeport.session.api;
 
-import io.lakeport.error.SqlException;
-import io.lakeport.result.Column;
-import io.lakeport.result.RowChunk;
-import io.lakeport.types.Collation;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.RowChunk;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;

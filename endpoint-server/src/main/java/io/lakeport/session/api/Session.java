@@ -1,8 +1,9 @@
 package io.lakeport.session.api;
 
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.result.Cancellation;
-import io.lakeport.types.Collation;
+
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.types.Collation;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.error.CursorError;
+
+import io.lakeport.tsql.error.CursorError;
 
 /** What a driver asks of a cursor, as the {@code scrollopt} and {@code ccopt} of {@code sp_cursoropen}. */
 public record CursorKind(int scroll, int concurrency) {

@@ -1,14 +1,15 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.bind.Relation;
-import io.lakeport.engine.ScratchStore;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
+
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.result.Column;
-import io.lakeport.types.TsqlType;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,6 +1,7 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.error.CursorError;
+
+import io.lakeport.tsql.error.CursorError;
 import java.util.Arrays;
 
 /** The fetch types of {@code sp_cursorfetch}. */

@@ -1,12 +1,13 @@
 package io.lakeport.session.cursor;
 
+
 import io.lakeport.execution.QueryPipeline;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
-import io.lakeport.result.Cancellation;
-import io.lakeport.result.Column;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.Value;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation.Direction;

@@ -1,10 +1,11 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.bind.Relation;
+
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.result.Column;
-import io.lakeport.types.TsqlType;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;

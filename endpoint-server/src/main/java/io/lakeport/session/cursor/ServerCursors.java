@@ -1,9 +1,10 @@
 package io.lakeport.session.cursor;
 
-import io.lakeport.bind.Relation;
-import io.lakeport.engine.ScratchStore;
-import io.lakeport.error.CursorError;
-import io.lakeport.memory.MemoryContext;
+
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.tsql.error.CursorError;
+import io.lakeport.tsql.memory.MemoryContext;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToLongFunction;

@@ -1,15 +1,16 @@
 package io.lakeport.session.describe;
 
-import static io.lakeport.types.TsqlType.BIT;
-import static io.lakeport.types.TsqlType.INT;
-import static io.lakeport.types.TsqlType.SMALLINT;
-import static io.lakeport.types.TsqlType.SYSNAME;
-import static io.lakeport.types.TsqlType.TINYINT;
+
+import static io.lakeport.tsql.types.TsqlType.BIT;
+import static io.lakeport.tsql.types.TsqlType.INT;
+import static io.lakeport.tsql.types.TsqlType.SMALLINT;
+import static io.lakeport.tsql.types.TsqlType.SYSNAME;
+import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
 import io.lakeport.session.describe.ParameterTypes.Deduced;
-import io.lakeport.system.CatalogView;
-import io.lakeport.system.SystemTypes;
-import io.lakeport.types.TsqlType;
+import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.stream.IntStream;
 

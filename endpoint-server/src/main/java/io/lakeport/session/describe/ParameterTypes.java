@@ -1,14 +1,15 @@
 package io.lakeport.session.describe;
 
-import io.lakeport.operators.CommonType;
-import io.lakeport.syntax.tree.Condition;
-import io.lakeport.syntax.tree.Expression;
-import io.lakeport.syntax.tree.Node;
-import io.lakeport.syntax.tree.Parameter;
-import io.lakeport.syntax.tree.Statement;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
-import io.lakeport.types.Value;
+
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.syntax.tree.Condition;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Node;
+import io.lakeport.tsql.syntax.tree.Parameter;
+import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

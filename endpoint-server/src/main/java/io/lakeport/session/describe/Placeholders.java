@@ -1,13 +1,14 @@
 package io.lakeport.session.describe;
 
-import io.lakeport.syntax.tree.ControlFlow;
-import io.lakeport.syntax.tree.Expression;
-import io.lakeport.syntax.tree.Parameter;
-import io.lakeport.syntax.tree.Query;
-import io.lakeport.syntax.tree.QueryBody;
-import io.lakeport.syntax.tree.Statement;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.syntax.tree.ControlFlow;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Parameter;
+import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.QueryBody;
+import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

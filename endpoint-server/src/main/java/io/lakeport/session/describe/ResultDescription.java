@@ -1,18 +1,19 @@
 package io.lakeport.session.describe;
 
-import static io.lakeport.types.TsqlType.BIT;
-import static io.lakeport.types.TsqlType.INT;
-import static io.lakeport.types.TsqlType.SMALLINT;
-import static io.lakeport.types.TsqlType.SYSNAME;
-import static io.lakeport.types.TsqlType.TINYINT;
 
-import io.lakeport.error.DescribeError;
-import io.lakeport.operators.CommonType;
-import io.lakeport.result.Column;
-import io.lakeport.system.CatalogView;
-import io.lakeport.system.SystemTypes;
-import io.lakeport.types.TsqlType;
-import io.lakeport.types.TypeKind;
+import static io.lakeport.tsql.types.TsqlType.BIT;
+import static io.lakeport.tsql.types.TsqlType.INT;
+import static io.lakeport.tsql.types.TsqlType.SMALLINT;
+import static io.lakeport.tsql.types.TsqlType.SYSNAME;
+import static io.lakeport.tsql.types.TsqlType.TINYINT;
+
+import io.lakeport.tsql.error.DescribeError;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

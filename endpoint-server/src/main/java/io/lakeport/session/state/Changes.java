@@ -1,11 +1,12 @@
 package io.lakeport.session.state;
 
-import io.lakeport.error.DefinitionError;
-import io.lakeport.error.SqlException;
-import io.lakeport.state.Draft;
-import io.lakeport.state.State;
-import io.lakeport.state.store.AuditEvent;
-import io.lakeport.state.store.StateStore;
+
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.catalog.state.Draft;
+import io.lakeport.catalog.state.State;
+import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.catalog.state.store.StateStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,9 +1,10 @@
 package io.lakeport.session.state;
 
-import io.lakeport.error.AccessError;
-import io.lakeport.error.ServerError;
-import io.lakeport.error.SqlException;
-import io.lakeport.scan.LakehouseErrors;
+
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.execution.duckdb.scan.LakehouseErrors;
 import io.lakeport.storage.LakehouseException;
 import java.util.Arrays;
 import java.util.UUID;

@@ -1,11 +1,12 @@
 package io.lakeport.session.state;
 
-import io.lakeport.error.AccessError;
-import io.lakeport.error.BatchError;
-import io.lakeport.error.DefinitionError;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.security.Caller;
-import io.lakeport.types.Value;
+
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.catalog.security.Caller;
+import io.lakeport.tsql.types.Value;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

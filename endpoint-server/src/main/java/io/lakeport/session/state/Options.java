@@ -1,8 +1,9 @@
 package io.lakeport.session.state;
 
-import io.lakeport.convert.DateOrder;
-import io.lakeport.error.BatchError;
-import io.lakeport.error.ServerError;
+
+import io.lakeport.tsql.convert.DateOrder;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.ServerError;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;

@@ -1,10 +1,11 @@
 package io.lakeport.session.state;
 
-import io.lakeport.error.BatchError;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
-import io.lakeport.syntax.tree.Parameter;
-import io.lakeport.syntax.tree.Statement;
+
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.syntax.tree.Parameter;
+import io.lakeport.tsql.syntax.tree.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,14 @@
 package io.lakeport.session.state;
 
-import io.lakeport.bind.ScratchTable;
-import io.lakeport.engine.ScratchStore;
-import io.lakeport.error.DefinitionError;
-import io.lakeport.error.ProgramError;
-import io.lakeport.error.SqlException;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
-import io.lakeport.syntax.tree.Name;
+
+import io.lakeport.bind.scope.ScratchTable;
+import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

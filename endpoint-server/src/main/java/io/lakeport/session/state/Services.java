@@ -1,16 +1,17 @@
 package io.lakeport.session.state;
 
-import io.lakeport.activity.Activity;
+
+import io.lakeport.catalog.activity.Activity;
 import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
-import io.lakeport.checks.Checks;
+import io.lakeport.session.checks.Checks;
 import io.lakeport.config.Configuration;
-import io.lakeport.engine.ScratchStore;
+import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.execution.QueryPipeline;
-import io.lakeport.memory.HeapBudget;
-import io.lakeport.security.Passwords;
-import io.lakeport.state.store.AuditLog;
-import io.lakeport.state.store.StateStore;
+import io.lakeport.tsql.memory.HeapBudget;
+import io.lakeport.catalog.security.Passwords;
+import io.lakeport.catalog.state.store.AuditLog;
+import io.lakeport.catalog.state.store.StateStore;
 
 /** What all sessions share. */
 public record Services(

@@ -1,15 +1,16 @@
 package io.lakeport.session.state;
 
-import io.lakeport.activity.Request;
-import io.lakeport.activity.Visit;
+
+import io.lakeport.catalog.activity.Request;
+import io.lakeport.catalog.activity.Visit;
 import io.lakeport.catalog.Database;
-import io.lakeport.checks.Trial;
-import io.lakeport.error.AccessError;
-import io.lakeport.error.SqlException;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.security.Access;
+import io.lakeport.session.checks.Trial;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.catalog.security.Access;
 import io.lakeport.session.cursor.ServerCursors;
-import io.lakeport.state.store.AuditEvent;
+import io.lakeport.catalog.state.store.AuditEvent;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;

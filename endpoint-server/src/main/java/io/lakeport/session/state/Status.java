@@ -1,6 +1,7 @@
 package io.lakeport.session.state;
 
-import io.lakeport.syntax.tree.Modification;
+
+import io.lakeport.tsql.syntax.tree.Modification;
 import org.jspecify.annotations.Nullable;
 
 /** What earlier statements left for later ones, such as the {@code @@} functions on cursors and identities. */

@@ -1,10 +1,11 @@
 package io.lakeport.session.state;
 
+
 import io.lakeport.delta.Snapshot;
-import io.lakeport.error.BatchError;
-import io.lakeport.error.ProgramError;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Response.TransactionEvent;
 import java.util.ArrayList;

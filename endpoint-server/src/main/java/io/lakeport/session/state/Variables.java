@@ -1,12 +1,13 @@
 package io.lakeport.session.state;
 
-import io.lakeport.bind.ScratchTable;
-import io.lakeport.error.QueryError;
-import io.lakeport.memory.MemoryContext;
-import io.lakeport.memory.Sizes;
-import io.lakeport.syntax.tree.Expression;
-import io.lakeport.syntax.tree.Statement;
-import io.lakeport.types.Value;
+
+import io.lakeport.bind.scope.ScratchTable;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.types.Value;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;

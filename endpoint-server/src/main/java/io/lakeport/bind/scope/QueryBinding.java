@@ -1,0 +1,25 @@
+package io.lakeport.bind.scope;
+
+
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.QueryBody;
+
+/** Binds a query that stands inside something else. */
+public interface QueryBinding {
+    /** A derived table, a common table or a view. */
+    Relation inner(Query query, Scope scope);
+
+    /** A whole statement's query, whose order nobody will see. */
+    Relation unordered(Query query, Scope scope);
+
+    /** An operand of a set operation. */
+    Relation body(QueryBody body, Scope scope);
+
+    Relation subQuery(Query query, Correlation edge);
+
+    Relation singleColumn(Query query, Correlation edge);
+
+    /** The text that the XML method {@code value} reads from a sub-query. */
+    Relation xmlText(Expression.XmlText text, Scope scope);
+}

@@ -1,0 +1,41 @@
+package io.lakeport.bind.scope;
+
+
+import io.lakeport.plan.Expr;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Name;
+import java.util.List;
+
+/**
+ * One table of a {@code FROM} clause, as expressions see it.
+ *
+ * @param name its alias, or else its full name
+ * @param offset where its columns start in the joined row
+ * @param optional whether an outer join can leave it out
+ */
+public record Range(Name name, Relation relation, int offset, boolean optional) {
+    public List<Column> columns() {
+        return relation.columns();
+    }
+
+    public Expr read(int index) {
+        relation.onRead().accept(index);
+        Column column = columns().get(index);
+        return Expr.column(offset + index, column.type(), optional || column.nullable());
+    }
+
+    /** Whether a column's qualifier, such as {@code dbo.t}, can mean this table. */
+    public boolean answersTo(Name qualifier) {
+        for (int part = 0; part < qualifier.size(); part++) {
+            String given = qualifier.fromEnd(part);
+            if (!given.isEmpty() && !given.equalsIgnoreCase(name.fromEnd(part))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public Range joined(int shift, boolean outer) {
+        return new Range(name, relation, offset + shift, optional || outer);
+    }
+}

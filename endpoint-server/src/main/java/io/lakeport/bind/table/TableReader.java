@@ -1,0 +1,231 @@
+package io.lakeport.bind.table;
+
+import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Environment;
+import io.lakeport.bind.scope.Guard;
+import io.lakeport.bind.scope.Scope;
+
+import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.ShortcutTargets;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.server.LinkError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.remote.linked.source.SourceColumn;
+import io.lakeport.remote.linked.source.SourceTable;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.node.Barrier;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
+import io.lakeport.remote.RemoteQuery;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.security.Disclosure;
+import io.lakeport.catalog.security.MaskFunction;
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.security.Protections;
+import io.lakeport.catalog.security.Rights;
+import io.lakeport.catalog.security.SecondNames;
+import io.lakeport.catalog.security.ShortcutRights;
+import io.lakeport.catalog.state.ColumnKey;
+import io.lakeport.catalog.state.Mask;
+import io.lakeport.catalog.state.Policy;
+import io.lakeport.catalog.state.Securable;
+import io.lakeport.catalog.state.store.AuditEvent;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** The only way from a plan to a table's rows: past its permissions, its row filter and its masks. */
+public final class TableReader {
+    private final BindContext context;
+    private final Environment environment;
+    private final CatalogObject table;
+    private final Access access;
+    private final Guard guard;
+    private final boolean history;
+    private final Protections protections;
+
+    /**
+     * Checks what can be checked before the table's log is read.
+     *
+     * @param past null if only the present version is asked for
+     */
+    public TableReader(BindContext context, Scope scope, CatalogObject table, @Nullable HistoryGuard past) {
+        this.context = context;
+        this.table = table;
+        history = past != null;
+        environment = scope.environment();
+        access = context.statement().access();
+        protections = new Protections(access.state());
+        guard = context.guard(scope, table);
+        guard.require(Permission.SELECT);
+        if (past != null) {
+            past.refuseIfDenied(table, environment);
+            if (!context.readsNothing() && !isTrusted()) {
+                past.require(table, environment);
+            }
+        }
+        context.statement().objects().noteTable(table.database().name(), this::isRestricted);
+    }
+
+    public Relation rows(Snapshot snapshot) {
+        return protect(
+                snapshot,
+                new RowSource.Delta(snapshot, table.database().stringLength()),
+                table.database().columns(snapshot));
+    }
+
+    /** A linked table's rows. Its row filter is a barrier too, so the source is sent no condition of the caller's. */
+    public Relation rows(SourceTable source) {
+        RemoteQuery scan = table.database().link().orElseThrow().scan(source);
+        // The table may change between the look at its columns and the query.
+        List<Column> columns = source.columns().stream()
+                .map(column -> new Column(column.name(), column.type(), true))
+                .toList();
+        Relation raw =
+                new Relation(readable(context.plans().leaf(new RowSource.Remote(scan), scan.types()), source), columns);
+
+        if (context.readsNothing()) {
+            return raw;
+        }
+        SecondNames.checkSpelling(access, table);
+        context.noteRead(table.fullName());
+        ColumnSet keys = ColumnSet.of(columns);
+        return visible(
+                raw,
+                keys,
+                filter -> new Barrier(Plans.filter(
+                        raw.plan(), new RowFilter(context, environment, table).condition(filter, raw, keys))));
+    }
+
+    /** Rows that start with the snapshot's columns, as the caller may see them. */
+    public Relation protect(Snapshot snapshot, RowSource source, List<Column> columns) {
+        ColumnSet keys = ColumnSet.of(snapshot);
+        Relation raw = new Relation(
+                context.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
+        if (context.readsNothing()) {
+            return raw;
+        }
+        admit(snapshot);
+        return visible(raw, keys, filter -> filtered(filter, source, columns, keys));
+    }
+
+    /** @param filtering gives the rows that pass a row filter */
+    private Relation visible(Relation raw, ColumnSet keys, Function<Policy.Filter, RelNode> filtering) {
+        if (isTrusted()) {
+            return raw;
+        }
+        Disclosure disclosure = context.statement().objects().disclosure();
+        if (context.boundaries().hidesValues(environment, table)) {
+            disclosure.noteHiddenValues();
+        }
+        Securable name = table.securable();
+        Optional<Policy.Filter> filter = protections.activeFilter(name);
+        filter.ifPresent(applied -> disclosure.noteFiltered(table));
+        List<Mask> masks = protections.masksFor(rights(), name);
+        IntConsumer notingMasks = position -> {
+            if (position < keys.keys().size()
+                    && masks.stream().anyMatch(mask -> keys.covers(mask.column(), position))) {
+                disclosure.noteMasked(table);
+            }
+        };
+        return new Relation(
+                masked(filter.map(filtering).orElse(raw.plan()), masks, keys),
+                raw.columns(),
+                guard.columns(keys, this::isDropped).andThen(notingMasks));
+    }
+
+    /** Lets the caller at a version, or at what the log says of it, and notes that in the audit log. */
+    public void admit(Snapshot snapshot) {
+        CatalogObject.Table delta = (CatalogObject.Table) table;
+        SecondNames.check(access, delta, snapshot, history);
+        ShortcutRights shortcuts = new ShortcutRights(access);
+        List<ShortcutTargets.Target> targets = shortcuts.targets(delta, snapshot);
+        targets.stream()
+                .filter(target -> !environment.isTrustedIn(target.database()))
+                .forEach(target -> shortcuts.require(delta, snapshot, target, history));
+        context.statement().objects().noteVersion(delta, snapshot);
+        noteRead(table.fullName());
+        targets.forEach(target -> noteRead(target.fullName()));
+    }
+
+    private void noteRead(String object) {
+        context.noteRead(object);
+        if (history) {
+            context.noteRead(AuditEvent.Action.READ_HISTORY, object);
+        }
+    }
+
+    private boolean isTrusted() {
+        return environment.isTrustedIn(table.database());
+    }
+
+    private boolean isDropped(ColumnKey column) {
+        return protections.isDropped(table.securable(), column);
+    }
+
+    /** Whether some row or value is kept from the caller, who then sees none of the log's counts and predicates. */
+    public boolean isRestricted() {
+        return protections.withholdCounts(rights(), table.securable());
+    }
+
+    /** A column that cannot be read fails only the queries that use it. */
+    private RelNode readable(RelNode rows, SourceTable source) {
+        List<Expr> values = Plans.columns(rows);
+        for (int i = 0; i < values.size(); i++) {
+            SourceColumn column = source.sourceColumns().get(i);
+            if (column.obstacle().isPresent()) {
+                values.set(
+                        i,
+                        Expr.failure(
+                                column.column().type(),
+                                LinkError.UNREADABLE_COLUMN.with(
+                                        column.column().name(),
+                                        table.fullName(),
+                                        column.obstacle().get())));
+            }
+        }
+        return Plans.project(rows, values);
+    }
+
+    private Rights rights() {
+        return access.in(table.database().name());
+    }
+
+    private RelNode filtered(Policy.Filter filter, RowSource source, List<Column> columns, ColumnSet keys) {
+        LateLengthCheck lengths = new LateLengthCheck(context, table);
+        Relation all = lengths.unchecked(source);
+        Expr isVisible = new RowFilter(context, environment, table).condition(filter, all, keys);
+        return lengths.checked(new Barrier(Plans.filter(all.plan(), isVisible)), columns);
+    }
+
+    /** Everything above sees only the masked values, so no condition, join or order can tell the real ones. */
+    private RelNode masked(RelNode rows, List<Mask> masks, ColumnSet keys) {
+        List<Expr> values = Plans.columns(rows);
+        for (Mask mask : masks) {
+            if (keys.positionOf(mask.column()).isEmpty() && !isDropped(mask.column())) {
+                throw AccessError.PROTECTED_COLUMN_GONE.with(table.fullName());
+            }
+            for (int i = 0; i < keys.keys().size(); i++) {
+                if (keys.covers(mask.column(), i)) {
+                    values.set(i, mask(mask, values.get(i)));
+                }
+            }
+        }
+        return masks.isEmpty() ? rows : Plans.project(rows, values);
+    }
+
+    private Expr mask(Mask mask, Expr column) {
+        try {
+            return MaskFunction.apply(mask.function(), mask.column().name(), column, context.casts());
+        } catch (SqlException typeHasChanged) {
+            return MaskFunction.blank(column, context.casts());
+        }
+    }
+}

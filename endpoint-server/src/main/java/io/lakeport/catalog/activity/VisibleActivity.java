@@ -1,0 +1,68 @@
+package io.lakeport.catalog.activity;
+
+
+import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.security.Permission;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What one caller sees of the server's activity: their own, all with {@code VIEW SERVER STATE}, and that in a database
+ * with {@code VIEW DATABASE STATE} there.
+ *
+ * @param session the caller's own
+ */
+public record VisibleActivity(Activity all, Access access, Visit session) {
+    public List<Visit> open() {
+        return all.open().stream()
+                .filter(visit ->
+                        visit.equals(session) || sees(visit, visit.settings().database()))
+                .toList();
+    }
+
+    public List<Request> running() {
+        return open().stream()
+                .flatMap(visit -> visit.running().stream())
+                .filter(request -> request.visit().equals(session) || sees(request))
+                .toList();
+    }
+
+    /** A session that has moved to another database may have run its last request in one that is not to be seen. */
+    public Optional<Request> latest(UUID id) {
+        return open().stream()
+                .flatMap(visit -> visit.latest().stream())
+                .filter(request -> request.id().equals(id) && (request.visit().equals(session) || sees(request)))
+                .findAny();
+    }
+
+    public List<Visit> ended(String database) {
+        boolean seesAll = seesAllIn(database);
+        return all.ended().stream()
+                .filter(visit ->
+                        visit.settings().database().equals(database) && (seesAll || visit.belongsTo(access.caller())))
+                .toList();
+    }
+
+    public List<Request> history(String database) {
+        boolean seesAll = seesAllIn(database);
+        return all.history().stream()
+                .filter(request -> request.database().equals(database)
+                        && (seesAll || request.visit().belongsTo(access.caller())))
+                .toList();
+    }
+
+    private boolean sees(Request request) {
+        return sees(request.visit(), request.database());
+    }
+
+    private boolean sees(Visit visit, String database) {
+        return visit.belongsTo(access.caller()) || seesAllIn(database);
+    }
+
+    private boolean seesAllIn(String database) {
+        return access.isSysadmin()
+                || access.onServer().has(Permission.VIEW_SERVER_STATE)
+                || access.in(database).has(Permission.VIEW_DATABASE_STATE);
+    }
+}

@@ -1,0 +1,115 @@
+package io.lakeport.catalog.script;
+
+
+import static io.lakeport.catalog.script.Quoting.name;
+import static io.lakeport.catalog.script.Quoting.text;
+
+import io.lakeport.catalog.ModuleText;
+import io.lakeport.catalog.Modules;
+import io.lakeport.catalog.Namespace;
+import io.lakeport.catalog.Synonyms;
+import io.lakeport.catalog.security.Principals;
+import io.lakeport.catalog.state.Module;
+import io.lakeport.catalog.system.VisibleCatalog;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Schemas, views, functions, procedures and synonyms. */
+record ModuleScript(VisibleCatalog catalog) {
+    private static final Comparator<Module> BY_NAME =
+            Comparator.comparing(Module::schema).thenComparing(Module::name);
+
+    /** Nobody may read the text of a module that was made {@code WITH ENCRYPTION}. */
+    static boolean isHidden(Module module) {
+        return Modules.options(module).encryption();
+    }
+
+    /** A schema that has a folder is there without us. */
+    List<String> schemas() {
+        Set<String> schemas = catalog.names().storedSchemas();
+        schemas.remove(Namespace.DEFAULT_SCHEMA);
+        catalog.names().folders().forEach(table -> schemas.remove(table.schema()));
+        return schemas.stream()
+                .map(schema -> "IF SCHEMA_ID(" + text(schema) + ") IS NULL "
+                        + Quoting.dynamic("CREATE SCHEMA " + name(schema)))
+                .toList();
+    }
+
+    /** Whoever runs the script controls the database, and would otherwise lift this limit. */
+    List<String> limitedSchemas() {
+        return catalog.names().storedSchemas().stream()
+                .flatMap(schema -> catalog.names().storedSchema(schema).stream())
+                .filter(schema -> !schema.holdsTables())
+                .map(schema -> "EXEC sys.sp_limit_schema " + text(schema.name()) + ";")
+                .toList();
+    }
+
+    /** Batches, with each module after those that it uses. */
+    List<String> definitions() {
+        List<String> batches = new ArrayList<>();
+        Set<Integer> seen = new HashSet<>();
+        catalog.names().modules().stream()
+                .sorted(Comparator.comparing(ModuleScript::compares).thenComparing(BY_NAME))
+                .forEach(module -> add(module, seen, batches));
+        return batches;
+    }
+
+    /** What {@code sys.compare} reads is named inside strings. */
+    private static boolean compares(Module module) {
+        return Modules.references(module).stream()
+                .anyMatch(name -> name.toString().equalsIgnoreCase("sys.compare"));
+    }
+
+    private void add(Module module, Set<Integer> seen, List<String> batches) {
+        if (!seen.add(module.id())) {
+            return;
+        }
+        Modules.references(module).stream()
+                .filter(name -> name.fromEnd(2).isEmpty() || name.fromEnd(2).equalsIgnoreCase(module.database()))
+                .flatMap(name -> catalog.names().module(name, module.schema()).stream())
+                .sorted(BY_NAME)
+                .forEach(used -> add(used, seen, batches));
+        String name = name(module.schema(), module.name());
+        if (isHidden(module)) {
+            batches.add(
+                    "PRINT " + text(name + " is encrypted, so it and the rights on it are not in this script.") + ";");
+            return;
+        }
+        if (module.kind() == Module.Kind.SYNONYM) {
+            batches.add(synonym(name, Synonyms.bracketed(Synonyms.base(module).orElseThrow())));
+        } else if (module.quotedIdentifier()) {
+            batches.add(definition(module, name));
+        } else {
+            batches.addAll(
+                    List.of("SET QUOTED_IDENTIFIER OFF;", definition(module, name), "SET QUOTED_IDENTIFIER ON;"));
+        }
+        // Defined anew by whoever controls the database, it would read all that its owner may.
+        if (module.author() != Principals.DBO) {
+            String author = catalog.rights()
+                    .principals()
+                    .byId(module.author())
+                    .map(user -> text(user.name()))
+                    .orElse("NULL");
+            batches.add("EXEC sys.sp_set_author " + text(name) + ", " + author + ";");
+        }
+    }
+
+    private static String definition(Module module, String name) {
+        String keyword = switch (module.kind()) {
+            case VIEW, PROCEDURE, SYNONYM -> module.kind().name();
+            case INLINE_FUNCTION, SCALAR_FUNCTION, TABLE_FUNCTION -> "FUNCTION";
+        };
+        ModuleText text = ModuleText.of(module);
+        return text.lead() + "CREATE OR ALTER " + keyword + " " + name + text.body();
+    }
+
+    /** Dropping it takes its rights along, so one that is right stays. */
+    private static String synonym(String name, String base) {
+        return "IF NOT EXISTS (SELECT 1 FROM sys.synonyms WHERE object_id = OBJECT_ID(" + text(name)
+                + ") AND base_object_name = " + text(base) + ")\nBEGIN\nDROP SYNONYM IF EXISTS " + name
+                + ";\nCREATE SYNONYM " + name + " FOR " + base + ";\nEND;";
+    }
+}

@@ -1,0 +1,93 @@
+package io.lakeport.catalog.script;
+
+
+import static io.lakeport.catalog.script.Quoting.name;
+import static io.lakeport.catalog.script.Quoting.text;
+
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.security.Principals;
+import io.lakeport.catalog.security.Rights;
+import io.lakeport.catalog.state.Principal;
+import io.lakeport.catalog.state.Securable;
+import io.lakeport.catalog.system.VisibleCatalog;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Users and roles, and the logins that the users stand for. */
+record PrincipalScript(VisibleCatalog catalog) {
+    /** One batch each. */
+    List<String> definitions() {
+        return stored().map(principal -> principal.isRole()
+                        ? ifMissing(principal, "CREATE ROLE " + name(principal.name()) + ";")
+                        : user(principal))
+                .toList();
+    }
+
+    List<String> memberships() {
+        Principals all = catalog.rights().principals();
+        return stored().flatMap(member -> member.roles().stream()
+                        .flatMap(role -> all.byId(role).stream())
+                        .map(role -> "ALTER ROLE " + name(role.name()) + " ADD MEMBER " + name(member.name()) + ";"))
+                .sorted()
+                .toList();
+    }
+
+    private Stream<Principal> stored() {
+        return catalog.rights().principals().all().stream()
+                .filter(principal -> !Principals.isFixed(principal))
+                .sorted(Comparator.comparing(Principal::isRole).thenComparing(Principal::name));
+    }
+
+    private String user(Principal user) {
+        Optional<Principal> login = new Principals(catalog.access().state(), Principals.SERVER).byId(user.login());
+        String start = "CREATE USER " + name(user.name());
+        String create = user.type() != Principal.Type.MAPPED
+                ? withCredential(start, user)
+                : start + login.map(found -> " FOR LOGIN " + name(found.name())).orElse(" WITHOUT LOGIN") + ";";
+        // A new user may connect, whether or not this one may.
+        boolean connects = catalog.access().state().find(Rights.GRANTS, Securable.database(user.database())).stream()
+                .anyMatch(grant -> grant.grantee() == user.id()
+                        && grant.grantor() == Principals.DBO
+                        && grant.permission().equals(Permission.CONNECT.name()));
+        return login.map(found -> login(found) + "\n").orElse("")
+                + ifMissing(user, connects ? create : create + "\nREVOKE CONNECT FROM " + name(user.name()) + ";")
+                + (user.home().isEmpty()
+                        ? ""
+                        : "\nALTER USER " + name(user.name()) + " WITH DEFAULT_SCHEMA = " + name(user.home()) + ";");
+    }
+
+    private static String login(Principal login) {
+        return when(
+                "SUSER_ID(" + text(login.name()) + ") IS NULL",
+                withCredential("CREATE LOGIN " + name(login.name()), login)
+                        + (login.disabled() ? "\nALTER LOGIN " + name(login.name()) + " DISABLE;" : ""));
+    }
+
+    private static String withCredential(String create, Principal principal) {
+        if (principal.type() == Principal.Type.PASSWORD) {
+            return "DECLARE @create nvarchar(max) = " + text(create + " WITH PASSWORD = '")
+                    + " + CONVERT(varchar(64), CRYPT_GEN_RANDOM(32), 2) + N'''';\nEXEC (@create);\nPRINT "
+                    + text("Set a password for " + principal.name() + ": nobody knows the one that it has.") + ";";
+        }
+        StringJoiner options = new StringJoiner(", ", " WITH ", "").setEmptyValue("");
+        if (!principal.credential().isEmpty()) {
+            options.add("OBJECT_ID = " + text(principal.credential()));
+        }
+        if (principal.type() == Principal.Type.EXTERNAL_GROUP) {
+            options.add("TYPE = X");
+        }
+        return create + " FROM EXTERNAL PROVIDER" + options + ";";
+    }
+
+    private static String ifMissing(Principal principal, String statements) {
+        return when("DATABASE_PRINCIPAL_ID(" + text(principal.name()) + ") IS NULL", statements);
+    }
+
+    /** Not indented, as a name may hold a line break. */
+    private static String when(String condition, String statements) {
+        return "IF " + condition + (statements.contains("\n") ? "\nBEGIN\n" + statements + "\nEND;" : " " + statements);
+    }
+}

@@ -1,0 +1,81 @@
+package io.lakeport.catalog.state;
+
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A view, a function, a procedure or a synonym.
+ *
+ * @param text its definition, as typed
+ * @param author the user who last defined it
+ * @param shape what its query gave at that time
+ */
+public record Module(
+        int id,
+        String database,
+        String schema,
+        String name,
+        Kind kind,
+        String text,
+        boolean quotedIdentifier,
+        int author,
+        Shape shape,
+        long created,
+        long modified)
+        implements Entity {
+
+    public enum Kind {
+        VIEW,
+        INLINE_FUNCTION,
+        SCALAR_FUNCTION,
+        TABLE_FUNCTION,
+        PROCEDURE,
+        SYNONYM
+    }
+
+    /** @param stars for each {@code *} of the text, in order, the columns that it stood for */
+    public record Shape(List<Output> columns, List<List<StarColumn>> stars) {
+        public static final Shape NONE = new Shape(List.of(), List.of());
+    }
+
+    /** @param collation its name, for a string */
+    public record Output(
+            String name, String type, int length, int precision, int scale, String collation, boolean nullable) {}
+
+    public record StarColumn(String table, String column) {}
+
+    /** Two modules of a schema never differ only in letter case. */
+    public static String key(String database, String schema, String name) {
+        return Entity.key(database, schema, name.toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public String key() {
+        return key(database, schema, name);
+    }
+
+    public Module movedTo(String newSchema, String newName) {
+        return new Module(
+                id,
+                database,
+                newSchema,
+                newName,
+                kind,
+                text,
+                quotedIdentifier,
+                author,
+                shape,
+                created,
+                System.currentTimeMillis());
+    }
+
+    public Module shaped(Shape newShape, int by) {
+        return new Module(id, database, schema, name, kind, text, quotedIdentifier, by, newShape, created, modified);
+    }
+
+    @Override
+    public String toString() {
+        return schema + "." + name;
+    }
+}

@@ -1,0 +1,33 @@
+package io.lakeport.catalog.system;
+
+
+import io.lakeport.catalog.Database;
+import io.lakeport.plan.functions.SessionFacts;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.types.Value;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+
+/** What the functions on identity and metadata can know, beyond what all functions can. */
+public interface SystemFacts extends SessionFacts {
+    /** The facts as the text of a module in another database sees them: its users and roles are that database's. */
+    SystemFacts in(Database database);
+
+    VisibleCatalog catalog();
+
+    /** Who signed in, whatever {@code EXECUTE AS} has done since. */
+    String originalLogin();
+
+    Optional<Value> sessionContext(String key);
+
+    /** The moment at which the session reads tables, unless that is the present. */
+    Optional<OffsetDateTime> asOf();
+
+    Progress progress();
+
+    /** As {@code CURSOR_STATUS}: 1 open with rows, 0 open without, -1 closed, -3 no such cursor. */
+    int cursorStatus(boolean global, String name);
+
+    /** A number for a {@code #temp} table of the session, if it exists. */
+    Optional<Long> scratchId(Name name);
+}

@@ -1,0 +1,277 @@
+package io.lakeport.catalog.system.views;
+
+
+import static io.lakeport.tsql.types.TsqlType.BIGINT;
+import static io.lakeport.tsql.types.TsqlType.BIT;
+import static io.lakeport.tsql.types.TsqlType.DATETIME;
+import static io.lakeport.tsql.types.TsqlType.INT;
+import static io.lakeport.tsql.types.TsqlType.SMALLINT;
+import static io.lakeport.tsql.types.TsqlType.SYSNAME;
+import static io.lakeport.tsql.types.TsqlType.UNIQUEIDENTIFIER;
+import static io.lakeport.tsql.types.TsqlType.nvarchar;
+
+import io.lakeport.catalog.activity.Request;
+import io.lakeport.catalog.activity.VisibleActivity;
+import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Who is connected, and what they are running now. Times are in UTC. */
+public final class SessionViews {
+    private static final List<String> ISOLATION_LEVELS =
+            List.of("", "READ UNCOMMITTED", "READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE", "SNAPSHOT");
+    private static final DateTimeFormatter LAST_BATCH = DateTimeFormatter.ofPattern("MM/dd HH:mm:ss", Locale.ROOT);
+
+    static final CatalogView<?> SESSIONS = CatalogView.over(
+                    "sys", "dm_exec_sessions", catalog -> catalog.activity().open())
+            .column("session_id", SMALLINT, Visit::id)
+            .column("login_time", DATETIME, visit -> moment(visit.start()))
+            .nullableColumn("host_name", SYSNAME, visit -> name(visit.client().host()))
+            .nullableColumn(
+                    "program_name", SYSNAME, visit -> name(visit.client().program()))
+            .fixedColumns("host_process_id int NULL, client_version int NULL, client_interface_name nvarchar(32) NULL")
+            .column("security_id", TsqlType.varbinary(85), visit -> new byte[0])
+            .column("login_name", SYSNAME, visit -> name(visit.login()))
+            .fixedColumns("nt_domain sysname NULL, nt_user_name sysname NULL")
+            .column("status", nvarchar(30), SessionViews::status)
+            .fixedColumns("context_info varbinary(128) NULL, cpu_time int, memory_usage int, total_scheduled_time int")
+            .column("total_elapsed_time", INT, visit -> millis(visit.busy()))
+            .fixedColumns("endpoint_id int = 4")
+            .column(
+                    "last_request_start_time",
+                    DATETIME,
+                    visit -> moment(visit.latest().map(Request::start).orElse(visit.start())))
+            .nullableColumn(
+                    "last_request_end_time",
+                    DATETIME,
+                    visit -> moment(visit.latest().map(Request::end).orElse(visit.start())))
+            .fixedColumns("reads bigint, writes bigint, logical_reads bigint, is_user_process bit = 1")
+            .with(view -> options(view, Function.identity()))
+            .column(
+                    "row_count",
+                    BIGINT,
+                    visit -> visit.latest().map(Request::rows).orElse(0L))
+            .column(
+                    "prev_error",
+                    INT,
+                    visit -> visit.latest().map(Request::error).orElse(0))
+            .column("original_security_id", TsqlType.varbinary(85), visit -> new byte[0])
+            .column("original_login_name", SYSNAME, visit -> name(visit.login()))
+            .fixedColumns(
+                    "last_successful_logon datetime NULL, last_unsuccessful_logon datetime NULL, unsuccessful_logons bigint NULL, group_id int = 2")
+            .computedColumn(
+                    "database_id",
+                    SMALLINT,
+                    (catalog, visit) -> databaseId(catalog, visit.settings().database()))
+            .fixedColumns("authenticating_database_id int NULL = 1")
+            .column("open_transaction_count", INT, visit -> visit.settings().openTransactions())
+            .fixedColumns("page_server_reads bigint");
+
+    static final CatalogView<?> REQUESTS = CatalogView.over(
+                    "sys", "dm_exec_requests", catalog -> catalog.activity().running())
+            .column("session_id", SMALLINT, request -> request.visit().id())
+            .fixedColumns("request_id int")
+            .column("start_time", DATETIME, request -> moment(request.start()))
+            .column("status", nvarchar(30), SessionViews::status)
+            .column("command", nvarchar(32), Request::command)
+            .nullableColumn("sql_handle", TsqlType.varbinary(64), SessionViews::handle)
+            .fixedColumns("statement_start_offset int NULL = 0")
+            .nullableColumn("statement_end_offset", INT, request -> -1)
+            .fixedColumns("plan_handle varbinary(64) NULL")
+            .computedColumn("database_id", SMALLINT, (catalog, request) -> databaseId(catalog, request.database()))
+            .fixedColumns("user_id int")
+            .nullableColumn(
+                    "connection_id",
+                    UNIQUEIDENTIFIER,
+                    request -> request.visit().connection())
+            .fixedColumns("blocking_session_id smallint NULL = 0")
+            .nullableColumn("wait_type", nvarchar(60), request -> request.isQueued() ? "RESOURCE_SEMAPHORE" : null)
+            .column("wait_time", INT, request -> request.isQueued() ? millis(request.elapsed()) : 0)
+            .column("last_wait_type", nvarchar(60), request -> "MISCELLANEOUS")
+            .column("wait_resource", nvarchar(256), request -> "")
+            .column(
+                    "open_transaction_count",
+                    INT,
+                    request -> request.visit().settings().openTransactions())
+            .fixedColumns("open_resultset_count int = 1, transaction_id bigint, context_info varbinary(128) NULL")
+            .column("percent_complete", TsqlType.REAL, request -> 0.0)
+            .fixedColumns("estimated_completion_time bigint, cpu_time int")
+            .column("total_elapsed_time", INT, request -> millis(request.elapsed()))
+            .fixedColumns(
+                    "scheduler_id int NULL, task_address varbinary(8) NULL, reads bigint, writes bigint, logical_reads bigint")
+            .with(view -> options(view, Request::visit))
+            .column("row_count", BIGINT, Request::rows)
+            .column("prev_error", INT, Request::error)
+            .fixedColumns("""
+                    nest_level int, granted_query_memory int, executing_managed_code bit, group_id int = 2,
+                    query_hash binary(8) NULL, query_plan_hash binary(8) NULL, statement_sql_handle varbinary(64) NULL,
+                    statement_context_id bigint NULL, dop int = 1, parallel_worker_count int NULL,
+                    external_script_request_id uniqueidentifier NULL, is_resumable bit, page_resource varbinary(8) NULL,
+                    page_server_reads bigint""")
+            .nullableColumn("dist_statement_id", UNIQUEIDENTIFIER, Request::id)
+            .nullableColumn(
+                    "label",
+                    nvarchar(255),
+                    request -> request.label().isEmpty() ? null : CatalogView.cut(request.label(), 255));
+
+    static final CatalogView<?> CONNECTIONS = CatalogView.over(
+                    "sys", "dm_exec_connections", catalog -> catalog.activity().open())
+            .nullableColumn("session_id", INT, Visit::id)
+            .nullableColumn("most_recent_session_id", INT, Visit::id)
+            .column("connect_time", DATETIME, visit -> moment(visit.start()))
+            .fixedColumns(
+                    "net_transport nvarchar(40) = TCP, protocol_type nvarchar(40) NULL = TSQL, protocol_version int NULL, endpoint_id int NULL = 4")
+            .column("encrypt_option", nvarchar(40), visit -> visit.client().encrypted() ? "TRUE" : "FALSE")
+            .fixedColumns("""
+                    auth_scheme nvarchar(40) = SQL, node_affinity smallint, num_reads int NULL, num_writes int NULL,
+                    last_read datetime NULL, last_write datetime NULL, net_packet_size int NULL""")
+            .nullableColumn(
+                    "client_net_address",
+                    nvarchar(48),
+                    visit -> CatalogView.cut(visit.client().address(), 48))
+            .fixedColumns("client_tcp_port int NULL, local_net_address nvarchar(48) NULL, local_tcp_port int NULL")
+            .column("connection_id", UNIQUEIDENTIFIER, Visit::connection)
+            .fixedColumns("parent_connection_id uniqueidentifier NULL")
+            .nullableColumn(
+                    "most_recent_sql_handle",
+                    TsqlType.varbinary(64),
+                    visit -> visit.latest().map(SessionViews::handle).orElse(null));
+
+    private SessionViews() {}
+
+    /** The result of {@code sp_who}. */
+    public static CatalogView<Visit> who(List<Visit> visits) {
+        return CatalogView.result(visits)
+                .column("spid", SMALLINT, Visit::id)
+                .fixedColumns("ecid smallint")
+                .column(
+                        "status",
+                        nvarchar(30),
+                        visit -> visit.running().map(SessionViews::status).orElse("sleeping"))
+                .column("loginame", SYSNAME, visit -> name(visit.login()))
+                .column("hostname", SYSNAME, visit -> name(visit.client().host()))
+                .fixedColumns("blk varchar(5) = 0")
+                .nullableColumn("dbname", SYSNAME, visit -> visit.settings().database())
+                .column("cmd", nvarchar(26), SessionViews::command)
+                .fixedColumns("request_id int");
+    }
+
+    /** The result of {@code sp_who2}, which has its numbers as text, and the session's twice. */
+    public static CatalogView<Visit> whoInDetail(List<Visit> visits) {
+        TsqlType number = TsqlType.sized(TypeKind.CHAR, 5);
+        Function<Visit, Object> id = visit -> String.format(Locale.ROOT, "%-5d", visit.id());
+        return CatalogView.result(visits)
+                .column("SPID", number, id)
+                .column(
+                        "Status",
+                        nvarchar(30),
+                        visit -> visit.running()
+                                .map(request -> status(request).toUpperCase(Locale.ROOT))
+                                .orElse("sleeping"))
+                .column("Login", SYSNAME, visit -> name(visit.login()))
+                .column("HostName", SYSNAME, visit -> name(visit.client().host()))
+                .column("BlkBy", number, visit -> "  .  ")
+                .nullableColumn("DBName", SYSNAME, visit -> visit.settings().database())
+                .column("Command", nvarchar(26), SessionViews::command)
+                .fixedColumns("CPUTime varchar(30) = 0, DiskIO varchar(30) = 0")
+                .column(
+                        "LastBatch",
+                        TsqlType.varchar(14),
+                        visit -> LAST_BATCH.format(
+                                moment(visit.latest().map(Request::start).orElse(visit.start()))))
+                .column("ProgramName", SYSNAME, visit -> name(visit.client().program()))
+                .column("SPID", number, id)
+                .column("REQUESTID", number, visit -> "0    ");
+    }
+
+    /** The text that a {@code sql_handle} stands for, if the caller may see it. */
+    public static Optional<String> text(VisibleActivity activity, byte[] handle) {
+        ByteBuffer id = ByteBuffer.wrap(Arrays.copyOf(handle, 2 * Long.BYTES));
+        return activity.latest(new UUID(id.getLong(), id.getLong())).map(Request::text);
+    }
+
+    /** The {@code SET} options, which several views show in this order. */
+    static <T> CatalogView<T> options(CatalogView<T> view, Function<T, Visit> visit) {
+        BiFunction<T, String, String> option =
+                (row, name) -> visit.apply(row).settings().options().getOrDefault(name, "");
+        BiFunction<T, String, Integer> number = (row, name) ->
+                option.apply(row, name).matches("-?\\d{1,9}") ? Integer.parseInt(option.apply(row, name)) : -1;
+        return view.column("text_size", INT, row -> number.apply(row, "TEXTSIZE"))
+                .fixedColumns("language sysname NULL = us_english")
+                .nullableColumn(
+                        "date_format",
+                        nvarchar(3),
+                        row -> option.apply(row, "DATEFORMAT").toLowerCase(Locale.ROOT))
+                .column("date_first", SMALLINT, row -> number.apply(row, "DATEFIRST"))
+                .column(
+                        "quoted_identifier",
+                        BIT,
+                        row -> option.apply(row, "QUOTED_IDENTIFIER").equals("ON"))
+                .column(
+                        "arithabort",
+                        BIT,
+                        row -> option.apply(row, "ARITHABORT").equals("ON"))
+                .fixedColumns("""
+                        ansi_null_dflt_on bit = 1, ansi_defaults bit, ansi_warnings bit = 1, ansi_padding bit = 1,
+                        ansi_nulls bit = 1, concat_null_yields_null bit = 1""")
+                .column(
+                        "transaction_isolation_level",
+                        SMALLINT,
+                        row -> ISOLATION_LEVELS.indexOf(option.apply(row, "TRANSACTION ISOLATION LEVEL")))
+                .column("lock_timeout", INT, row -> number.apply(row, "LOCK_TIMEOUT"))
+                .fixedColumns("deadlock_priority int");
+    }
+
+    static int millis(Duration time) {
+        return (int) Math.min(Integer.MAX_VALUE, time.toMillis());
+    }
+
+    static @Nullable Integer databaseId(VisibleCatalog catalog, String database) {
+        return catalog.databaseIds().get(database);
+    }
+
+    private static String command(Visit visit) {
+        return visit.running().map(Request::command).orElse("AWAITING COMMAND");
+    }
+
+    private static String status(Visit visit) {
+        return visit.running().isPresent() ? "running" : "sleeping";
+    }
+
+    private static String status(Request request) {
+        return request.isQueued() ? "suspended" : "running";
+    }
+
+    private static byte[] handle(Request request) {
+        return ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(request.id().getMostSignificantBits())
+                .putLong(request.id().getLeastSignificantBits())
+                .array();
+    }
+
+    private static String name(String text) {
+        return CatalogView.cut(text, SYSNAME.length());
+    }
+
+    /** A {@code datetime} holds every hundredth of a second. */
+    private static LocalDateTime moment(Instant time) {
+        return LocalDateTime.ofEpochSecond(
+                time.getEpochSecond(), time.getNano() / 10_000_000 * 10_000_000, ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,157 @@
+package io.lakeport.catalog.system.views;
+
+
+import static io.lakeport.tsql.types.TsqlType.BIGINT;
+import static io.lakeport.tsql.types.TsqlType.INT;
+import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
+import static io.lakeport.tsql.types.TsqlType.nvarchar;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.SchemaObject;
+import io.lakeport.catalog.system.SchemaObject.ObjectType;
+import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.tsql.types.Value;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The views of {@code sys} that show a Delta table as SQL Server would: a heap of one partition, with comments. */
+public final class TableViews {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** An extended property holds 7,500 bytes. */
+    private static final int LONGEST_COMMENT = 3750;
+
+    private static final int PAGE_BYTES = 8192;
+
+    private record Space(SchemaObject table, long pages) {
+        int id() {
+            return table.id();
+        }
+    }
+
+    /** @param column from 1, or 0 for the table */
+    public record Comment(SchemaObject table, int column, String text) {}
+
+    static final CatalogView<SchemaObject> TABLES = ObjectViews.objects("tables", ObjectType.USER_TABLE)
+            .fixedColumns("lob_data_space_id int, filestream_data_space_id int NULL")
+            .computedColumn(
+                    "max_column_id_used",
+                    INT,
+                    (catalog, table) -> catalog.snapshot(table)
+                            .map(snapshot -> snapshot.schema().size())
+                            .orElse(0))
+            .fixedColumns("""
+                    lock_on_bulk_load bit, uses_ansi_nulls bit = 1, is_replicated bit, has_replication_filter bit,
+                    is_merge_published bit, is_sync_tran_subscribed bit, has_unchecked_assembly_data bit,
+                    text_in_row_limit int, large_value_types_out_of_row bit, is_tracked_by_cdc bit,
+                    lock_escalation tinyint, lock_escalation_desc nvarchar(60) = TABLE, is_filetable bit,
+                    is_memory_optimized bit, durability tinyint, durability_desc nvarchar(60) = SCHEMA_AND_DATA,
+                    temporal_type tinyint, temporal_type_desc nvarchar(60) = NON_TEMPORAL_TABLE,
+                    history_table_id int NULL, is_remote_data_archive_enabled bit, is_external bit,
+                    history_retention_period int NULL, history_retention_period_unit int NULL,
+                    history_retention_period_unit_desc nvarchar(10) NULL, is_node bit, is_edge bit,
+                    data_retention_period int NULL, data_retention_period_unit int NULL,
+                    data_retention_period_unit_desc nvarchar(10) NULL, ledger_type tinyint,
+                    ledger_type_desc nvarchar(60) = NON_LEDGER_TABLE, ledger_view_id int NULL,
+                    is_dropped_ledger_table bit""");
+
+    static final CatalogView<SchemaObject> PARTITIONS = CatalogView.over("sys", "partitions", TableViews::tables)
+            .column("partition_id", BIGINT, SchemaObject::id)
+            .column("object_id", INT, SchemaObject::id)
+            .findsObjects()
+            .fixedColumns("index_id int, partition_number int = 1")
+            .column("hobt_id", BIGINT, SchemaObject::id)
+            .computedColumn("rows", BIGINT, LakehouseViews::rowCount)
+            .fixedColumns("""
+                    filestream_filegroup_id smallint, data_compression tinyint,
+                    data_compression_desc nvarchar(60) = NONE, xml_compression bit,
+                    xml_compression_desc varchar(3) = OFF""");
+
+    /** A page stands for 8 KiB of a table's files. Those who are not told its size get no row. */
+    static final CatalogView<Space> ALLOCATION_UNITS = CatalogView.over("sys", "allocation_units", TableViews::spaces)
+            .column("allocation_unit_id", BIGINT, Space::id)
+            .fixedColumns("type tinyint = 1, type_desc nvarchar(60) NULL = IN_ROW_DATA")
+            .column("container_id", BIGINT, Space::id)
+            .findsObjects()
+            .fixedColumns("data_space_id int NULL = 0")
+            .column("total_pages", BIGINT, Space::pages)
+            .column("used_pages", BIGINT, Space::pages)
+            .column("data_pages", BIGINT, Space::pages);
+
+    static final CatalogView<Space> PARTITION_STATS = CatalogView.over(
+                    "sys", "dm_db_partition_stats", TableViews::spaces)
+            .column("partition_id", BIGINT, Space::id)
+            .column("object_id", INT, Space::id)
+            .findsObjects()
+            .fixedColumns("index_id int, partition_number int = 1")
+            .column("in_row_data_page_count", BIGINT, Space::pages)
+            .column("in_row_used_page_count", BIGINT, Space::pages)
+            .column("in_row_reserved_page_count", BIGINT, Space::pages)
+            .fixedColumns("""
+                    lob_used_page_count bigint, lob_reserved_page_count bigint, row_overflow_used_page_count bigint,
+                    row_overflow_reserved_page_count bigint""")
+            .column("used_page_count", BIGINT, Space::pages)
+            .column("reserved_page_count", BIGINT, Space::pages)
+            .computedColumn("row_count", BIGINT, (catalog, space) -> LakehouseViews.rowCount(catalog, space.table()));
+
+    static final CatalogView<?> EXTENDED_PROPERTIES = CatalogView.over(
+                    "sys", "extended_properties", TableViews::comments)
+            .fixedColumns("class tinyint = 1, class_desc nvarchar(60) = OBJECT_OR_COLUMN")
+            .column("major_id", INT, comment -> comment.table().id())
+            .findsObjects()
+            .column("minor_id", INT, Comment::column)
+            .fixedColumns("name sysname = MS_Description")
+            .nullableColumn("value", SQL_VARIANT, comment -> variant(comment.text()));
+
+    private TableViews() {}
+
+    /** Empty if the caller may not read all of the table. */
+    public static Optional<Long> pages(VisibleCatalog catalog, SchemaObject table) {
+        return LakehouseViews.measure(catalog, table, Snapshot::sizeInBytes) instanceof Long bytes
+                ? Optional.of((bytes + PAGE_BYTES - 1) / PAGE_BYTES)
+                : Optional.empty();
+    }
+
+    private static List<Space> spaces(VisibleCatalog catalog) {
+        return tables(catalog).stream()
+                .flatMap(table -> pages(catalog, table).map(pages -> new Space(table, pages)).stream())
+                .toList();
+    }
+
+    private static List<SchemaObject> tables(VisibleCatalog catalog) {
+        return catalog.objects(ObjectType.USER_TABLE);
+    }
+
+    public static List<Comment> comments(VisibleCatalog catalog) {
+        return tables(catalog).stream()
+                .flatMap(table -> catalog.snapshot(table).stream().flatMap(now -> comments(table, now).stream()))
+                .filter(comment -> !comment.text().isEmpty())
+                .toList();
+    }
+
+    private static List<Comment> comments(SchemaObject table, Snapshot snapshot) {
+        List<Comment> comments = new ArrayList<>();
+        comments.add(new Comment(table, 0, Objects.toString(snapshot.metadata().description(), "")));
+        try {
+            for (JsonNode field :
+                    JSON.readTree(snapshot.metadata().schemaString()).path("fields")) {
+                comments.add(new Comment(
+                        table, comments.size(), field.at("/metadata/comment").asText("")));
+            }
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+        return comments;
+    }
+
+    public static Value variant(String text) {
+        return new Value(nvarchar(LONGEST_COMMENT), CatalogView.cut(text, LONGEST_COMMENT));
+    }
+}

@@ -1,0 +1,262 @@
+package io.lakeport.execution.duckdb;
+
+import io.lakeport.plan.job.Job;
+
+import io.lakeport.execution.duckdb.driver.DriverInternals;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.PlanTypes;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.types.TsqlType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the rows of {@code #temp} tables and table variables, in DuckDB's memory. They go by generated names, which no
+ * SQL of a client's can spell.
+ */
+public final class ScratchStore {
+    /** One change, as DuckDB SQL around the query that gives its rows. */
+    public record Write(String table, boolean onlyAdds, RelNode rows, UnaryOperator<String> sql) {
+        public Write withRows(RelNode others) {
+            return new Write(table, onlyAdds, others, sql);
+        }
+
+        public static Write insert(String table, RelNode rows) {
+            return new Write(table, true, rows, query -> "INSERT INTO " + table + " " + query);
+        }
+
+        /** @param rows a row's id, then all its new values; of several for one row, any one counts */
+        public static Write update(String table, RelNode rows) {
+            int width = rows.getRowType().getFieldCount() - 1;
+            return new Write(
+                    table,
+                    false,
+                    rows,
+                    query -> "UPDATE " + table + " SET " + list(width, i -> "c" + i + " = n" + i)
+                            + " FROM (SELECT DISTINCT ON (id) * FROM (" + query + ") changed(id, "
+                            + list(width, i -> "n" + i)
+                            + ")) WHERE " + table + ".rowid = id");
+        }
+
+        /** @param rows the ids of the rows */
+        public static Write delete(String table, RelNode rows) {
+            return new Write(table, false, rows, query -> "DELETE FROM " + table + " WHERE rowid IN (" + query + ")");
+        }
+    }
+
+    public record Filled(String table, long rows, long bytes) {}
+
+    /** What a table takes before it has rows, on the heap and in DuckDB's catalog, neither of which can spill. */
+    public static final int BYTES_PER_TABLE = 16 << 10;
+
+    private static final int WIDEST_VALUE = 16;
+    /** DuckDB numbers the rows that a transaction has added from here on. */
+    private static final long FIRST_NEW_ROW = 36_028_797_018_960_000L;
+
+    private final Engine engine;
+    private final ScratchQuota quota;
+    private final Map<String, List<TsqlType>> writable = new ConcurrentHashMap<>();
+    private final AtomicLong lastId = new AtomicLong();
+
+    ScratchStore(Engine engine, ScratchQuota quota) {
+        this.quota = quota;
+        this.engine = engine;
+    }
+
+    /** A query for a table's columns, and then for the ids of its rows. */
+    static String scan(String table, int width, List<Integer> columns) {
+        String list = columns.stream().map(i -> i == width ? "rowid" : "c" + i).collect(Collectors.joining(", "));
+        return "SELECT " + (list.isEmpty() ? "1" : list) + " FROM " + table;
+    }
+
+    public String create(List<TsqlType> types) {
+        String table = newName();
+        execute("CREATE TABLE " + table + " (" + list(types.size(), i -> "c" + i + " " + Carrier.sqlType(types.get(i)))
+                + ")");
+        writable.put(table, types);
+        return table;
+    }
+
+    /** A new table with the plan's rows, for the server's own use. */
+    public Filled createFrom(RelNode plan, Job job) {
+        List<TsqlType> types = PlanTypes.columns(plan.getRowType());
+        String table = newName();
+        Filled filled = null;
+        try (StatementResources resources = new StatementResources()) {
+            String query = engine.query(plan, resources, job.cancellation());
+            String sql = "CREATE TABLE " + table + " AS FROM (" + query + ") filled(" + list(types.size(), i -> "c" + i)
+                    + ")";
+            Admission.Turn turn = engine.admit(job, resources);
+            try (turn;
+                    StatementConnection connection = engine.connect(job.cancellation());
+                    var statement = connection.prepare(resources, sql)) {
+                statement.execute();
+                long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
+                filled = new Filled(table, size[0], size[1]);
+                return filled;
+            } catch (SQLException e) {
+                throw engine.failure(e, resources, job.cancellation());
+            } finally {
+                if (filled == null) {
+                    drop(table);
+                }
+            }
+        }
+    }
+
+    /** The bytes that a table counts for, at 16 a value plus its text. */
+    public long sizeOf(String table) {
+        return quota.sizeOf(table);
+    }
+
+    public String copy(String table) {
+        String copy = newName();
+        quota.chargeCopy(table, copy);
+        try {
+            execute("CREATE TABLE " + copy + " AS FROM " + table);
+        } catch (RuntimeException e) {
+            quota.release(copy);
+            throw e;
+        }
+        writable.put(copy, typesOf(table));
+        return copy;
+    }
+
+    public void drop(String table) {
+        quota.release(table);
+        writable.remove(table);
+        // A new database has no tables, and the rebuild itself drops some.
+        if (engine.isReady()) {
+            try {
+                execute("DROP TABLE IF EXISTS " + table);
+            } catch (SqlException e) {
+                if (!e.is(ServerError.ENGINE_RESTARTED)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /**
+     * Makes a change wholly or not at all, and returns the number of its rows.
+     *
+     * @param check a query that fails if the table is not as it should be afterwards
+     */
+    public long write(Write write, @Nullable RelNode check, Job job) {
+        return engine.retries().run(job.cancellation(), () -> false, () -> {
+            long size = quota.sizeOf(write.table());
+            try {
+                return writeOnce(write, check, job);
+            } catch (RuntimeException e) {
+                quota.charge(write.table(), job.login(), Math.min(size, quota.sizeOf(write.table())));
+                throw e;
+            }
+        });
+    }
+
+    private long writeOnce(Write write, @Nullable RelNode check, Job job) {
+        Cancellation cancellation = job.cancellation();
+        try (StatementResources changing = new StatementResources();
+                StatementResources checking = new StatementResources()) {
+            String query = engine.query(write.rows(), changing, cancellation);
+            // So that far too many rows are refused before they fill the disk.
+            long tooMany = quota.left(job.login()) / rowBytes(typesOf(write.table())) + 1;
+            String sql = write.sql().apply(write.onlyAdds() ? "FROM (" + query + ") LIMIT " + tooMany : query);
+            StatementResources running = changing;
+            Admission.Turn turn = engine.admit(job, changing);
+            try (turn;
+                    StatementConnection connection = engine.connect(cancellation)) {
+                // Closing the connection before the commit rolls back.
+                connection.execute(List.of("BEGIN"));
+                long count;
+                try (var statement = connection.prepare(changing, sql)) {
+                    count = statement.executeLargeUpdate();
+                }
+                // Rows may be missing, whatever room the login's other sessions have freed since.
+                if (write.onlyAdds() && count == tooMany) {
+                    throw quota.exceeded();
+                }
+                quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
+                if (check != null) {
+                    running = checking;
+                    try (var statement = connection.prepare(checking, engine.query(check, checking, cancellation));
+                            var rows = statement.query()) {
+                        rows.nextChunk();
+                        DriverInternals.checkError(rows);
+                    }
+                }
+                connection.execute(List.of("COMMIT"));
+                return count;
+            } catch (SQLException e) {
+                throw engine.failure(e, running, cancellation);
+            }
+        }
+    }
+
+    private long sizeAfter(Write write, long changed, StatementConnection connection) throws SQLException {
+        List<TsqlType> types = typesOf(write.table());
+        String measure = "SELECT " + bytes(types) + " FROM " + write.table();
+        if (!write.onlyAdds()) {
+            return connection.numbers(measure)[0];
+        }
+        long added = textBytes(types).isEmpty()
+                ? changed * rowBytes(types)
+                : connection.numbers(measure + " WHERE rowid >= " + FIRST_NEW_ROW)[0];
+        return quota.sizeOf(write.table()) + added;
+    }
+
+    private List<TsqlType> typesOf(String table) {
+        return Objects.requireNonNull(writable.get(table));
+    }
+
+    private static long rowBytes(List<TsqlType> types) {
+        return (long) WIDEST_VALUE * Math.max(1, types.size());
+    }
+
+    private static String bytes(List<TsqlType> types) {
+        return "count(*) * " + rowBytes(types) + textBytes(types);
+    }
+
+    private static String textBytes(List<TsqlType> types) {
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> switch (Carrier.of(types.get(i))) {
+                    case VARCHAR -> " + coalesce(sum(strlen(c" + i + ")), 0)";
+                    case BLOB -> " + coalesce(sum(octet_length(c" + i + ")), 0)";
+                    default -> "";
+                })
+                .collect(Collectors.joining());
+    }
+
+    private void execute(String sql) {
+        try (StatementConnection connection = engine.connect(new Cancellation());
+                StatementResources none = new StatementResources()) {
+            try {
+                connection.execute(List.of(sql));
+            } catch (SQLException e) {
+                throw engine.failure(e, none, new Cancellation());
+            }
+        } catch (SQLException stopped) {
+            throw new IllegalStateException(stopped);
+        }
+    }
+
+    private String newName() {
+        return "scratch" + lastId.incrementAndGet();
+    }
+
+    private static String list(int count, IntFunction<String> item) {
+        return IntStream.range(0, count).mapToObj(item).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,143 @@
+package io.lakeport.plan.functions.library.text;
+
+
+import static io.lakeport.plan.functions.BuiltIn.scalar;
+import static io.lakeport.plan.functions.library.operand.Operands.orJava;
+
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.plan.Expr;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Works on the single characters of a string, and on their codes. */
+public final class CharacterFunctions {
+    private static final String IS_ASCII = "strlen({0}) = length({0})";
+    private static final int SOUNDEX_LENGTH = 4;
+
+    /** The code of each letter from A to Z. */
+    private static final String SOUNDS = "01230120022455012623010202";
+
+    static final BuiltIn UPPER =
+            scalar("UPPER").takes(1).is(call -> mapped(call, "upper", text -> Matching.map(text, Matching::upper)));
+    static final BuiltIn LOWER =
+            scalar("LOWER").takes(1).is(call -> mapped(call, "lower", text -> Matching.map(text, Matching::lower)));
+    static final BuiltIn REVERSE = scalar("REVERSE").takes(1).is(call -> {
+        // DuckDB reverses whole graphemes, and keeps CR LF together.
+        Expr text = Operands.text(call, 0);
+        return call.java(
+                text.type().withKind(CommonType.varying(text.type())),
+                List.of(text),
+                orJava(IS_ASCII + " AND NOT contains({0}, chr(13))", "reverse({0})"),
+                row -> new StringBuilder(row.text(0)).reverse().toString());
+    });
+
+    /** The first byte, and a {@code varchar} is UTF-8. */
+    static final BuiltIn ASCII = scalar("ASCII")
+            .takes(1)
+            .is(call -> call.java(
+                    TsqlType.INT,
+                    List.of(Operands.text(call, 0)),
+                    orJava("unicode({0}) BETWEEN 0 AND 127", "unicode({0})"),
+                    row -> row.text(0).isEmpty()
+                            ? null
+                            : Byte.toUnsignedLong(row.text(0).getBytes(StandardCharsets.UTF_8)[0])));
+
+    static final BuiltIn UNICODE = scalar("UNICODE")
+            .takes(1)
+            .is(call -> call.java(
+                    TsqlType.INT,
+                    List.of(Operands.text(call, 0)),
+                    "nullif(unicode({0}), -1)",
+                    row -> row.text(0).isEmpty() ? null : (long) row.text(0).codePointAt(0)));
+
+    /** In UTF-8 a byte above 127 is no whole character, which makes the result null. */
+    static final BuiltIn CHAR = scalar("CHAR")
+            .takes(1)
+            .is(call -> call.java(
+                    TsqlType.sized(TypeKind.CHAR, 1),
+                    List.of(call.as(0, TsqlType.INT)),
+                    "CASE WHEN {0} BETWEEN 0 AND 127 THEN chr({0}) END",
+                    row -> row.integer(0) < 0 || row.integer(0) > 127
+                            ? null
+                            : Character.toString((int) row.integer(0))));
+
+    static final BuiltIn NCHAR = scalar("NCHAR")
+            .takes(1)
+            .is(call -> call.java(TsqlType.nvarchar(2), List.of(call.as(0, TsqlType.INT)), row -> {
+                int code = (int) row.integer(0);
+                if (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE) {
+                    throw ServerError.UNSUPPORTED.with("NCHAR of half a surrogate pair");
+                }
+                return Character.isValidCodePoint(code) ? Character.toString(code) : null;
+            }));
+
+    static final BuiltIn SOUNDEX = scalar("SOUNDEX")
+            .takes(1)
+            .is(call -> call.java(TsqlType.varchar(5), Operands.texts(call), row -> soundex(row.text(0))));
+
+    static final BuiltIn DIFFERENCE = scalar("DIFFERENCE")
+            .takes(2)
+            .is(call -> call.java(
+                    TsqlType.INT, Operands.texts(call), row -> similarity(soundex(row.text(0)), soundex(row.text(1)))));
+
+    private CharacterFunctions() {}
+
+    private static Expr mapped(Call call, String function, UnaryOperator<String> mapping) {
+        Expr text = Operands.text(call, 0);
+        return call.java(
+                text.type().withKind(CommonType.varying(text.type())),
+                List.of(text),
+                orJava(IS_ASCII, function + "({0})"),
+                row -> mapping.apply(row.text(0)));
+    }
+
+    /** It stops at the first character that is no letter. Only an upper-case H or W joins two like sounds. */
+    private static String soundex(String text) {
+        StringBuilder code = new StringBuilder();
+        char previous = '0';
+        for (int i = 0;
+                i < text.length() && code.length() < SOUNDEX_LENGTH && Character.isLetter(text.charAt(i));
+                i++) {
+            char letter = (char) Matching.upper(text.charAt(i));
+            char sound = letter <= 'Z' ? SOUNDS.charAt(letter - 'A') : '0';
+            if (i == 0) {
+                code.append(letter);
+            } else if (sound != '0' && sound != previous) {
+                code.append(sound);
+            }
+            previous = text.charAt(i) == 'H' || text.charAt(i) == 'W' ? previous : sound;
+        }
+        return code + "0".repeat(SOUNDEX_LENGTH - code.length());
+    }
+
+    /** Accounts of SQL Server differ on which code is looked for in which, so a pair for which that matters is refused. */
+    private static long similarity(String first, String second) {
+        if (first.equals(second)) {
+            return SOUNDEX_LENGTH;
+        }
+        int level = level(first, second);
+        if (level != level(second, first)) {
+            throw ServerError.UNSUPPORTED.with("DIFFERENCE of the sounds " + first + " and " + second);
+        }
+        return level;
+    }
+
+    /** Microsoft's KB 100365: one for the same initial, and one for each digit that is found from the last find on. */
+    private static int level(String searched, String wanted) {
+        int level = searched.charAt(0) == wanted.charAt(0) ? 1 : 0;
+        int from = 1;
+        for (int i = 1; i < SOUNDEX_LENGTH; i++) {
+            int found = searched.indexOf(wanted.charAt(i), from);
+            level += found < 0 ? 0 : 1;
+            from = Math.max(from, found);
+        }
+        return Math.min(level, SOUNDEX_LENGTH - 1);
+    }
+}

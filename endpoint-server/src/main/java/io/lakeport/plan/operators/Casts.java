@@ -1,0 +1,102 @@
+package io.lakeport.plan.operators;
+
+
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.ConversionRules;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.RowFunction;
+import io.lakeport.plan.Template;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Converts expressions. {@link Conversions} defines each result; {@link NativeCasts} spares most rows the call. */
+public record Casts(ConversionOptions options) {
+    public Expr implicit(Expr value, TsqlType to) {
+        if (value.type().equals(to)) {
+            return value;
+        } else if (!value.type().is(TypeKind.NULL)) {
+            ConversionRules.checkImplicit(value.type(), to);
+        }
+        return convert(value, to, options, false);
+    }
+
+    public Expr explicit(Expr value, TsqlType to) {
+        return explicit(value, to, null, false);
+    }
+
+    /** {@code CAST} and {@code CONVERT}; with {@code orNull}, their {@code TRY_} forms. */
+    public Expr explicit(Expr operand, TsqlType to, @Nullable Expr style, boolean orNull) {
+        Expr value = orNull ? withinYears(operand) : operand;
+        TsqlType from = value.type();
+        if (!from.is(TypeKind.NULL)) {
+            ConversionRules.checkExplicit(from, to);
+        }
+        if (style == null) {
+            return convert(value, to, options, orNull);
+        }
+        if (!style.type().isInteger()) {
+            throw TypeError.INVALID_ARGUMENT.with(style.type().kind().sqlName(), 3, "convert");
+        }
+        Expr number = implicit(style, TsqlType.INT);
+        if (number.value().isPresent() && number.value().get().content() instanceof Long known) {
+            return convert(value, to, options.withStyle(known.intValue()), orNull);
+        }
+        RowFunction styled = row -> Conversions.convert(row.get(0), from, to, options.withStyle((int) row.integer(1)));
+        return Expr.java("convert " + orNull, to, List.of(value, number), orNull ? tolerant(styled) : styled);
+    }
+
+    /** Converts all to their {@link CommonType}. */
+    public List<Expr> unify(List<Expr> values) {
+        TsqlType common = CommonType.of(values);
+        return values.stream().map(value -> implicit(value, common)).toList();
+    }
+
+    private static Expr convert(Expr value, TsqlType to, ConversionOptions how, boolean orNull) {
+        TsqlType from = value.type();
+        if (from.is(TypeKind.NULL)) {
+            return Expr.constant(to, null);
+        } else if (from.equals(to)) {
+            return value;
+        }
+        Optional<String> lossless = value.value().isPresent() ? Optional.empty() : NativeCasts.lossless(from, to);
+        if (lossless.isPresent()) {
+            return Expr.call(
+                    new Operation.Native(OperationKind.WIDEN, new Template(lossless.get())), to, List.of(value));
+        }
+        RowFunction exact = row -> Conversions.convert(row.get(0), from, to, how);
+        String identity = "convert " + how.style() + " " + orNull;
+        String sql = NativeCasts.shortcut(from, to, how.style());
+        return Expr.java(identity, to, List.of(value), sql, orNull ? tolerant(exact) : exact)
+                .as(OperationKind.CONVERT);
+    }
+
+    /** A Delta column can hold years that T-SQL lacks, and no conversion of those succeeds. */
+    private static Expr withinYears(Expr value) {
+        Carrier carrier = Carrier.of(value.type());
+        return value.value().isEmpty() && (carrier == Carrier.DATE || carrier == Carrier.TIMESTAMP)
+                ? Expr.sql(
+                        value.type(),
+                        "CASE WHEN {0} >= DATE '0001-01-01' AND {0} < DATE '10000-01-01' THEN {0} END",
+                        value)
+                : value;
+    }
+
+    private static RowFunction tolerant(RowFunction conversion) {
+        return row -> {
+            try {
+                return conversion.apply(row);
+            } catch (SqlException e) {
+                return null;
+            }
+        };
+    }
+}

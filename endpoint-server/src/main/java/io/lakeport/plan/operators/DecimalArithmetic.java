@@ -1,0 +1,122 @@
+package io.lakeport.plan.operators;
+
+
+import static io.lakeport.plan.operators.CommonType.wholeDigits;
+import static io.lakeport.tsql.types.TsqlType.MAX_PRECISION;
+
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.DataError;
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Arithmetic on decimals, by the rules of Microsoft's "Precision, scale, and length". */
+public final class DecimalArithmetic {
+    private static final String JAVA = Operation.Java.CALL;
+    private static final int LEAST_REDUCED_SCALE = 6;
+
+    /** DuckDB computes in 64 bits up to this many digits, and fails rather than widen. */
+    private static final int NARROW_DIGITS = 18;
+
+    private DecimalArithmetic() {}
+
+    static Expr apply(Operator operator, Expr left, Expr right) {
+        return compute(operator, left, right, resultType(operator, left.type(), right.type()));
+    }
+
+    static Expr money(Operator operator, Expr left, Expr right) {
+        return compute(operator, left, right, left.type());
+    }
+
+    /** The quotient of two exact numbers, cut at the type's scale. */
+    public static Expr quotient(Expr left, Expr right, TsqlType type) {
+        return compute(Operator.DIVIDE, left, right, type);
+    }
+
+    private static TsqlType resultType(Operator operator, TsqlType left, TsqlType right) {
+        int scale = Math.max(left.scale(), right.scale());
+        if (operator == Operator.MULTIPLY) {
+            return reduced(wholeDigits(left) + wholeDigits(right) + 1, left.scale() + right.scale());
+        } else if (operator == Operator.DIVIDE) {
+            int digits = Math.max(LEAST_REDUCED_SCALE, left.scale() + right.precision() + 1);
+            return reduced(wholeDigits(left) + right.scale(), digits);
+        } else if (operator == Operator.MODULO) {
+            return TsqlType.decimal(Math.min(wholeDigits(left), wholeDigits(right)) + scale, scale);
+        }
+        int whole = Math.max(wholeDigits(left), wholeDigits(right));
+        return TsqlType.decimal(Math.min(whole + scale + 1, MAX_PRECISION), Math.min(scale, MAX_PRECISION - whole));
+    }
+
+    private static TsqlType reduced(int whole, int scale) {
+        if (whole + scale <= MAX_PRECISION) {
+            return TsqlType.decimal(whole + scale, scale);
+        }
+        return TsqlType.decimal(MAX_PRECISION, Math.min(scale, Math.max(MAX_PRECISION - whole, LEAST_REDUCED_SCALE)));
+    }
+
+    private static Expr compute(Operator operator, Expr left, Expr right, TsqlType type) {
+        String sql = type.is(TypeKind.DECIMAL) ? nativeSql(operator, left.type(), right.type(), type) : JAVA;
+        return Expr.java(operator.name(), type, List.of(left, right), sql, row -> {
+                    BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
+                    if (result.precision() > type.precision()) {
+                        throw DataError.ARITHMETIC_OVERFLOW.with(
+                                "expression", type.is(TypeKind.DECIMAL) ? "numeric" : type);
+                    }
+                    return type.is(TypeKind.DECIMAL)
+                            ? result
+                            : Conversions.convert(
+                                    result,
+                                    TsqlType.decimal(MAX_PRECISION, type.scale()),
+                                    type,
+                                    ConversionOptions.DEFAULT);
+                })
+                .as(operator.kind());
+    }
+
+    /** DuckDB's own arithmetic, where it loses no digit that T-SQL keeps. */
+    private static String nativeSql(Operator operator, TsqlType left, TsqlType right, TsqlType type) {
+        if (operator == Operator.MULTIPLY) {
+            if (type.scale() < left.scale() + right.scale()) {
+                return JAVA;
+            }
+            return left.precision() + right.precision() <= NARROW_DIGITS
+                    ? "{0} * {1}"
+                    : "CAST({0} AS DECIMAL(38," + left.scale() + ")) * {1}";
+        } else if (operator == Operator.DIVIDE) {
+            return nativeQuotient(left, right, type);
+        } else if (operator == Operator.MODULO || type.scale() < Math.max(left.scale(), right.scale())) {
+            return JAVA;
+        }
+        String carrier = Carrier.sqlType(type);
+        return "CAST({0} AS " + carrier + ") " + operator.symbol() + " CAST({1} AS " + carrier + ")";
+    }
+
+    /** Divides the unscaled values as integers, which cuts the quotient as T-SQL does. */
+    private static String nativeQuotient(TsqlType left, TsqlType right, TsqlType type) {
+        int shift = type.scale() + right.scale() - left.scale();
+        boolean fits = shift >= 0
+                && left.precision() + Math.max(shift, left.scale()) < MAX_PRECISION
+                && right.precision() + right.scale() < MAX_PRECISION;
+        if (!fits) {
+            return JAVA;
+        }
+        String quotient =
+                unscaled("{0}", left) + " * CAST('1" + "0".repeat(shift) + "' AS HUGEINT) // " + unscaled("{1}", right);
+        String unit = BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
+        return "CAST(" + quotient + " AS DECIMAL(38,0)) * CAST('" + unit + "' AS DECIMAL(38," + type.scale() + "))";
+    }
+
+    private static String unscaled(String operand, TsqlType type) {
+        if (type.scale() == 0) {
+            return "CAST(" + operand + " AS HUGEINT)";
+        }
+        int digits = type.precision() + type.scale() + 1 <= NARROW_DIGITS ? NARROW_DIGITS : MAX_PRECISION;
+        return "CAST(" + operand + " * CAST('1" + "0".repeat(type.scale()) + "' AS DECIMAL(" + digits
+                + ",0)) AS HUGEINT)";
+    }
+}

@@ -1,0 +1,118 @@
+package io.lakeport.plan.operators;
+
+
+import io.lakeport.tsql.error.TypeError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code LIKE}, whose patterns have {@code [a-z]} classes that DuckDB's lack. */
+public record Like(Casts casts) {
+    private static final String NOTHING = "[^\\x{0}-\\x{10FFFF}]";
+
+    /** As a regular expression, and compiled. */
+    private static final long BYTES_PER_CHARACTER = 128;
+
+    public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
+        Expr text = asString(operand);
+        Expr wanted = asString(pattern);
+        Collation collation = CommonType.collating(text.type(), wanted.type()).collation();
+        Expr folded = Keys.folded(text, collation);
+        if (escape == null
+                && plain(wanted).filter(written -> written.endsWith("%")).isPresent()) {
+            return like(folded, Keys.folded(wanted, collation));
+        }
+        // Spaces after the text count only when either side is Unicode.
+        String ending = text.type().isUnicode() || wanted.type().isUnicode() ? "" : " *";
+        if (escape == null
+                && plain(wanted)
+                        .filter(written -> !written.endsWith("_") && !written.endsWith(" "))
+                        .isPresent()) {
+            return like(ending.isEmpty() ? folded : Keys.trimmed(folded), Keys.folded(wanted, collation));
+        }
+        List<Expr> operands = escape == null
+                ? List.of(Keys.folded(wanted, collation))
+                : List.of(Keys.folded(wanted, collation), Keys.folded(asString(escape), collation));
+        Expr regex = Expr.java(
+                "like" + ending,
+                TsqlType.VARCHAR_MAX,
+                operands,
+                row -> toRegex(row.text(0), row.size() > 1 ? row.text(1) : null) + ending);
+        return Expr.sql(TsqlType.BIT, "regexp_full_match({0}, {1})", folded, regex);
+    }
+
+    /** The pattern as a regular expression, in the syntax that Java and DuckDB share. */
+    public static String toRegex(String pattern, @Nullable String escape) {
+        if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
+            throw TypeError.INVALID_ESCAPE.with(escape);
+        }
+        MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER * pattern.length());
+        int escapeCharacter = escape == null ? -1 : escape.codePointAt(0);
+        int[] characters = pattern.codePoints().toArray();
+        StringBuilder regex = new StringBuilder("(?s)");
+        int at = 0;
+        while (at < characters.length) {
+            int character = characters[at++];
+            if (character == escapeCharacter) {
+                regex.append(at < characters.length ? literal(characters[at++]) : NOTHING);
+            } else if (character == '[') {
+                at = appendClass(characters, at, escapeCharacter, regex);
+            } else if (character == '%') {
+                regex.append(".*");
+            } else {
+                regex.append(character == '_' ? "." : literal(character));
+            }
+        }
+        return regex.toString();
+    }
+
+    /** Returns the position after the class. One that is empty or never closed matches nothing. */
+    private static int appendClass(int[] characters, int start, int escape, StringBuilder regex) {
+        boolean negated = start < characters.length && characters[start] == '^';
+        StringBuilder members = new StringBuilder();
+        int at = negated ? start + 1 : start;
+        while (at < characters.length && characters[at] != ']') {
+            if (characters[at] == escape && at + 1 < characters.length) {
+                at++;
+            }
+            int low = characters[at++];
+            if (at + 1 < characters.length && characters[at] == '-' && characters[at + 1] != ']') {
+                int high = characters[at + 1];
+                members.append(low <= high ? literal(low) + "-" + literal(high) : "");
+                at += 2;
+            } else {
+                members.append(literal(low));
+            }
+        }
+        if (at >= characters.length || members.isEmpty()) {
+            regex.append(negated && at < characters.length ? "." : NOTHING);
+        } else {
+            regex.append(negated ? "[^" : "[").append(members).append(']');
+        }
+        return at + 1;
+    }
+
+    private static String literal(int character) {
+        return String.format(Locale.ROOT, "\\x{%X}", character);
+    }
+
+    /** A constant pattern that means the same to DuckDB. */
+    private static Optional<String> plain(Expr pattern) {
+        return pattern.value().map(Value::content).map(String.class::cast).filter(text -> !text.contains("["));
+    }
+
+    private Expr asString(Expr value) {
+        return value.type().isString() ? value : casts.implicit(value, TsqlType.VARCHAR_MAX);
+    }
+
+    private static Expr like(Expr text, Expr pattern) {
+        return Expr.sql(TsqlType.BIT, "{0} LIKE {1}", text, pattern).as(OperationKind.LIKE);
+    }
+}

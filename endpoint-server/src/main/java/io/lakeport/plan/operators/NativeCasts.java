@@ -1,0 +1,121 @@
+package io.lakeport.plan.operators;
+
+
+import static io.lakeport.plan.operators.CommonType.wholeDigits;
+
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Operation;
+import io.lakeport.tsql.types.Ticks;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.TypeKind.Family;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The conversions, or the rows of a conversion, for which DuckDB gives exactly SQL Server's result. */
+final class NativeCasts {
+    private static final String JAVA = Operation.Java.CALL;
+    private static final int ISO_DATE_STYLE = 23;
+    private static final int ISO_DATE_LENGTH = 10;
+
+    private NativeCasts() {}
+
+    /** A template for a conversion that can neither fail nor change a value. */
+    static Optional<String> lossless(TsqlType from, TsqlType to) {
+        if ((from.isString() && to.isString()) || (from.isBytes() && to.isBytes())) {
+            return holdsWhole(from, to) ? Optional.of("{0}") : Optional.empty();
+        }
+        boolean widens = (from.isExactNumber() && to.isExactNumber() && widensExactly(from, to))
+                || (from.is(TypeKind.REAL) && to.is(TypeKind.FLOAT))
+                || (from.is(TypeKind.TIME) && to.is(TypeKind.TIME) && to.scale() >= from.scale());
+        if (widens) {
+            return Optional.of(cast("{0}", to));
+        }
+        boolean onMicroseconds =
+                from.is(TypeKind.DATE) || from.is(TypeKind.SMALLDATETIME) || from.is(TypeKind.DATETIME2);
+        if (onMicroseconds && to.is(TypeKind.DATETIME2) && to.scale() >= from.scale()) {
+            return Optional.of(
+                    Carrier.of(to) == Carrier.TICKS
+                            ? "epoch_us(CAST({0} AS TIMESTAMP)) * 10 + " + Ticks.EPOCH
+                            : cast("{0}", to));
+        }
+        return Optional.empty();
+    }
+
+    /** A template that leaves to Java the rows that DuckDB would get wrong, and every error. */
+    static String shortcut(TsqlType from, TsqlType to, @Nullable Integer style) {
+        if (from.isNumber() || from.is(TypeKind.BIT)) {
+            return fromNumber(from, to);
+        } else if (from.isString()) {
+            return fromString(to, style);
+        } else if (Carrier.of(from) == Carrier.TIMESTAMP && to.is(TypeKind.DATE)) {
+            return "{0}";
+        } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
+            return when("{0} >= DATE '1753-01-01'", "CAST({0} AS TIMESTAMP)");
+        }
+        boolean isoDate = from.is(TypeKind.DATE) && (style == null || style == ISO_DATE_STYLE);
+        return isoDate && holdsText(to, ISO_DATE_LENGTH) ? "{0}" : JAVA;
+    }
+
+    private static String fromNumber(TsqlType from, TsqlType to) {
+        boolean isFloat = from.family() == Family.FLOAT;
+        if (from.is(TypeKind.BIT)) {
+            return to.isInteger() || to.family() == Family.FLOAT ? "{0}" : JAVA;
+        } else if (to.is(TypeKind.BIT)) {
+            return "{0} <> 0";
+        } else if (to.is(TypeKind.FLOAT)) {
+            // DuckDB rounds a whole number twice if it holds it in 128 bits.
+            boolean isWide = from.is(TypeKind.DECIMAL) && from.scale() == 0 && from.precision() > 18;
+            return isWide ? orJava("TRY_CAST({0} AS BIGINT)", to) : "{0}";
+        } else if (to.isInteger()) {
+            // Money rounds on its way to an integer; every other number is cut.
+            return orJava(isFloat || from.is(TypeKind.DECIMAL) ? "trunc({0})" : "{0}", to);
+        } else if (to.is(TypeKind.DECIMAL) && !isFloat) {
+            return orJava("{0}", to);
+        }
+        return from.isInteger() && holdsText(to, from.precision() + 1) ? "{0}" : JAVA;
+    }
+
+    private static String fromString(TsqlType to, @Nullable Integer style) {
+        if (to.isString() && !to.isFixedLength()) {
+            // No string has more UTF-16 units than UTF-8 bytes.
+            return when("strlen({0}) <= " + to.length(), "{0}");
+        } else if (to.isInteger()) {
+            return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]+') THEN {0} END", to);
+        } else if (to.is(TypeKind.DATE) && style == null) {
+            return orJava("CASE WHEN regexp_full_match({0}, '[1-9]\\d\\d\\d-\\d\\d-\\d\\d') THEN {0} END", to);
+        }
+        return JAVA;
+    }
+
+    private static boolean widensExactly(TsqlType from, TsqlType to) {
+        if (to.is(TypeKind.DECIMAL)) {
+            return wholeDigits(to) >= wholeDigits(from) && to.scale() >= from.scale();
+        }
+        return to.scale() >= from.scale() && wholeDigits(to) > wholeDigits(from);
+    }
+
+    private static boolean holdsWhole(TsqlType from, TsqlType to) {
+        if (to.isFixedLength()) {
+            return from.kind() == to.kind() && from.length() == to.length();
+        }
+        int bytesPerUnit = from.isUnicode() && !to.isUnicode() ? 3 : 1;
+        return to.isMax() || (!from.isMax() && to.length() >= from.length() * bytesPerUnit);
+    }
+
+    private static boolean holdsText(TsqlType type, int length) {
+        return type.isString() && !type.isFixedLength() && (type.isMax() || type.length() >= length);
+    }
+
+    private static String cast(String value, TsqlType to) {
+        return "CAST(" + value + " AS " + Carrier.sqlType(to) + ")";
+    }
+
+    private static String orJava(String value, TsqlType to) {
+        return "coalesce(TRY_" + cast(value, to) + ", " + JAVA + ")";
+    }
+
+    private static String when(String condition, String value) {
+        return "CASE WHEN " + condition + " THEN " + value + " WHEN {0} IS NOT NULL THEN " + JAVA + " END";
+    }
+}

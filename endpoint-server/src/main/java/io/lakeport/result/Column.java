@@ -1,6 +1,0 @@
-package io.lakeport.result;
-
-import io.lakeport.types.TsqlType;
-
-/** A column of a result or a table. An expression without an alias has the empty name. */
-public record Column(String name, TsqlType type, boolean nullable) {}

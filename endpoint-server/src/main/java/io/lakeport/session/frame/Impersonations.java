@@ -1,0 +1,65 @@
+package io.lakeport.session.frame;
+
+
+import io.lakeport.catalog.Database;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.security.Principals;
+import io.lakeport.catalog.security.Rights;
+import io.lakeport.session.state.Identity;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.catalog.state.Principal;
+import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.SecurityStatement;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
+import java.security.SecureRandom;
+import java.util.Objects;
+
+/** {@code EXECUTE AS} and {@code REVERT}. */
+public record Impersonations(Frame frame) {
+    private static final int COOKIE_BYTES = 50;
+
+    public void run(SecurityStatement.ExecuteAs statement) {
+        String variable = statement.cookieVariable();
+        byte[] cookie = new byte[variable == null ? 0 : COOKIE_BYTES];
+        if (variable != null) {
+            new SecureRandom().nextBytes(cookie);
+            frame.assign(variable, new Value(TsqlType.varbinary(COOKIE_BYTES), cookie));
+        }
+        begin(statement.as(), !statement.noRevert(), cookie);
+    }
+
+    public void run(SecurityStatement.Revert statement) {
+        Expression written = statement.cookie();
+        Object cookie = written == null
+                ? null
+                : frame.evaluate(evaluation -> evaluation.value(written, TsqlType.VARBINARY_MAX))
+                        .content();
+        frame.session().identity().revert(cookie instanceof byte[] bytes ? bytes : new byte[0]);
+    }
+
+    public void begin(SecurityStatement.Impersonation as, boolean revertible, byte[] cookie) {
+        SessionState session = frame.session();
+        String name = Objects.toString(
+                frame.evaluate(evaluation -> evaluation.value(as.name(), TsqlType.NVARCHAR_MAX))
+                        .content(),
+                "");
+        Database database = session.database();
+        Access access = session.access();
+        Rights rights = as.login() ? access.onServer() : access.enter(database);
+        Principal target = rights.principals()
+                .named(name)
+                .filter(found -> !found.isRole() && found.type() != Principal.Type.EXTERNAL_GROUP)
+                .filter(found -> !Principals.isFixed(found) || found.id() == Principals.DBO)
+                .filter(found ->
+                        rights.isMemberOf(found.id()) || rights.has(Permission.IMPERSONATE, Securable.of(found)))
+                .orElseThrow(() -> (as.login() ? AccessError.CANNOT_BE_LOGIN : AccessError.CANNOT_BE_USER).with(name));
+        Caller caller = as.login() ? new Caller.Login(target.id()) : new Caller.User(database.name(), target.id());
+        new Access(access.catalog(), access.state(), caller).enter(database);
+        session.identity().push(new Identity.Impersonation(caller, target.name(), revertible, cookie));
+    }
+}

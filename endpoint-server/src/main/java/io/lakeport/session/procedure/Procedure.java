@@ -1,0 +1,28 @@
+package io.lakeport.session.procedure;
+
+import io.lakeport.session.frame.Frame;
+
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.api.Response;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Something that {@code EXEC} or a remote call can run. */
+@FunctionalInterface
+interface Procedure {
+    Outcome call(Frame caller, List<Argument> arguments);
+
+    /** @param finished false if an error cut the call short, which then leaves its caller's variables alone */
+    record Outcome(int status, List<Response.Output> outputs, boolean finished) {
+        static final Outcome FAILED = new Outcome(1, List.of(), false);
+        static final Outcome SUCCESS = new Outcome(0, List.of());
+
+        public Outcome(int status, List<Response.Output> outputs) {
+            this(status, outputs, true);
+        }
+
+        static Outcome of(OptionalInt status, List<Response.Output> outputs) {
+            return new Outcome(status.orElse(FAILED.status()), outputs, status.isPresent());
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package io.lakeport.session.statement;
+
+import io.lakeport.session.frame.Flow;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.Evaluation;
+
+import io.lakeport.catalog.activity.Visit;
+import io.lakeport.tsql.error.server.ActivityError;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.session.state.Options;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.SetOption;
+import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.tsql.syntax.tree.ControlFlow;
+import io.lakeport.tsql.syntax.tree.Definition;
+import io.lakeport.tsql.syntax.tree.Diagnosis;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Shows plans and what a query took, and ends sessions. */
+record DiagnosisRunner(Frame frame) {
+    private static final int TABLE_READ = 3615;
+    private static final int TIME_TAKEN = 3612;
+    private static final List<Column> PLAN = List.of(new Column("StmtText", TsqlType.NVARCHAR_MAX, false));
+    private static final List<SetOption> SHOWING =
+            List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
+
+    Flow run(Diagnosis statement) {
+        if (statement instanceof Diagnosis.Explain explain) {
+            explain(explain.query());
+            return Flow.NEXT;
+        } else if (statement instanceof Diagnosis.Kill kill) {
+            kill(kill.session());
+        } else if (statement instanceof Diagnosis.Statistics statistics) {
+            statistics.tables().forEach(this::requireTable);
+            notice(
+                    0,
+                    statistics.verb()
+                            + " STATISTICS has no effect: Lakeport plans by the statistics in each table's Delta log.");
+        }
+        return frame.done();
+    }
+
+    /**
+     * Takes the place of a statement while an option says that none is to run. Variables still get their values, so
+     * that a plan shows the files that they rule out.
+     */
+    Optional<Flow> insteadOf(Statement statement) {
+        Options options = frame.session().options();
+        boolean showsPlans = SHOWING.stream().anyMatch(options::isOn);
+        if (frame.isFunction()
+                || statement instanceof Statement.SetOption
+                || !(showsPlans || options.isOn(SetOption.NOEXEC) || options.isOn(SetOption.PARSEONLY))) {
+            return Optional.empty();
+        } else if (!showsPlans) {
+            if (statement instanceof Statement.Select select
+                    && !options.isOn(SetOption.PARSEONLY)
+                    && givesRows(select)) {
+                frame.evaluate(evaluation -> evaluation.binder().bind(select.query()));
+            }
+        } else if (statement instanceof Statement.Declare
+                || statement instanceof Statement.Assign
+                || statement instanceof Statement.Use
+                || statement instanceof Diagnosis.Explain) {
+            return Optional.empty();
+        } else {
+            statement.findAll(Statement.Select.class, ControlFlow.class::isInstance).stream()
+                    .filter(select -> givesRows(select) && !(statement instanceof Definition))
+                    .forEach(select -> explain(select.query()));
+        }
+        return Optional.of(Flow.NEXT);
+    }
+
+    /** What {@code SET STATISTICS} asks for, after a query. */
+    void report(Evaluation query, Duration elapsed) {
+        Options options = frame.session().options();
+        boolean wantsPlan = options.isOn(SetOption.STATISTICS_XML) || options.isOn(SetOption.STATISTICS_PROFILE);
+        if (wantsPlan) {
+            notice(0, "Lakeport has no graphical plan. EXPLAIN or SET SHOWPLAN_TEXT ON gives one as text.");
+        }
+        if ((wantsPlan || options.isOn(SetOption.STATISTICS_IO))
+                && query.catalog().rights().has(Permission.SHOWPLAN)) {
+            if (query.showsCounts()) {
+                query.effort()
+                        .scans()
+                        .forEach(scan -> notice(TABLE_READ, "Table '" + scan.table() + "': " + scan.counts() + "."));
+            }
+            String reused = query.effort().reused(query.showsCounts());
+            if (!reused.isEmpty()) {
+                notice(0, "Used: " + reused + ".");
+            }
+        }
+        if (options.isOn(SetOption.STATISTICS_TIME)) {
+            notice(
+                    TIME_TAKEN,
+                    "Elapsed time = " + elapsed.toMillis() + " ms, of which queued = "
+                            + query.effort().timeQueued().toMillis() + " ms.");
+        }
+    }
+
+    private static boolean givesRows(Statement.Select select) {
+        return select.into() == null && !SelectRunner.assigns(select.query());
+    }
+
+    private void explain(Query query) {
+        List<String> lines = frame.evaluate(evaluation -> evaluation.explain(query));
+        if (frame.session().options().isOn(SetOption.SHOWPLAN_XML)) {
+            notice(0, "Lakeport has no graphical plan, so this one is text.");
+        }
+        new ResultSender(frame)
+                .send(
+                        PLAN,
+                        lines.stream()
+                                .map(line -> List.of(new Value(TsqlType.NVARCHAR_MAX, line)))
+                                .toList());
+    }
+
+    private void kill(long id) {
+        SessionState session = frame.session();
+        if (!session.access().isSysadmin()) {
+            throw ActivityError.KILL_DENIED.with();
+        } else if (id == session.id()) {
+            throw ActivityError.KILL_OWN.with();
+        }
+        Visit victim = session.services()
+                .activity()
+                .open((int) Math.min(id, Integer.MAX_VALUE))
+                .orElseThrow(() -> ActivityError.KILL_UNKNOWN.with(id));
+        session.audit(AuditEvent.Action.KILL, "session " + id + " of " + victim.login());
+        victim.kill();
+    }
+
+    private void requireTable(Name table) {
+        if (!table.isScratch()
+                && frame.evaluate(
+                                evaluation -> evaluation.catalog().of(table).flatMap(catalog -> catalog.object(table)))
+                        .isEmpty()) {
+            throw QueryError.UNKNOWN_OBJECT.with(table, "");
+        }
+    }
+
+    private void notice(int number, String text) {
+        frame.response().message(number, 0, 1, text, 1);
+    }
+}

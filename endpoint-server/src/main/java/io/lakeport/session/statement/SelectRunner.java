@@ -1,0 +1,50 @@
+package io.lakeport.session.statement;
+
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.Evaluation;
+
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.QueryBody;
+import io.lakeport.tsql.syntax.tree.SelectItem;
+import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TableSource;
+import java.time.Duration;
+import java.util.List;
+
+/** Runs a query, and sends its rows to the client or into variables. */
+record SelectRunner(Frame frame) {
+    void run(Statement.Select statement) {
+        Query query = statement.query();
+        if (!query.findAll(TableSource.Table.class).isEmpty()) {
+            frame.beginImplicitTransaction();
+        }
+        Name into = statement.into();
+        if (into != null) {
+            new ModificationRunner(frame).selectInto(query, into);
+        } else if (assigns(query) && query.body() instanceof QueryBody.Select select) {
+            List<SelectItem.Assignment> assignments = select.items().stream()
+                    .map(SelectItem.Assignment.class::cast)
+                    .toList();
+            frame.session().setRowCount(new Assignments(frame, assignments).run(query, select));
+        } else {
+            frame.session().setRowCount(frame.evaluate(evaluation -> send(query, evaluation)));
+        }
+    }
+
+    static boolean assigns(Query query) {
+        return query.body() instanceof QueryBody.Select select
+                && select.items().get(0) instanceof SelectItem.Assignment;
+    }
+
+    private long send(Query query, Evaluation evaluation) {
+        long start = System.nanoTime();
+        Relation result = evaluation.binder().bind(query);
+        ResultSender sender = new ResultSender(frame);
+        long rows = sender.send(result, sink -> evaluation.run(sender.limited(result), sink));
+        new DiagnosisRunner(frame).report(evaluation, Duration.ofNanos(System.nanoTime() - start));
+        return rows;
+    }
+}

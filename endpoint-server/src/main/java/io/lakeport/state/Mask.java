@@ -1,9 +1,0 @@
-package io.lakeport.state;
-
-/** @param function as typed, such as {@code email()} */
-public record Mask(Securable table, ColumnKey column, String function) implements Entity {
-    @Override
-    public String key() {
-        return Entity.key(table.key(), column.name(), column.physicalName());
-    }
-}

@@ -1,3 +1,0 @@
-package io.lakeport.syntax.tree;
-
-public record SortKey(Expression expression, boolean descending) implements Node {}

@@ -1,0 +1,44 @@
+package io.lakeport.tsql.syntax;
+
+import io.lakeport.tsql.syntax.primary.NameText;
+
+import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Parameter;
+import io.lakeport.tsql.syntax.tree.Statement;
+import java.util.List;
+
+/** Reads T-SQL into a syntax tree. Every fault is a {@code SqlException} with SQL Server's number and the line. */
+public final class Parser {
+    /** The most levels that a tree may have. Each operator of {@code a + b + c} is a level, and so is each join. */
+    public static final int MAX_DEPTH = 1000;
+
+    private Parser() {}
+
+    /** Reads a batch. {@code quotedIdentifier} says whether double quotes hold a name or a string. */
+    public static List<Statement> parseBatch(String sql, boolean quotedIdentifier) {
+        return new Grammar(new Tokens(sql, quotedIdentifier)).statements.batch();
+    }
+
+    /** Reads the declarations that {@code sp_executesql} takes, such as {@code @a int, @b varchar(10) OUTPUT}. */
+    public static List<Parameter> parseParameters(String declarations) {
+        Tokens tokens = new Tokens(declarations, true);
+        List<Parameter> parameters = new Grammar(tokens).definitions.parameters();
+        tokens.expectEnd();
+        return parameters;
+    }
+
+    /** Reads the arguments of a call, with their parentheses. */
+    public static List<Expression> parseArguments(String text) {
+        Tokens tokens = new Tokens(text, true);
+        List<Expression> arguments = new Grammar(tokens).calls.arguments();
+        tokens.expectEnd();
+        return arguments;
+    }
+
+    /** Reads a name that was passed as a string. As in {@code OBJECT_ID}, a part needs quotes only for a dot or a quote. */
+    public static Name parseName(String text) {
+        return NameText.parse(text);
+    }
+}

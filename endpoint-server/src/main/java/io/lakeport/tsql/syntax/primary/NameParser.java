@@ -1,0 +1,97 @@
+package io.lakeport.tsql.syntax.primary;
+
+
+import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.TypeName;
+import io.lakeport.tsql.types.TsqlType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the names of objects and types, and aliases. */
+public final class NameParser {
+    private final Tokens tokens;
+
+    public NameParser(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    /** A dotted name. It stops before {@code .*}. */
+    public Name name() {
+        int line = tokens.line();
+        List<String> parts = new ArrayList<>();
+        while (tokens.accept(".")) {
+            parts.add("");
+        }
+        parts.add(tokens.identifier());
+        while (!tokens.is(".", "*") && tokens.accept(".")) {
+            parts.add(tokens.is(".") ? "" : tokens.identifier());
+        }
+        if (parts.get(parts.size() - 1).isEmpty()) {
+            throw tokens.unexpected();
+        }
+        return new Name(parts, line);
+    }
+
+    /** The name of a table or of a table variable. */
+    public Name table() {
+        int line = tokens.line();
+        return tokens.peek().isVariable() ? Name.of(tokens.variable(), line) : name();
+    }
+
+    public @Nullable String optionalAlias() {
+        return tokens.accept("AS") || atBareAlias() ? tokens.identifier() : null;
+    }
+
+    /** Whether an identifier comes next that does not open a clause or a statement. */
+    public boolean atBareAlias() {
+        return tokens.peek().isIdentifier()
+                && !tokens.peek(1).is(":")
+                && !(tokens.is("WINDOW") && tokens.peek(2).is("AS"))
+                && !tokens.is("DESCRIBE", "HISTORY")
+                && !tokens.is("DESCRIBE", "DETAIL")
+                && !tokens.is("COPY", "INTO");
+    }
+
+    public @Nullable String optionalCollation() {
+        return tokens.accept("COLLATE") ? tokens.identifier() : null;
+    }
+
+    public TypeName type() {
+        String name = typeWords();
+        return new TypeName(
+                name, tokens.is("(") && !tokens.atSubquery() ? tokens.parenthesizedList(this::size) : List.of());
+    }
+
+    private String typeWords() {
+        if (tokens.accept("DOUBLE", "PRECISION")) {
+            return "float";
+        }
+        if (tokens.accept("CURSOR")) {
+            return "cursor";
+        }
+        if (tokens.accept("NATIONAL", "TEXT")) {
+            return "ntext";
+        }
+        if (tokens.accept("BINARY", "VARYING")) {
+            return "varbinary";
+        }
+        String national = tokens.acceptAny("NATIONAL") ? "n" : "";
+        if (tokens.acceptAny("CHAR", "CHARACTER")) {
+            return national + (tokens.accept("VARYING") ? "varchar" : "char");
+        }
+        if (tokens.accept("NCHAR", "VARYING")) {
+            return "nvarchar";
+        }
+        if (!national.isEmpty()) {
+            throw tokens.unexpected();
+        }
+        Name name = name();
+        return name.fromEnd(1).equalsIgnoreCase("sys") ? name.last() : name.toString();
+    }
+
+    private int size() {
+        return tokens.accept("MAX") ? TsqlType.MAX : (int) Math.min(tokens.integer(), Integer.MAX_VALUE);
+    }
+}

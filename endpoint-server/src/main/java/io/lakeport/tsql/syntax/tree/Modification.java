@@ -1,0 +1,142 @@
+package io.lakeport.tsql.syntax.tree;
+
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Statements that would change a table. Only scratch tables allow them; the parser leaves that check to its caller. */
+public sealed interface Modification extends Statement {
+    /** Rows come from the {@code query}, which holds the statement's {@code WITH}, or from {@code execute}; with neither, it is {@code DEFAULT VALUES}. */
+    record Insert(
+            int line,
+            Name target,
+            QueryBody.@Nullable Top top,
+            List<String> columns,
+            @Nullable Query query,
+            @Nullable Statement execute,
+            @Nullable Output output)
+            implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /**
+     * {@code INSERT BULK} into a {@code #temp} table. Its rows follow in a message of their own.
+     *
+     * @param keepNulls otherwise a NULL stands for the column's default
+     */
+    record InsertBulk(int line, Name target, List<String> columns, boolean keepNulls) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** The target may be an alias of {@code from}, or a common table. {@code c += x} is {@code c = c + x}. */
+    record Update(
+            int line,
+            List<Query.CommonTable> with,
+            Name target,
+            QueryBody.@Nullable Top top,
+            List<SetColumn> assignments,
+            List<TableSource> from,
+            @Nullable Condition where,
+            @Nullable Output output)
+            implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record Delete(
+            int line,
+            List<Query.CommonTable> with,
+            Name target,
+            QueryBody.@Nullable Top top,
+            List<TableSource> from,
+            @Nullable Condition where,
+            @Nullable Output output)
+            implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record Truncate(int line, Name target) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record CreateTable(int line, Name target, TableDefinition definition) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record DropTable(int line, List<Name> targets, boolean ifExists) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record CreateIndex(int line, String name, Name target, boolean unique, List<String> columns)
+            implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /**
+     * A statement that is read only far enough to refuse it.
+     *
+     * @param verb such as {@code MERGE}, {@code BULK INSERT}, {@code ALTER TABLE} or {@code VACUUM}
+     * @param changesRows whether it is DML, which error 24559 refuses
+     */
+    record Refused(int line, String verb, Name target, boolean changesRows) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record SetColumn(Name column, Expression value) implements Node {}
+
+    /** The {@code OUTPUT} clause. */
+    record Output(List<SelectItem> items, @Nullable Name into, List<String> columns) implements Node {}
+
+    <R> R accept(Visitor<R> visitor);
+
+    @Override
+    default <R> R accept(Statement.Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+
+    interface Visitor<R> {
+        R visit(Insert node);
+
+        R visit(InsertBulk node);
+
+        R visit(Update node);
+
+        R visit(Delete node);
+
+        R visit(Truncate node);
+
+        R visit(CreateTable node);
+
+        R visit(DropTable node);
+
+        R visit(CreateIndex node);
+
+        R visit(Refused node);
+    }
+}

@@ -1,0 +1,23 @@
+package io.lakeport.tsql.types;
+
+
+/**
+ * How strings compare. Trailing spaces never count.
+ *
+ * @param binary whether strings order by code point; otherwise they order as a dictionary does
+ */
+public record Collation(String name, boolean binary, boolean ignoresCase, boolean ignoresAccents) {
+    public static final Collation BINARY = new Collation("Latin1_General_100_BIN2_UTF8", true, false, false);
+    public static final Collation CASE_INSENSITIVE =
+            new Collation("Latin1_General_100_CI_AS_KS_WS_SC_UTF8", false, true, false);
+
+    /** How firmly an expression holds its collation; where two meet, the firmer one wins. */
+    public enum Strength {
+        /** A literal or a variable: it stands for the current database's collation. */
+        DEFAULT,
+        /** A column. */
+        IMPLICIT,
+        /** A {@code COLLATE} clause. */
+        EXPLICIT
+    }
+}

@@ -1,0 +1,40 @@
+package io.lakeport.wire.tds.request;
+
+
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.api.BulkRows;
+import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.Message;
+import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.Packet;
+import java.util.List;
+
+/** What a signed-in client asks for. */
+public sealed interface Request {
+    record Batch(String sql) implements Request {}
+
+    /** One message may hold many calls, as JDBC's batches do. */
+    record Calls(List<Call> calls) implements Request {}
+
+    record Bulk(BulkRows rows) implements Request {}
+
+    record Call(String procedure, List<Argument> arguments) {}
+
+    /** @throws io.lakeport.tsql.error.SqlException if the message is faulty or refused; the connection stays usable */
+    static Request decode(Message message, Dialect dialect) {
+
+        MessageReader in = message.reader();
+        if (message.type() == Packet.BULK_LOAD) {
+            return new Bulk(BulkDecoder.decode(in, dialect));
+        } else if (dialect.since72()) {
+            // ALL_HEADERS names the transaction, and a session has only one.
+            in.skip(in.uint32() - 4);
+        }
+        return switch (message.type()) {
+            case Packet.SQL_BATCH -> new Batch(MessageReader.utf16(in.rest()));
+            case Packet.RPC -> new Calls(new CallDecoder(in, dialect, message.memory()).readAll());
+            case Packet.TRANSACTION -> new Batch(new TransactionDecoder(in).toSql());
+            default -> throw MessageReader.malformed("message type " + message.type() + " is not a request");
+        };
+    }
+}

@@ -1,0 +1,26 @@
+package io.lakeport.wire.tds.token;
+
+
+import io.lakeport.tsql.result.BoxedVector;
+import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.Utf16;
+import io.lakeport.wire.tds.type.WireType;
+import io.lakeport.tsql.types.Value;
+import io.netty.buffer.ByteBuf;
+import java.util.Collections;
+
+/** The last value of an output parameter. */
+public record ReturnValue(int position, String name, Value value) implements Token {
+    private static final int OUTPUT_PARAMETER = 1;
+
+    @Override
+    public void writeTo(ByteBuf out, Dialect dialect) {
+        Utf16.writeName(out.writeByte(0xAC).writeShortLE(position), name);
+        out.writeByte(OUTPUT_PARAMETER);
+        ColumnMetadata.writeUserType(out, dialect);
+        out.writeShortLE(0);
+        WireType type = new WireType(value.type(), dialect);
+        type.writeTypeInfo(out);
+        type.writeValue(out, new BoxedVector(Collections.singletonList(value.content())), 0);
+    }
+}

@@ -1,0 +1,89 @@
+package io.lakeport.app.cli;
+
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the commands of the tutorial against the demo. In what the page says they print, an ellipsis is any text. */
+class TutorialTest {
+    /** A command goes on after a backslash and inside quotes. What it prints follows, up to the next. */
+    private static final Pattern STEP =
+            Pattern.compile("^\\$ ((?:\"[^\"]*+\"|\\\\\n|[^\"\n])++)\n((?:(?!\\$ |```).*\n)*+)", Pattern.MULTILINE);
+
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|([^\\s\\\\]+)");
+    private static final String QUIETLY = " > /dev/null";
+
+    @TempDir
+    Path folder;
+
+    private int status;
+
+    @Test
+    @Timeout(300)
+    void eachCommandPrintsWhatThePageSays() throws IOException, InterruptedException {
+        String page = Files.readString(Path.of("../docs/tutorial.md")).replace("\r\n", "\n");
+        Map<String, String> environment = Map.of(
+                "LAKEPORT_SA_PASSWORD", find("LAKEPORT_SA_PASSWORD=(\\S+) bin/lakeport demo\n", page),
+                "LAKEPORT_PASSWORD", find("export LAKEPORT_PASSWORD=(\\S+)", page));
+        StringWriter said = new StringWriter();
+        PrintWriter out = new PrintWriter(said);
+        Thread demo = new Thread(() -> Lakeport.run(
+                environment, out, out, "demo", "--folder", folder.toString(), "--port", "0", "--http-port", "0"));
+        demo.start();
+        try {
+            while (demo.isAlive() && !said.toString().contains("Ctrl+C")) {
+                Thread.sleep(50);
+            }
+            String flags = find("DEMO=\"(.*)\"", page).replace("1433", find("127.0.0.1,(\\d+)", said.toString()));
+            var steps = STEP.matcher(page).results().toList();
+            assertThat(steps).isNotEmpty().hasSize((int)
+                    page.lines().filter(line -> line.startsWith("$ ")).count());
+            for (var step : steps) {
+                assertThat(run(step.group(1).replace("$DEMO", flags), environment))
+                        .as(step.group(1))
+                        .matches(Arrays.stream(step.group(2).strip().split("…", -1))
+                                .map(Pattern::quote)
+                                .collect(Collectors.joining(".*")));
+            }
+        } finally {
+            demo.interrupt();
+            demo.join();
+        }
+    }
+
+    private String run(String command, Map<String, String> environment) {
+        if (command.equals("echo $?")) {
+            return String.valueOf(status);
+        }
+        List<String> words = new ArrayList<>();
+        WORD.matcher(command.replace(QUIETLY, ""))
+                .results()
+                .forEach(word -> words.add(word.group(word.group(1) == null ? 2 : 1)));
+        assertThat(words.remove(0)).isEqualTo("bin/lakeport");
+        StringWriter printed = new StringWriter();
+        PrintWriter terminal = new PrintWriter(printed);
+        PrintWriter out = command.endsWith(QUIETLY) ? new PrintWriter(new StringWriter()) : terminal;
+        status = Lakeport.run(environment, out, terminal, words.toArray(String[]::new));
+        return printed.toString().replace("\r\n", "\n").strip();
+    }
+
+    private static String find(String pattern, String text) {
+        var found = Pattern.compile(pattern).matcher(text);
+        assertThat(found.find()).as("%s in %s", pattern, text).isTrue();
+        return found.group(1);
+    }
+}

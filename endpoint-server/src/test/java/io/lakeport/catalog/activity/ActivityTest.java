@@ -1,0 +1,26 @@
+package io.lakeport.catalog.activity;
+
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lakeport.config.Retention;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.security.Caller;
+import org.junit.jupiter.api.Test;
+
+class ActivityTest {
+    @Test
+    void endedConnectionsKeepAtMostEightMillionCharacters() {
+        Activity activity = new Activity(Retention.DEFAULT.queries());
+        String text = "x".repeat(8000);
+        for (int id = 1; id <= 1010; id++) {
+            Visit visit = new Visit(id, new Caller.Login(1), "ann", new Visit.Client("", "", "", true), "lh_raw");
+            activity.opened(visit);
+            visit.begin(text, new Cancellation()).finish();
+            activity.closed(visit);
+        }
+
+        assertThat(activity.ended()).hasSize(1000);
+        assertThat(activity.ended().get(0).id()).isEqualTo(11);
+    }
+}
