@@ -31,7 +31,7 @@ import io.lakeport.catalog.security.Authenticator;
 import io.lakeport.catalog.security.IdentityRecorder;
 import io.lakeport.catalog.security.Passwords;
 import io.lakeport.catalog.security.token.TokenVerifier;
-import io.lakeport.session.SignIn;
+import io.lakeport.session.SqlEndpoint;
 import io.lakeport.session.WarmUp;
 import io.lakeport.session.state.Services;
 import io.lakeport.remote.spark.Spark;
@@ -74,7 +74,7 @@ final class Assembly implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     /** The parts that the {@link Server} goes on to use. */
-    record Running(SignIn endpoint, TdsServer tds, int port, int httpPort) {}
+    record Running(SqlEndpoint endpoint, TdsServer tds, int port, int httpPort) {}
 
     Assembly(Configuration configuration) {
         this.configuration = configuration;
@@ -97,7 +97,7 @@ final class Assembly implements AutoCloseable {
         keep(new HttpServer(httpListener, routes, tls));
 
         Metrics metrics = keep(new Metrics());
-        SignIn endpoint = endpoint(showGeneratedPassword, sync, metrics);
+        SqlEndpoint endpoint = endpoint(showGeneratedPassword, sync, metrics);
         int port = sqlListener.address().getPort();
         new RefreshRoutes(endpoint).addTo(routes);
         new PowerBiRoute(endpoint, port).addTo(routes);
@@ -112,7 +112,7 @@ final class Assembly implements AutoCloseable {
         return new Running(endpoint, tds, port, httpListener.address().getPort());
     }
 
-    private SignIn endpoint(Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics)
+    private SqlEndpoint endpoint(Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics)
             throws SQLException {
         Optional<TokenVerifier> tokens =
                 Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);
@@ -120,7 +120,7 @@ final class Assembly implements AutoCloseable {
         new Administrator(services.store()).setUp(configuration.saPassword(), showGeneratedPassword);
         WarmUp.run(services);
         services.activity().onQueryEnded(QueryLog::ended);
-        SignIn endpoint = new SignIn(
+        SqlEndpoint endpoint = new SqlEndpoint(
                 services, new Authenticator(services.catalog(), services.store(), services.passwords()), tokens);
         keep(endpoint.sessions());
         services.checks().start(endpoint::openForCheck, configuration.cache().purgeInterval(), supervisor);

@@ -3,7 +3,7 @@ package io.lakeport.app;
 
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
-import io.lakeport.session.SignIn;
+import io.lakeport.session.SqlEndpoint;
 import io.lakeport.session.state.Services;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.SyncSettings;
@@ -57,7 +57,7 @@ public final class Server implements AutoCloseable {
                 && services().store().isAvailable();
     }
 
-    public SignIn endpoint() {
+    public SqlEndpoint endpoint() {
         return running().endpoint();
     }
 

@@ -1,7 +1,7 @@
 package io.lakeport.execution;
 
 
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
@@ -110,7 +110,7 @@ final class Explanation {
 
     private String source(Leaf leaf) {
         Reading reading = readings.get(leaf);
-        Effort.Scan scan = reading == null ? null : reading.scan();
+        QueryStats.Scan scan = reading == null ? null : reading.scan();
         if (reading == null || scan == null) {
             String label = reading == null ? leaf.label() : reading.detail();
             if (label.isEmpty()) {
@@ -134,10 +134,10 @@ final class Explanation {
         if (node instanceof Project project) {
             RelOptUtil.InputFinder.bits(project.getProjects().get(column)).asList().stream()
                     .limit(2)
-                    .forEach(input -> Origin.of(project.getInput(), input)
+                    .forEach(input -> ColumnLineage.of(project.getInput(), input)
                             .ifPresent(origin -> names.add(origin.field().name())));
         } else {
-            Origin.of(node, column).ifPresent(origin -> names.add(origin.field().name()));
+            ColumnLineage.of(node, column).ifPresent(origin -> names.add(origin.field().name()));
         }
     }
 }

@@ -150,8 +150,8 @@ final class LogAnswers {
         } else if (kind != AggregateKind.COUNT && kind != AggregateKind.MIN && kind != AggregateKind.MAX) {
             return Optional.empty();
         }
-        return Origin.of(aggregate.getInput(), call.getArgList().get(0))
-                .map(Origin::field)
+        return ColumnLineage.of(aggregate.getInput(), call.getArgList().get(0))
+                .map(ColumnLineage::field)
                 .filter(field -> !table.partitionColumns().contains(field))
                 .map(field -> new Measured(kind, field, type));
     }

@@ -76,8 +76,8 @@ final class NarrowSums {
         if (!type.is(TypeKind.DECIMAL) && !type.isInteger()) {
             return Optional.empty();
         } else if (value.node() instanceof RexInputRef column) {
-            return Origin.of(input, column.getIndex())
-                    .flatMap(Origin::magnitude)
+            return ColumnLineage.of(input, column.getIndex())
+                    .flatMap(ColumnLineage::magnitude)
                     .flatMap(bound -> operand(value, bound));
         }
         Operation operation = PlanOperator.of(value.node()).orElse(null);

@@ -3,14 +3,14 @@ package io.lakeport.execution;
 
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.Cover;
-import io.lakeport.execution.cache.Piece;
+import io.lakeport.execution.cache.FileSetResult;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.plan.job.Job;
 import io.lakeport.execution.duckdb.ScratchStore;
@@ -50,7 +50,7 @@ final class PartialResults implements AutoCloseable {
     private final List<Cache.Loan> loans = new ArrayList<>();
 
     /** The plan's own key leaves the driving table out, but for what all its versions must share. */
-    private record Shelf(
+    private record PartialResultKey(
             PlanKey plan,
             TableFiles table,
             List<Field> schema,
@@ -58,7 +58,7 @@ final class PartialResults implements AutoCloseable {
             OptionalInt stringLength) {}
 
     private record Stored(Snapshot part, String storage, long memory, Sources sources, ScratchStore store)
-            implements Piece {
+            implements FileSetResult {
         @Override
         public List<DataFile> files() {
             return part.files();
@@ -119,7 +119,7 @@ final class PartialResults implements AutoCloseable {
             this.key = key;
             snapshot = table.source().snapshot();
             types = PlanTypes.columns(phases.partial(phases.whole().getInput()).getRowType());
-            loan = cache.borrow(new Shelf(
+            loan = cache.borrow(new PartialResultKey(
                     key,
                     snapshot.store(),
                     snapshot.schema(),
@@ -136,7 +136,7 @@ final class PartialResults implements AutoCloseable {
             Cover<Stored> cover = Cover.of(files, loan.items(Stored.class));
             loan.noteUse(cover.pieces());
             if (!cover.pieces().isEmpty()) {
-                job.effort().note(Effort.Saving.PARTIAL_RESULTS);
+                job.stats().note(QueryStats.Saving.PARTIAL_RESULTS);
             }
             if (computes) {
                 return Optional.of(phases.finished(
@@ -159,7 +159,7 @@ final class PartialResults implements AutoCloseable {
             }
             BigDecimal many = BigDecimal.valueOf(Cover.rows(files) / 8);
             boolean isDoubtful = phases.keys().stream()
-                    .flatMap(column -> Origin.of(phases.whole().getInput(), column).flatMap(Origin::magnitude).stream())
+                    .flatMap(column -> ColumnLineage.of(phases.whole().getInput(), column).flatMap(ColumnLineage::magnitude).stream())
                     .anyMatch(largest -> largest.compareTo(many) > 0);
             if (isDoubtful && computes) {
                 judge(false);

@@ -4,7 +4,7 @@ package io.lakeport.execution;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.plan.job.Job;
 import io.lakeport.tsql.error.server.LinkError;
@@ -44,7 +44,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         Optional<PlanKey> key = reuse.key(query);
         Optional<StoredPlan> stored = key.flatMap(found -> cache.get(found, StoredPlan.class));
         if (stored.isPresent()) {
-            job.effort().note(Effort.Saving.PLAN);
+            job.stats().note(QueryStats.Saving.PLAN);
             return stored.get().plan();
         }
         RelNode plan = FilterPushDown.rewrite(query);
@@ -73,14 +73,14 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         }
         Optional<StoredResult> stored = cache.get(key, StoredResult.class);
         if (stored.isPresent()) {
-            job.effort().note(Effort.Saving.RESULT);
+            job.stats().note(QueryStats.Saving.RESULT);
             return stored.get().replay(sink);
         }
         StoredResult.Recorder recorder = new StoredResult.Recorder(key, cache);
         long rows = compute.applyAsLong(sink.andThen(recorder));
         recorder.result().ifPresent(result -> {
             cache.put(key, result);
-            job.effort().note(Effort.Saving.RESULT_STORED);
+            job.stats().note(QueryStats.Saving.RESULT_STORED);
         });
         return rows;
     }
@@ -99,7 +99,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         }
         return Aggregates.replace(plan, aggregate -> {
             Optional<RelNode> answer = LogAnswers.answer(aggregate, new Demand(job.cancellation()::isCancelled));
-            answer.ifPresent(found -> job.effort().note(Effort.Saving.LOG));
+            answer.ifPresent(found -> job.stats().note(QueryStats.Saving.LOG));
             return answer;
         });
     }
@@ -110,7 +110,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
             throw LinkError.NO_SPARK.with();
         }
         return spark.filter(cluster -> reuse.place() != Place.LOCAL)
-                .flatMap(cluster -> cluster.plan(plan, isHinted, engine::survey, this::evaluate, job.effort()));
+                .flatMap(cluster -> cluster.plan(plan, isHinted, engine::survey, this::evaluate, job.stats()));
     }
 
     /** Empty if the plan is to run locally: nothing of it is sent, or Spark has failed a statement without a hint. */

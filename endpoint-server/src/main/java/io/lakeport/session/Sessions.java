@@ -27,8 +27,8 @@ public final class Sessions implements AutoCloseable {
     private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(5);
 
     private final Limits limits;
-    private final Shares connections;
-    private final Shares requests;
+    private final PerLoginQuota connections;
+    private final PerLoginQuota requests;
     private final BitSet taken = new BitSet();
     private final Map<Integer, SqlSession> open = new ConcurrentHashMap<>();
     private final Set<Watchdog.Running> running = ConcurrentHashMap.newKeySet();
@@ -38,8 +38,8 @@ public final class Sessions implements AutoCloseable {
 
     Sessions(Limits limits, Supervisor supervisor) {
         this.limits = limits;
-        connections = new Shares(limits.connections().perLogin(), LimitError.CONNECTIONS_OF_LOGIN);
-        requests = new Shares(limits.requests().perLogin(), LimitError.QUERIES_OF_LOGIN);
+        connections = new PerLoginQuota(limits.connections().perLogin(), LimitError.CONNECTIONS_OF_LOGIN);
+        requests = new PerLoginQuota(limits.requests().perLogin(), LimitError.QUERIES_OF_LOGIN);
         watchdog = new Watchdog(limits.requests(), () -> List.copyOf(running), supervisor);
         expiry = supervisor.every(
                 Duration.ofSeconds(10),
@@ -54,7 +54,7 @@ public final class Sessions implements AutoCloseable {
         try {
             SessionState state = maker.apply(id);
             // Ids are given from the lowest up, so all below this one are taken.
-            if (!Shares.hasRoom(id - FIRST, limits.connections().most(), state)) {
+            if (!PerLoginQuota.hasRoom(id - FIRST, limits.connections().most(), state)) {
                 throw LimitError.CONNECTIONS.with(limits.connections().most());
             }
             Runnable giveBack = connections.take(state);
@@ -75,7 +75,7 @@ public final class Sessions implements AutoCloseable {
         refuseIfStopping();
         Runnable giveBack = requests.take(session);
         Watchdog.Running request =
-                new Watchdog.Running(session.visit().login(), System.nanoTime(), response, cancellation);
+                new Watchdog.Running(session.info().login(), System.nanoTime(), response, cancellation);
         running.add(request);
         return () -> {
             running.remove(request);

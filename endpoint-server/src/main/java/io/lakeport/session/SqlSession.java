@@ -40,7 +40,7 @@ final class SqlSession implements Session {
         this.onClose = onClose;
         firstDatabase = state.database();
         state.publish();
-        state.services().activity().opened(state.visit());
+        state.services().activity().opened(state.info());
     }
 
     @Override
@@ -60,7 +60,7 @@ final class SqlSession implements Session {
 
     @Override
     public MemoryContext openMemory() {
-        return state.services().heap().open(state.visit().login());
+        return state.services().heap().open(state.info().login());
     }
 
     @Override
@@ -91,14 +91,14 @@ final class SqlSession implements Session {
         PointInTime kept = state.pointInTime().afterPoolReset();
         state.close();
         state = new SessionState(
-                state.services(), state.visit(), state.identity().fresh(), firstDatabase);
+                state.services(), state.info(), state.identity().fresh(), firstDatabase);
         state.moveTo(kept);
     }
 
     @Override
     public void onKill(Runnable action) {
         disconnect = action;
-        state.visit().onKill(action);
+        state.info().onKill(action);
         endIfInvalid();
     }
 
@@ -120,7 +120,7 @@ final class SqlSession implements Session {
         try {
             state.close();
         } finally {
-            state.services().activity().closed(state.visit());
+            state.services().activity().closed(state.info());
             onClose.run();
         }
     }
@@ -136,14 +136,14 @@ final class SqlSession implements Session {
 
     private void answer(String text, Response response, Cancellation cancellation, Consumer<Frame> work) {
         state.publish();
-        Request request = state.visit().begin(text, cancellation);
+        Request request = state.info().begin(text, cancellation);
         Runnable unmark = QueryLog.mark(request);
         Frame frame = new Frame(state, response, cancellation, BatchInterpreter::new);
         Runnable leave = () -> {};
         try {
-            state.doubtRights();
+            state.invalidateRights();
             state.confirmRights();
-            if (state.visit().wasKilled()) {
+            if (state.info().wasKilled()) {
                 throw AccessError.SESSION_ENDED.with();
             } else if (wasRefusedReset) {
                 throw AccessError.RESET_WHILE_IMPERSONATING.with();

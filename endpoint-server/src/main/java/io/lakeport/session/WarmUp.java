@@ -1,10 +1,10 @@
 package io.lakeport.session;
 
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.session.statement.BatchInterpreter;
 import io.lakeport.session.frame.Frame;
 
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.Database;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.plan.rewrite.FilterPushDown;
@@ -42,13 +42,13 @@ public final class WarmUp {
         Statement.Select select =
                 (Statement.Select) Parser.parseBatch(QUERY, true).get(0);
         Caller caller = new Caller.Login(Principals.SA);
-        Visit visit = new Visit(0, caller, "", new Visit.Client("", "", "", false), Database.MASTER.name());
-        SessionState session = new SessionState(services, visit, new Identity(caller, "", ""), Database.MASTER);
+        SessionInfo info = new SessionInfo(0, caller, "", new SessionInfo.Client("", "", "", false), Database.MASTER.name());
+        SessionState session = new SessionState(services, info, new Identity(caller, "", ""), Database.MASTER);
         Cancellation cancellation = new Cancellation();
-        try (Evaluation evaluation =
-                new Evaluation(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
+        try (StatementExecution execution =
+                new StatementExecution(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
             RelNode plan = FilterPushDown.rewrite(
-                    evaluation.binder().bind(select.query()).plan());
+                    execution.binder().bind(select.query()).plan());
             services.pipeline().run(plan, cancellation, rows -> {});
         }
     }

@@ -3,7 +3,7 @@ package io.lakeport.app.cli;
 
 import io.lakeport.plan.compare.Rules;
 import io.lakeport.config.StartException;
-import io.lakeport.catalog.script.Batches;
+import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.tsql.syntax.lexer.Literals;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ final class CompareCommand implements Callable<Integer> {
     private boolean ignoreCase;
 
     @Mixin
-    private Variables variables = new Variables();
+    private ScriptVariables variables = new ScriptVariables();
 
     @Mixin
     private ScriptFiles scripts = new ScriptFiles();
@@ -82,7 +82,7 @@ final class CompareCommand implements Callable<Integer> {
         String sql = statement(query("left", left, leftFile), query("right", right, rightFile));
         Findings findings = new Findings();
         BatchPrinter printer = new BatchPrinter(terminal, columns -> findings.through(output.start(terminal, columns)));
-        try (Client client = server.connect(terminal)) {
+        try (SqlClient client = server.connect(terminal)) {
             client.run(sql, printer);
         }
         terminal.note(findings.summary());
@@ -94,7 +94,7 @@ final class CompareCommand implements Callable<Integer> {
             throw new StartException("Give either --" + side + " or --" + side + "-file.");
         }
         String script = file == null ? Objects.requireNonNull(sql) : scripts.read(file);
-        List<Batches.Batch> batches = Batches.split(script, variables.values(terminal));
+        List<ScriptBatches.Batch> batches = ScriptBatches.split(script, variables.values(terminal));
         if (batches.size() != 1) {
             throw new StartException("The " + side + " side must be one query.");
         }

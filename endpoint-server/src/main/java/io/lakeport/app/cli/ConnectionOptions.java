@@ -51,7 +51,7 @@ final class ConnectionOptions {
         return database;
     }
 
-    Client connect(Terminal terminal) throws SQLException {
+    SqlClient connect(Terminal terminal) throws SQLException {
         if (timeout < 0) {
             throw new StartException("The timeout cannot be negative.");
         }
@@ -61,7 +61,7 @@ final class ConnectionOptions {
         }
         long start = System.nanoTime();
         Connection connection = open(properties);
-        return new Client(connection, timeout, Duration.ofNanos(System.nanoTime() - start));
+        return new SqlClient(connection, timeout, Duration.ofNanos(System.nanoTime() - start));
     }
 
     private Connection open(Properties properties) throws SQLException {

@@ -1,7 +1,7 @@
 package io.lakeport.app.cli;
 
 
-import io.lakeport.plan.compare.Status;
+import io.lakeport.plan.compare.RowStatus;
 import io.lakeport.wire.output.Cell;
 import io.lakeport.wire.output.RowPrinter;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Findings {
             @Override
             public void row(List<Cell> cells) {
                 String status = cells.get(0).text();
-                if (status.equals(Status.TOTAL.label())) {
+                if (status.equals(RowStatus.TOTAL.label())) {
                     sizes = " Rows: " + cells.get(cells.size() - 2).text() + " on the left, "
                             + cells.get(cells.size() - 1).text() + " on the right.";
                 } else {
@@ -47,7 +47,7 @@ final class Findings {
     String summary() {
         if (isMatch()) {
             return "The sides match." + sizes;
-        } else if (counts.containsKey(Status.BOTH_EMPTY.label())) {
+        } else if (counts.containsKey(RowStatus.BOTH_EMPTY.label())) {
             return "Both sides are empty, which is no match.";
         }
         return counts.entrySet().stream()

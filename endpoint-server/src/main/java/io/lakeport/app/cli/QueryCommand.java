@@ -3,7 +3,7 @@ package io.lakeport.app.cli;
 
 import io.lakeport.config.StartException;
 import io.lakeport.jdbc.LakeportDriver;
-import io.lakeport.catalog.script.Batches;
+import io.lakeport.catalog.script.ScriptBatches;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class QueryCommand implements Callable<Integer> {
     private boolean transaction;
 
     @Mixin
-    private Variables variables = new Variables();
+    private ScriptVariables variables = new ScriptVariables();
 
     @Mixin
     private ScriptFiles scripts = new ScriptFiles();
@@ -55,13 +55,13 @@ final class QueryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        List<Batches.Batch> batches = batches();
+        List<ScriptBatches.Batch> batches = batches();
         BatchPrinter printer = new BatchPrinter(terminal, columns -> output.start(terminal, columns));
-        try (Client client = server.connect(terminal)) {
+        try (SqlClient client = server.connect(terminal)) {
             if (transaction) {
                 client.run("SET XACT_ABORT ON; SET TRANSACTION ISOLATION LEVEL SNAPSHOT; BEGIN TRANSACTION", printer);
             }
-            for (Batches.Batch batch : batches) {
+            for (ScriptBatches.Batch batch : batches) {
                 run(client, batch, printer);
             }
             if (transaction) {
@@ -75,7 +75,7 @@ final class QueryCommand implements Callable<Integer> {
         return failIfRows && printer.rows() > 0 ? Lakeport.ROWS_FOUND : Lakeport.FINE;
     }
 
-    private static void run(Client client, Batches.Batch batch, BatchPrinter printer) throws IOException {
+    private static void run(SqlClient client, ScriptBatches.Batch batch, BatchPrinter printer) throws IOException {
         try {
             for (int i = 0; i < batch.times(); i++) {
                 client.run(batch.sql(), printer);
@@ -85,12 +85,12 @@ final class QueryCommand implements Callable<Integer> {
         }
     }
 
-    private List<Batches.Batch> batches() {
+    private List<ScriptBatches.Batch> batches() {
         if (file != null && sql != null) {
             throw new StartException("Give the SQL or --file, not both.");
         }
         String script = file == null ? Objects.toString(sql, "") : scripts.read(file);
-        List<Batches.Batch> batches = Batches.split(script, variables.values(terminal));
+        List<ScriptBatches.Batch> batches = ScriptBatches.split(script, variables.values(terminal));
         // A comparison whose file is empty must not pass as "no rows".
         if (batches.isEmpty()) {
             throw new StartException("There is no SQL to run. Give it as an argument, or with --file.");

@@ -31,7 +31,7 @@ final class ScriptCommand implements Callable<Integer> {
             throw new StartException("Name the lakehouse with --database.");
         }
         StringJoiner script = new StringJoiner("\nGO\n\n", "", "\nGO\n");
-        try (Client client = server.connect(terminal)) {
+        try (SqlClient client = server.connect(terminal)) {
             client.run(connection -> {
                 try (Statement statement = connection.createStatement();
                         ResultSet batches = statement.executeQuery("EXEC sys.sp_script")) {

@@ -3,7 +3,7 @@ package io.lakeport.app.metrics;
 
 import io.lakeport.catalog.activity.Activity;
 import io.lakeport.execution.cache.Cache;
-import io.lakeport.plan.job.Effort.Saving;
+import io.lakeport.plan.job.QueryStats.Saving;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,7 +26,7 @@ record CacheMeters(Cache cache, Activity activity) implements MeterBinder {
                     .description("Queries that were spared work")
                     .register(registry);
             activity.onQueryEnded(query -> {
-                if (!query.withholdsSizes() && query.effort().savings().contains(saving)) {
+                if (!query.withholdsSizes() && query.stats().savings().contains(saving)) {
                     hits.increment();
                 }
             });

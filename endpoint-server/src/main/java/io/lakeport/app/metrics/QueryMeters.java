@@ -3,7 +3,7 @@ package io.lakeport.app.metrics;
 
 import io.lakeport.catalog.activity.Activity;
 import io.lakeport.catalog.activity.Request;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -55,7 +55,7 @@ record QueryMeters(Activity activity) implements MeterBinder {
                 .register(registry);
         activity.onQueryEnded(query -> {
             Objects.requireNonNull(durations.get(query.outcome())).record(query.elapsed());
-            queued.record(query.effort().timeQueued());
+            queued.record(query.stats().timeQueued());
         });
     }
 
@@ -66,11 +66,11 @@ record QueryMeters(Activity activity) implements MeterBinder {
         activity.onQueryEnded(query -> {
             // A user with a row filter could otherwise read from two scrapes what the history withholds.
             if (!query.withholdsSizes()) {
-                for (Effort.Scan scan : query.effort().scans()) {
+                for (QueryStats.Scan scan : query.stats().scans()) {
                     read.increment(scan.files());
                     skipped.increment(scan.skipped());
                 }
-                fetched.increment((double) query.effort().fetchedBytes());
+                fetched.increment((double) query.stats().fetchedBytes());
             }
         });
     }

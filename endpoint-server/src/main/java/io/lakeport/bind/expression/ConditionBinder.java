@@ -35,7 +35,7 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.Or or) {
-        return new Alternatives(this).bind(or.operands());
+        return new OrToInList(this).bind(or.operands());
     }
 
     @Override

@@ -27,7 +27,7 @@ import io.lakeport.catalog.security.MaskFunction;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.Rights;
-import io.lakeport.catalog.security.SecondNames;
+import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.security.ShortcutRights;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Mask;
@@ -94,7 +94,7 @@ public final class TableReader {
         if (context.readsNothing()) {
             return raw;
         }
-        SecondNames.checkSpelling(access, table);
+        AliasProtection.checkSpelling(access, table);
         context.noteRead(table.fullName());
         ColumnSet keys = ColumnSet.of(columns);
         return visible(
@@ -144,7 +144,7 @@ public final class TableReader {
     /** Lets the caller at a version, or at what the log says of it, and notes that in the audit log. */
     public void admit(Snapshot snapshot) {
         CatalogObject.Table delta = (CatalogObject.Table) table;
-        SecondNames.check(access, delta, snapshot, history);
+        AliasProtection.check(access, delta, snapshot, history);
         ShortcutRights shortcuts = new ShortcutRights(access);
         List<ShortcutTargets.Target> targets = shortcuts.targets(delta, snapshot);
         targets.stream()

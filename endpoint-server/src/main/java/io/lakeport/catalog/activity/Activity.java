@@ -20,7 +20,7 @@ public final class Activity {
     private final Retention.Kept kept;
     private final long mostCharacters;
 
-    private final Map<Integer, Visit> open = new ConcurrentSkipListMap<>();
+    private final Map<Integer, SessionInfo> open = new ConcurrentSkipListMap<>();
     private final Deque<Ended> ended = new ArrayDeque<>();
     private final Deque<Request> requests = new ArrayDeque<>();
     private final List<Consumer<Request>> listeners = new CopyOnWriteArrayList<>();
@@ -28,22 +28,22 @@ public final class Activity {
     private long endedCharacters;
 
     /** @param characters those of its last request, which it keeps */
-    private record Ended(Visit visit, int characters) {}
+    private record Ended(SessionInfo info, int characters) {}
 
     public Activity(Retention.Kept kept) {
         this.kept = kept;
         mostCharacters = Math.max(FEWEST_CHARACTERS, CHARACTERS_EACH * kept.count());
     }
 
-    public void opened(Visit visit) {
-        open.put(visit.id(), visit);
+    public void opened(SessionInfo info) {
+        open.put(info.id(), info);
     }
 
-    public synchronized void closed(Visit visit) {
-        if (open.remove(visit.id(), visit)) {
-            visit.end();
-            int held = visit.latest().map(request -> request.text().length()).orElse(0);
-            ended.add(new Ended(visit, held));
+    public synchronized void closed(SessionInfo info) {
+        if (open.remove(info.id(), info)) {
+            info.end();
+            int held = info.latest().map(request -> request.text().length()).orElse(0);
+            ended.add(new Ended(info, held));
             endedCharacters += held;
             forget();
         }
@@ -62,17 +62,17 @@ public final class Activity {
         listeners.add(listener);
     }
 
-    public List<Visit> open() {
+    public List<SessionInfo> open() {
         return List.copyOf(open.values());
     }
 
-    public Optional<Visit> open(int id) {
+    public Optional<SessionInfo> open(int id) {
         return Optional.ofNullable(open.get(id));
     }
 
-    public synchronized List<Visit> ended() {
+    public synchronized List<SessionInfo> ended() {
         forget();
-        return ended.stream().map(Ended::visit).toList();
+        return ended.stream().map(Ended::info).toList();
     }
 
     /** Oldest first. */
@@ -92,7 +92,7 @@ public final class Activity {
         while (ended.size() > kept.count()
                 || endedCharacters > mostCharacters
                 || (!ended.isEmpty()
-                        && ended.element().visit().ending().orElseThrow().isBefore(oldest))) {
+                        && ended.element().info().ending().orElseThrow().isBefore(oldest))) {
             endedCharacters -= ended.remove().characters();
         }
         while (requests.size() > kept.count()

@@ -31,7 +31,7 @@ public final class QueryLog {
                     .addKeyValue("elapsed_ms", query.elapsed().toMillis())
                     .addKeyValue("rows", query.rows())
                     .addKeyValue("error", query.error())
-                    .addKeyValue("login", query.visit().login())
+                    .addKeyValue("login", query.info().login())
                     .addKeyValue("database", query.database())
                     .log("A query has ended");
         }

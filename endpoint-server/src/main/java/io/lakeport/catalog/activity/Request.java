@@ -1,7 +1,7 @@
 package io.lakeport.catalog.activity;
 
 
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.tsql.result.Cancellation;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -24,13 +24,13 @@ public final class Request {
     private static final Pattern LITERAL = Pattern.compile("N?(?:'[^']*+')++|(?<![\\w@#])\\d[\\w.]*+");
 
     private final UUID id = newId();
-    private final Visit visit;
+    private final SessionInfo info;
     private final String database;
     private final Instant start = Instant.now();
-    private final Effort effort = new Effort();
+    private final QueryStats stats = new QueryStats();
     private volatile @Nullable Cancellation cancellation;
     private volatile String text;
-    private volatile Effort statement = effort;
+    private volatile QueryStats statement = stats;
     private volatile String label = "";
     private volatile String command = "";
     private volatile boolean readsData;
@@ -47,11 +47,11 @@ public final class Request {
         CANCELED
     }
 
-    Request(Visit visit, String text, Cancellation cancellation) {
-        this.visit = visit;
+    Request(SessionInfo info, String text, Cancellation cancellation) {
+        this.info = info;
         this.cancellation = cancellation;
         this.text = shown(text);
-        database = visit.settings().database();
+        database = info.settings().database();
     }
 
     /** These are names and no secrets, so they need not be costly to make. */
@@ -97,13 +97,13 @@ public final class Request {
         error = number;
     }
 
-    public void statementBegan(Effort its) {
+    public void statementBegan(QueryStats its) {
         statement = its;
     }
 
     /** @param isRestricted whether sizes would tell of rows that the caller may not see */
-    public void statementEnded(Effort its, boolean isRestricted) {
-        effort.add(its);
+    public void statementEnded(QueryStats its, boolean isRestricted) {
+        stats.add(its);
         if (isRestricted) {
             withholdsSizes = true;
         }
@@ -116,7 +116,7 @@ public final class Request {
                 ? Outcome.CANCELED
                 : error != 0 ? Outcome.FAILED : Outcome.SUCCEEDED;
         cancellation = null;
-        visit.addBusyTime(elapsed());
+        info.addBusyTime(elapsed());
     }
 
     void cancel() {
@@ -127,8 +127,8 @@ public final class Request {
         return id;
     }
 
-    public Visit visit() {
-        return visit;
+    public SessionInfo info() {
+        return info;
     }
 
     public String database() {
@@ -177,8 +177,8 @@ public final class Request {
         return statement.isQueued();
     }
 
-    public Effort effort() {
-        return effort;
+    public QueryStats stats() {
+        return stats;
     }
 
     /** Whether only an administrator may learn how much it read. */

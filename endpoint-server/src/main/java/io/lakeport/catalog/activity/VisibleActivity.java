@@ -13,34 +13,34 @@ import java.util.UUID;
  *
  * @param session the caller's own
  */
-public record VisibleActivity(Activity all, Access access, Visit session) {
-    public List<Visit> open() {
+public record VisibleActivity(Activity all, Access access, SessionInfo session) {
+    public List<SessionInfo> open() {
         return all.open().stream()
-                .filter(visit ->
-                        visit.equals(session) || sees(visit, visit.settings().database()))
+                .filter(info ->
+                        info.equals(session) || sees(info, info.settings().database()))
                 .toList();
     }
 
     public List<Request> running() {
         return open().stream()
-                .flatMap(visit -> visit.running().stream())
-                .filter(request -> request.visit().equals(session) || sees(request))
+                .flatMap(info -> info.running().stream())
+                .filter(request -> request.info().equals(session) || sees(request))
                 .toList();
     }
 
     /** A session that has moved to another database may have run its last request in one that is not to be seen. */
     public Optional<Request> latest(UUID id) {
         return open().stream()
-                .flatMap(visit -> visit.latest().stream())
-                .filter(request -> request.id().equals(id) && (request.visit().equals(session) || sees(request)))
+                .flatMap(info -> info.latest().stream())
+                .filter(request -> request.id().equals(id) && (request.info().equals(session) || sees(request)))
                 .findAny();
     }
 
-    public List<Visit> ended(String database) {
+    public List<SessionInfo> ended(String database) {
         boolean seesAll = seesAllIn(database);
         return all.ended().stream()
-                .filter(visit ->
-                        visit.settings().database().equals(database) && (seesAll || visit.belongsTo(access.caller())))
+                .filter(info ->
+                        info.settings().database().equals(database) && (seesAll || info.belongsTo(access.caller())))
                 .toList();
     }
 
@@ -48,16 +48,16 @@ public record VisibleActivity(Activity all, Access access, Visit session) {
         boolean seesAll = seesAllIn(database);
         return all.history().stream()
                 .filter(request -> request.database().equals(database)
-                        && (seesAll || request.visit().belongsTo(access.caller())))
+                        && (seesAll || request.info().belongsTo(access.caller())))
                 .toList();
     }
 
     private boolean sees(Request request) {
-        return sees(request.visit(), request.database());
+        return sees(request.info(), request.database());
     }
 
-    private boolean sees(Visit visit, String database) {
-        return visit.belongsTo(access.caller()) || seesAllIn(database);
+    private boolean sees(SessionInfo info, String database) {
+        return info.belongsTo(access.caller()) || seesAllIn(database);
     }
 
     private boolean seesAllIn(String database) {

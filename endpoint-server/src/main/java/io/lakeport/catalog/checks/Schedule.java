@@ -75,7 +75,7 @@ public record Schedule(Check check, Optional<CheckRun> latest) {
     }
 
     private boolean hasChanged(Basis basis, Access owner) {
-        return basis.sources().stream().anyMatch(source -> Marks.hasChanged(owner.catalog(), source))
+        return basis.sources().stream().anyMatch(source -> TableFingerprint.hasChanged(owner.catalog(), source))
                 || !basis.rights().equals(RightsDigest.of(owner, check, basis.sources()));
     }
 

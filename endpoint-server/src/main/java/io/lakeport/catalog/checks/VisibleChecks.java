@@ -117,7 +117,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
                 return false;
             }
             return new ShortcutRights(owner).allowsReading(table.get(), present)
-                    && (!mustBeSame || Marks.of(present).equals(source.mark()));
+                    && (!mustBeSame || TableFingerprint.of(present).equals(source.mark()));
         } catch (LakehouseException unreadable) {
             return false;
         }

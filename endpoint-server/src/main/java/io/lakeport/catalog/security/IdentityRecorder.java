@@ -11,7 +11,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Notes the data behind each protected name as it changes, for {@link SecondNames} to know it after a rename. */
+/** Notes the data behind each protected name as it changes, for {@link AliasProtection} to know it after a rename. */
 public final class IdentityRecorder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(IdentityRecorder.class);
 
@@ -25,9 +25,9 @@ public final class IdentityRecorder implements AutoCloseable {
 
     private void record(Catalog catalog, StateStore store) {
         try {
-            List<TableIdentity> missing = SecondNames.unrecorded(catalog, store.current());
+            List<TableIdentity> missing = AliasProtection.unrecorded(catalog, store.current());
             if (!missing.isEmpty()) {
-                store.commit(draft -> SecondNames.merge(draft, missing));
+                store.commit(draft -> AliasProtection.merge(draft, missing));
             }
         } catch (RuntimeException e) {
             if (!isClosed && store.isAvailable()) {

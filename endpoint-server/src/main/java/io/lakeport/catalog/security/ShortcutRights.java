@@ -29,7 +29,7 @@ public record ShortcutRights(Access access) {
     /** Whether the caller may read the table's present rows as far as their other names are concerned. */
     public boolean allowsReading(CatalogObject.Table table, Snapshot snapshot) {
         try {
-            SecondNames.check(access, table, snapshot, false);
+            AliasProtection.check(access, table, snapshot, false);
             targets(table, snapshot).forEach(target -> require(table, snapshot, target, false));
             return true;
         } catch (SqlException | LakehouseException refused) {

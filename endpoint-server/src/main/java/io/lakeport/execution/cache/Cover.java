@@ -13,9 +13,9 @@ import java.util.Set;
  * Pieces that together stand for some of a scan's files, each file once, and the files that none stands for. Files are
  * told apart as objects: a version keeps those of the one before, and whatever is added again is another.
  */
-public record Cover<T extends Piece>(List<T> pieces, List<DataFile> rest) {
+public record Cover<T extends FileSetResult>(List<T> pieces, List<DataFile> rest) {
     /** Takes the largest pieces first, and returns them in that order. */
-    public static <T extends Piece> Cover<T> of(List<DataFile> files, List<T> candidates) {
+    public static <T extends FileSetResult> Cover<T> of(List<DataFile> files, List<T> candidates) {
         if (candidates.isEmpty()) {
             return new Cover<>(List.of(), files);
         }

@@ -84,7 +84,7 @@ final class Admission {
         long start = System.nanoTime();
         try {
             while (!lane.admits(turn)) {
-                turn.job.effort().setQueued(true);
+                turn.job.stats().setQueued(true);
                 wait(RECHECK_MILLIS);
                 turn.job.cancellation().throwIfCancelled();
             }
@@ -92,8 +92,8 @@ final class Admission {
             Thread.currentThread().interrupt();
             throw ServerError.CANCELLED.with().causedBy(e);
         } finally {
-            turn.job.effort().setQueued(false);
-            turn.job.effort().noteWait(System.nanoTime() - start);
+            turn.job.stats().setQueued(false);
+            turn.job.stats().noteWait(System.nanoTime() - start);
         }
     }
 

@@ -167,15 +167,15 @@ final class DuckDatabase implements AutoCloseable {
                 // It keeps nothing of local files, and still costs something for each.
                 "enable_external_file_cache = false",
                 "temp_directory = "
-                        + Literals.quote(
+                        + DuckLiterals.quote(
                                 workFolder.resolve("spill-" + UUID.randomUUID()).toString()),
                 "max_temp_directory_size = '" + space.spillOrDefault(workFolder) + " bytes'",
                 "memory_limit = '" + space.memoryOrDefault() + " bytes'",
                 readable.stream()
-                        .map(folder -> Literals.quote(folder.toString()))
+                        .map(folder -> DuckLiterals.quote(folder.toString()))
                         .collect(Collectors.joining(", ", "allowed_directories = [", "]")),
                 "enable_external_access = false",
-                unlocked.stream().map(Literals::quote).collect(Collectors.joining(", ", "allowed_configs = [", "]")),
+                unlocked.stream().map(DuckLiterals::quote).collect(Collectors.joining(", ", "allowed_configs = [", "]")),
                 "lock_configuration = true");
     }
 

@@ -145,7 +145,7 @@ public final class Engine implements AutoCloseable {
             resources.obey(cancellation);
             String query = scans.files().select(table, files, copied, target.columns(), OptionalInt.empty(), resources);
             String sql = "COPY (" + query + ") TO "
-                    + Literals.quote(target.path().toString()) + " (FORMAT parquet, ROW_GROUP_SIZE 400000)";
+                    + DuckLiterals.quote(target.path().toString()) + " (FORMAT parquet, ROW_GROUP_SIZE 400000)";
             Admission.Turn turn = admission.enter(Job.of(cancellation), table.estimatedRowCount());
             try (turn;
                     StatementConnection connection = connect(cancellation);
@@ -162,8 +162,8 @@ public final class Engine implements AutoCloseable {
         resources.readings().values().stream()
                 .map(Reading::scan)
                 .filter(Objects::nonNull)
-                .forEach(job.effort()::note);
-        job.effort().noteFetched(resources.demand().fetched());
+                .forEach(job.stats()::note);
+        job.stats().noteFetched(resources.demand().fetched());
         Admission.Turn turn = admission.enter(
                 job,
                 resources.scans().stream()

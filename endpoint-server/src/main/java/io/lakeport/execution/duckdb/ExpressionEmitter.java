@@ -191,7 +191,7 @@ final class ExpressionEmitter {
 
         @Override
         public String constant(Operation.Constant constant) {
-            return Literals.of(constant.value(), type);
+            return DuckLiterals.of(constant.value(), type);
         }
 
         @Override
@@ -219,7 +219,7 @@ final class ExpressionEmitter {
             TsqlType itemType = PlanTypes.tsql(operands.get(0).getType());
             List<Value> values = list.values();
             String items = values.size() <= LONGEST_INLINE_LIST
-                    ? values.stream().map(value -> Literals.of(value, itemType)).collect(Collectors.joining(", "))
+                    ? values.stream().map(value -> DuckLiterals.of(value, itemType)).collect(Collectors.joining(", "))
                     : plan.leaves().known(values.stream().map(List::of).toList(), List.of(itemType), List.of(0));
             return "(" + emit(operands.get(0)) + " IN (" + items + "))";
         }

@@ -63,13 +63,13 @@ record LeafEmitter(PlanEmitter plan, Map<Leaf, Scans.Fetched> fetched) {
         } else if (!rows.isEmpty() && (long) rows.size() * columns.size() <= MOST_INLINE_VALUES) {
             return values(rows.stream()
                     .map(row -> columns.stream()
-                            .map(i -> Literals.of(row.get(i), types.get(i)))
+                            .map(i -> DuckLiterals.of(row.get(i), types.get(i)))
                             .toList()));
         }
         String cells = IntStream.range(0, columns.size())
                 .mapToObj(i -> "CAST(cells[" + (i + 1) + "] AS " + Carrier.sqlType(types.get(columns.get(i))) + ")")
                 .collect(Collectors.joining(", "));
-        String json = plan.resources().bind(Literals.json(rows, columns));
+        String json = plan.resources().bind(DuckLiterals.json(rows, columns));
         return "SELECT " + cells + " FROM unnest(from_json(" + json + ", '[[\"VARCHAR\"]]')) known(cells)";
     }
 

@@ -3,7 +3,7 @@ package io.lakeport.execution.duckdb;
 
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.Cover;
-import io.lakeport.execution.cache.Piece;
+import io.lakeport.execution.cache.FileSetResult;
 import io.lakeport.execution.cache.Sources;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
@@ -52,7 +52,7 @@ final class MergedCopies implements AutoCloseable {
     private final Cancellation stop = new Cancellation();
     private final ExecutorService copier = Executors.newSingleThreadExecutor(WorkerThreads.factory("copier"));
 
-    record Copy(Snapshot part, LocalCopy file, long disk) implements Piece {
+    record Copy(Snapshot part, LocalCopy file, long disk) implements FileSetResult {
         @Override
         public List<DataFile> files() {
             return part.files();

@@ -1,6 +1,6 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 
 import io.lakeport.execution.cache.Cover;
@@ -91,7 +91,7 @@ record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
     private static Reading reading(RowSource.Delta delta, ImmutableBitSet columns, Cover<MergedCopies.Copy> cover) {
         Snapshot table = delta.snapshot();
         List<DataFile> chosen = delta.files();
-        Effort.Scan scan = new Effort.Scan(
+        QueryStats.Scan scan = new QueryStats.Scan(
                 table.tableName(),
                 table.version(),
                 chosen.size(),

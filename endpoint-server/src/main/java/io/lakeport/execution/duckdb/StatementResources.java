@@ -57,7 +57,7 @@ final class StatementResources implements ScanContext, AutoCloseable {
     public String bind(String value) {
         // A view's text cannot have parameters, and DuckDB plans a statement that has some twice.
         if (viewDepth > 0 || value.length() <= LONGEST_LITERAL) {
-            return Literals.quote(value);
+            return DuckLiterals.quote(value);
         }
         parameters.add(value);
         return "$" + parameters.size();

@@ -72,12 +72,12 @@ public final class Comparison {
                         counts(groups, "{0} < {1}"),
                         Logic.or(values.stream().map(ValueComparison::differs).toList())),
                 List.of(
-                        label(Status.BOTH_EMPTY),
-                        totals ? label(Status.TOTAL) : none,
-                        label(Status.DUPLICATE_KEY),
-                        label(Status.ONLY_LEFT),
-                        label(Status.ONLY_RIGHT),
-                        label(Status.DIFFERENT)),
+                        label(RowStatus.BOTH_EMPTY),
+                        totals ? label(RowStatus.TOTAL) : none,
+                        label(RowStatus.DUPLICATE_KEY),
+                        label(RowStatus.ONLY_LEFT),
+                        label(RowStatus.ONLY_RIGHT),
+                        label(RowStatus.DIFFERENT)),
                 none);
     }
 
@@ -127,7 +127,7 @@ public final class Comparison {
         return Expr.sql(TsqlType.BIT, condition, groups.leftRows(), groups.rightRows());
     }
 
-    private static Expr label(Status status) {
+    private static Expr label(RowStatus status) {
         return Expr.constant(STATUS, status.label());
     }
 }

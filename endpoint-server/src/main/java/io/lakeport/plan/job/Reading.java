@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param detail a table's columns, or else all that there is to say
  * @param columns those of a table that are read
  */
-public record Reading(String detail, Effort.@Nullable Scan scan, ImmutableBitSet columns) {}
+public record Reading(String detail, QueryStats.@Nullable Scan scan, ImmutableBitSet columns) {}

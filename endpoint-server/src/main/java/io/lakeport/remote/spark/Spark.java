@@ -5,7 +5,7 @@ import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.error.SqlException;
@@ -61,12 +61,12 @@ public final class Spark implements AutoCloseable {
             boolean isHinted,
             Function<RelNode, Map<Leaf, Reading>> survey,
             Function<Expr, Value> evaluator,
-            Effort effort) {
+            QueryStats stats) {
         if (!isHinted && (isDown.get() || SparkStatement.mostBytes(plan) <= minScanSize)) {
             return Optional.empty();
         }
         SparkStatement statement =
-                new SparkStatement(this, plan, isHinted ? -1 : minScanSize, survey.apply(plan), evaluator, effort);
+                new SparkStatement(this, plan, isHinted ? -1 : minScanSize, survey.apply(plan), evaluator, stats);
         return Optional.of(statement).filter(SparkStatement::sendsAnything);
     }
 

@@ -3,7 +3,7 @@ package io.lakeport.remote.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.SqlException;
@@ -41,7 +41,7 @@ public final class SparkStatement implements Placement, RemoteSource {
 
     private final Spark spark;
     private final long minScanSize;
-    private final Effort effort;
+    private final QueryStats stats;
     private final Map<Leaf, Reading> readings;
     private final Set<Leaf> repeated = new HashSet<>();
     private final RelNode plan;
@@ -55,10 +55,10 @@ public final class SparkStatement implements Placement, RemoteSource {
             long minScanSize,
             Map<Leaf, Reading> readings,
             Function<Expr, Value> evaluator,
-            Effort effort) {
+            QueryStats stats) {
         this.spark = spark;
         this.minScanSize = minScanSize;
-        this.effort = effort;
+        this.stats = stats;
         this.readings = readings;
         noteRepeated(local, false);
         plan = placed(local, new RemotePlanner(evaluator, this));
@@ -120,7 +120,7 @@ public final class SparkStatement implements Placement, RemoteSource {
     public boolean sends(RemoteQuery query) {
         boolean sends = minScanSize < 0
                 || (query.narrows()
-                        && scans(query).mapToLong(Effort.Scan::bytes).sum() > minScanSize);
+                        && scans(query).mapToLong(QueryStats.Scan::bytes).sum() > minScanSize);
         sendsAnything |= sends;
         return sends;
     }
@@ -140,7 +140,7 @@ public final class SparkStatement implements Placement, RemoteSource {
         return new CheckedFeed(query, spark.run(query.sql(wanted), query.columns(wanted), cancellation));
     }
 
-    private Stream<Effort.Scan> scans(RemoteQuery query) {
+    private Stream<QueryStats.Scan> scans(RemoteQuery query) {
         return query.tables().stream()
                 .flatMap(leaf ->
                         Stream.ofNullable(requireNonNull(readings.get(leaf)).scan()));
@@ -198,7 +198,7 @@ public final class SparkStatement implements Placement, RemoteSource {
                         .map(leaf -> ((RowSource.Delta) leaf.source()).snapshot())
                         .distinct()
                         .forEach(spark::checkStillInPlace);
-                scans(query).forEach(effort::noteOnSpark);
+                scans(query).forEach(stats::noteOnSpark);
             }
         }
 

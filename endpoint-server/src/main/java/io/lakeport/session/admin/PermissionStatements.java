@@ -7,7 +7,7 @@ import io.lakeport.tsql.error.ServerError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
-import io.lakeport.catalog.security.SecondNames;
+import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.state.Grant.Effect;
@@ -49,9 +49,9 @@ record PermissionStatements(Editor editor) {
         if (permit.verb() == Verb.DENY && target.snapshot().isEmpty()) {
             // The tables of a schema or a database are known under other names from now, not from the next round.
             List<TableIdentity> seen =
-                    SecondNames.unrecorded(present.catalog(), editor.present().state());
+                    AliasProtection.unrecorded(present.catalog(), editor.present().state());
             if (!seen.isEmpty()) {
-                editor.change("Noted the tables that a DENY protects", edit -> SecondNames.merge(edit.draft(), seen));
+                editor.change("Noted the tables that a DENY protects", edit -> AliasProtection.merge(edit.draft(), seen));
             }
         }
         if (permit.principals().stream()

@@ -9,7 +9,7 @@ import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Principals;
-import io.lakeport.catalog.security.SecondNames;
+import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
@@ -133,7 +133,7 @@ record Target(
         switch (securable.kind()) {
             case TABLE -> {
                 edit.keepSchema(securable.schema());
-                SecondNames.remember(edit.draft(), securable, snapshot);
+                AliasProtection.remember(edit.draft(), securable, snapshot);
             }
             case SCHEMA ->
                 edit.keepSchema(edit.names().schema(securable.schema()).orElseThrow(this::notFound));

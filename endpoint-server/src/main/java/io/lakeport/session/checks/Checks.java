@@ -1,7 +1,7 @@
 package io.lakeport.session.checks;
 
 import io.lakeport.catalog.checks.Owners;
-import io.lakeport.catalog.checks.Marks;
+import io.lakeport.catalog.checks.TableFingerprint;
 import io.lakeport.catalog.checks.Schedule;
 import io.lakeport.catalog.checks.VisibleChecks;
 
@@ -51,7 +51,7 @@ public final class Checks implements AutoCloseable {
 
     /** Opens a session for a check's owner, which tells the trial what it uses. */
     public interface Sessions {
-        Session open(Access owner, Database database, Trial trial);
+        Session open(Access owner, Database database, CheckRunCollector collector);
     }
 
     private interface Chore {
@@ -223,7 +223,7 @@ public final class Checks implements AutoCloseable {
     private void runIfDue(Check queued) {
         Optional<CheckRun> latest = log.latest(queued.id());
         if (Schedule.isOnChange(queued)) {
-            latest.ifPresent(run -> Marks.lookAgain(catalog, run.basis().sources()));
+            latest.ifPresent(run -> TableFingerprint.lookAgain(catalog, run.basis().sources()));
         }
         store.refreshed()
                 .get(Check.class, queued.id())

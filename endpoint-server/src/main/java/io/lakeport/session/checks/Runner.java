@@ -2,7 +2,7 @@ package io.lakeport.session.checks;
 
 import io.lakeport.catalog.checks.RightsDigest;
 import io.lakeport.catalog.checks.Owners;
-import io.lakeport.catalog.checks.Marks;
+import io.lakeport.catalog.checks.TableFingerprint;
 import io.lakeport.catalog.checks.Schedule;
 import io.lakeport.catalog.checks.CheckDefinition;
 
@@ -80,18 +80,18 @@ final class Runner {
                 return Optional.empty();
             }
             Access owner = owner(check);
-            Trial trial = new Trial();
-            query(check, owner, sessions, trial, cancellation);
+            CheckRunCollector collector = new CheckRunCollector();
+            query(check, owner, sessions, collector, cancellation);
             if (cancellation.isCancelled()) {
-                trial.error(
+                collector.error(
                         clock.millis() >= claim.ended()
                                 ? CheckError.TIMED_OUT.with(check.timeout())
                                 : CheckError.INTERRUPTED.with());
-            } else if (Schedule.isOnChange(check) && trial.versions().isEmpty()) {
-                trial.error(CheckError.NOTHING_TO_WATCH.with());
+            } else if (Schedule.isOnChange(check) && collector.versions().isEmpty()) {
+                collector.error(CheckError.NOTHING_TO_WATCH.with());
             }
-            CheckRun run = claim.ending(clock.millis(), outcome(trial), basis(check, owner, trial, claim.basis()));
-            record(check, run, run.status() == Status.FAILED ? trial.sample() : "");
+            CheckRun run = claim.ending(clock.millis(), outcome(collector), basis(check, owner, collector, claim.basis()));
+            record(check, run, run.status() == Status.FAILED ? collector.sample() : "");
             return Optional.of(run.number());
         } finally {
             running.remove(cancellation);
@@ -105,9 +105,9 @@ final class Runner {
 
     /** Ends a run that nobody is making any longer. */
     void abandon(Check check, CheckRun run) {
-        Trial trial = new Trial();
-        trial.error(CheckError.INTERRUPTED.with());
-        record(check, run.ending(clock.millis(), outcome(trial), run.basis()), "");
+        CheckRunCollector collector = new CheckRunCollector();
+        collector.error(CheckError.INTERRUPTED.with());
+        record(check, run.ending(clock.millis(), outcome(collector), run.basis()), "");
     }
 
     /** Stops the runs whose time is up by then, and those whose check is gone. */
@@ -128,7 +128,7 @@ final class Runner {
         return Owners.access(check, catalog, store.current());
     }
 
-    private void query(Check check, Access owner, Checks.Sessions sessions, Trial trial, Cancellation cancellation) {
+    private void query(Check check, Access owner, Checks.Sessions sessions, CheckRunCollector collector, Cancellation cancellation) {
         try {
             if (!Owners.isActive(owner, check)) {
                 throw CheckError.NO_OWNER.with(check.owner().name());
@@ -143,12 +143,12 @@ final class Runner {
             owner.enter(database);
             // An imported check has not been through sp_add_check.
             CheckDefinition.parse(check.query());
-            try (Session session = sessions.open(owner, database, trial)) {
+            try (Session session = sessions.open(owner, database, collector)) {
                 session.onKill(cancellation::cancel);
-                session.runBatch(check.query(), trial, cancellation);
+                session.runBatch(check.query(), collector, cancellation);
             }
         } catch (SqlException e) {
-            trial.error(e);
+            collector.error(e);
         }
     }
 
@@ -156,15 +156,15 @@ final class Runner {
     private Basis carriedOver(Schedule schedule) {
         List<Source> sources = schedule.latest().stream()
                 .flatMap(run -> run.basis().sources().stream())
-                .map(source -> source.mark().isEmpty() ? source : source.marked(Marks.lastSeen(catalog, source)))
+                .map(source -> source.mark().isEmpty() ? source : source.marked(TableFingerprint.lastSeen(catalog, source)))
                 .toList();
         return new Basis(sources, RightsDigest.of(owner(schedule.check()), schedule.check(), sources));
     }
 
-    private Basis basis(Check check, Access before, Trial trial, Basis earlier) {
-        List<Source> sources = new ArrayList<>(trial.sources());
+    private Basis basis(Check check, Access before, CheckRunCollector collector, Basis earlier) {
+        List<Source> sources = new ArrayList<>(collector.sources());
         // After a refusal, runs would tell the owner when a table changes that they may no longer read.
-        if (trial.failure().filter(error -> !isRefusal(error)).isPresent()) {
+        if (collector.failure().filter(error -> !isRefusal(error)).isPresent()) {
             for (Source old : earlier.sources()) {
                 sources.removeIf(used -> used.mark().isEmpty() && used.asTable().equals(old.asTable()));
                 if (sources.stream().noneMatch(used -> used.asTable().equals(old.asTable()))) {
@@ -180,11 +180,11 @@ final class Runner {
         return Arrays.stream(AccessError.values()).anyMatch(error::is);
     }
 
-    private static Outcome outcome(Trial trial) {
-        Status status = trial.rowCount() == 0 ? Status.PASSED : Status.FAILED;
-        return trial.failure()
-                .map(error -> new Outcome(Status.ERROR, 0, trial.versions(), error.number(), error.getMessage()))
-                .orElseGet(() -> new Outcome(status, trial.rowCount(), trial.versions(), 0, trial.warning()));
+    private static Outcome outcome(CheckRunCollector collector) {
+        Status status = collector.rowCount() == 0 ? Status.PASSED : Status.FAILED;
+        return collector.failure()
+                .map(error -> new Outcome(Status.ERROR, 0, collector.versions(), error.number(), error.getMessage()))
+                .orElseGet(() -> new Outcome(status, collector.rowCount(), collector.versions(), 0, collector.warning()));
     }
 
     private void record(Check check, CheckRun run, String sample) {

@@ -1,6 +1,6 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.Marks;
+import io.lakeport.catalog.checks.TableFingerprint;
 
 import io.lakeport.catalog.Catalog;
 import io.lakeport.delta.Snapshot;
@@ -68,7 +68,7 @@ final class SampleErasure {
                 .filter(read -> read.getKey().equals(name) || read.getKey().equals(name + "@v" + read.getValue()))
                 .anyMatch(read -> round.computeIfAbsent(source.asTable(), this::look)
                         .filter(look -> look.time().toEpochMilli() >= run.ended())
-                        .filter(look -> !look.holds(Marks.tableId(source.mark()).orElse(look.id()), read.getValue()))
+                        .filter(look -> !look.holds(TableFingerprint.tableId(source.mark()).orElse(look.id()), read.getValue()))
                         .isPresent());
     }
 

@@ -49,7 +49,7 @@ public final class Frame {
             int nesting,
             boolean callerCatches,
             @Nullable Environment module,
-            @Nullable Evaluation statement) {}
+            @Nullable StatementExecution statement) {}
 
     private final SessionState session;
     private final Response response;
@@ -143,7 +143,7 @@ public final class Frame {
     }
 
     /** A frame for a function's body. Its errors are those of the statement that calls it. */
-    public Frame function(Environment inside, Evaluation statement) {
+    public Frame function(Environment inside, StatementExecution statement) {
         return called(new Position(nesting() + 1, true, inside, statement));
     }
 
@@ -200,14 +200,14 @@ public final class Frame {
         return Parser.parseBatch(sql, session.options().isOn(SetOption.QUOTED_IDENTIFIER));
     }
 
-    public <T> T evaluate(Function<Evaluation, T> work) {
+    public <T> T evaluate(Function<StatementExecution, T> work) {
         MemoryContext memory = MemoryContext.current().enter();
         try (memory;
-                Evaluation evaluation = new Evaluation(this, position.statement())) {
+                StatementExecution execution = new StatementExecution(this, position.statement())) {
             try {
-                return work.apply(evaluation);
+                return work.apply(execution);
             } catch (SqlException | LakehouseException e) {
-                throw evaluation.disclosed(Failures.translate(e));
+                throw execution.disclosed(Failures.translate(e));
             }
         }
     }
@@ -215,7 +215,7 @@ public final class Frame {
     /** Sets a variable, converting the value to its type. */
     public void assign(String variable, Value value) {
         TsqlType type = variables.get(variable).type();
-        variables.put(variable, evaluate(evaluation -> evaluation.convert(value, type)));
+        variables.put(variable, evaluate(execution -> execution.convert(value, type)));
     }
 
     /** @param value null after an {@code INSERT} into a table that has no identity column */
@@ -255,7 +255,7 @@ public final class Frame {
     /** A function's statements share the rights of the one that calls it. */
     public void statementEnded() {
         if (!isFunction()) {
-            session.doubtRights();
+            session.invalidateRights();
         }
     }
 

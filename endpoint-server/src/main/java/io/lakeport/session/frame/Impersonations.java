@@ -37,7 +37,7 @@ public record Impersonations(Frame frame) {
         Expression written = statement.cookie();
         Object cookie = written == null
                 ? null
-                : frame.evaluate(evaluation -> evaluation.value(written, TsqlType.VARBINARY_MAX))
+                : frame.evaluate(execution -> execution.value(written, TsqlType.VARBINARY_MAX))
                         .content();
         frame.session().identity().revert(cookie instanceof byte[] bytes ? bytes : new byte[0]);
     }
@@ -45,7 +45,7 @@ public record Impersonations(Frame frame) {
     public void begin(SecurityStatement.Impersonation as, boolean revertible, byte[] cookie) {
         SessionState session = frame.session();
         String name = Objects.toString(
-                frame.evaluate(evaluation -> evaluation.value(as.name(), TsqlType.NVARCHAR_MAX))
+                frame.evaluate(execution -> execution.value(as.name(), TsqlType.NVARCHAR_MAX))
                         .content(),
                 "");
         Database database = session.database();

@@ -29,8 +29,8 @@ public interface Interpreter {
     OptionalInt runCalled(Supplier<List<Statement>> body);
 
     /** Runs the body of a function that a statement of this frame calls. */
-    RowFunction function(Evaluation statement, Environment inside);
+    RowFunction function(StatementExecution statement, Environment inside);
 
     /** The rows of {@code sys.dm_exec_describe_first_result_set}. */
-    Relation firstResult(Evaluation statement, String sql, String parameters);
+    Relation firstResult(StatementExecution statement, String sql, String parameters);
 }

@@ -45,7 +45,7 @@ public record ScratchTables(Frame frame) {
     public ScratchTable create(Name name, TableDefinition definition) {
         return create(
                 name,
-                frame.evaluate(evaluation -> evaluation.binder().scratchRows().columns(name.last(), definition)),
+                frame.evaluate(execution -> execution.binder().scratchRows().columns(name.last(), definition)),
                 definition);
     }
 

@@ -19,10 +19,10 @@ import java.util.function.Consumer;
 public record SessionEditor(Frame frame, Binder binder, boolean quotedIdentifier) implements Editor {
     public static void run(Frame frame, Consumer<Editor> statement) {
         frame.beginImplicitTransaction();
-        frame.evaluate(evaluation -> {
+        frame.evaluate(execution -> {
             statement.accept(new SessionEditor(
-                    frame, evaluation.binder(), frame.session().options().isOn(SetOption.QUOTED_IDENTIFIER)));
-            return evaluation;
+                    frame, execution.binder(), frame.session().options().isOn(SetOption.QUOTED_IDENTIFIER)));
+            return execution;
         });
     }
 

@@ -2,7 +2,7 @@ package io.lakeport.session.procedure;
 
 import io.lakeport.session.frame.ResultSender;
 
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.views.SessionViews;
 import java.util.List;
@@ -15,19 +15,19 @@ final class ActivityProcedures {
 
     private ActivityProcedures() {}
 
-    private static BuiltInProcedure who(String name, Function<List<Visit>, CatalogView<Visit>> listing) {
+    private static BuiltInProcedure who(String name, Function<List<SessionInfo>, CatalogView<SessionInfo>> listing) {
         return new BuiltInProcedure(name, "@loginame sysname = NULL", frame -> {
             String wanted = BuiltInProcedure.text(frame, "@loginame");
-            frame.evaluate(evaluation -> {
-                CatalogView<?> view = listing.apply(evaluation.catalog().activity().open().stream()
-                        .filter(visit -> wanted.isEmpty()
-                                || wanted.equalsIgnoreCase(visit.login())
-                                || wanted.equals(String.valueOf(visit.id()))
+            frame.evaluate(execution -> {
+                CatalogView<?> view = listing.apply(execution.catalog().activity().open().stream()
+                        .filter(info -> wanted.isEmpty()
+                                || wanted.equalsIgnoreCase(info.login())
+                                || wanted.equals(String.valueOf(info.id()))
                                 || (wanted.equalsIgnoreCase("active")
-                                        && visit.running().isPresent()))
+                                        && info.running().isPresent()))
                         .toList());
                 return new ResultSender(frame)
-                        .send(view.columns(evaluation.catalog()), view.rows(evaluation.catalog()));
+                        .send(view.columns(execution.catalog()), view.rows(execution.catalog()));
             });
         });
     }

@@ -94,9 +94,9 @@ final class CatalogProcedures {
         return new BuiltInProcedure(
                 name,
                 parameters,
-                frame -> frame.evaluate(evaluation -> {
+                frame -> frame.evaluate(execution -> {
                             CatalogRequest request = new CatalogRequest(
-                                    evaluation.catalog(),
+                                    execution.catalog(),
                                     parameter -> parameters.contains(parameter + " ")
                                             ? frame.variables().get(parameter).content()
                                             : null,

@@ -64,7 +64,7 @@ final class CheckProcedures {
                         session.database().name(),
                         session.services().checks().now());
         // A mistake shows now, and not at the first run. The frame has no variables, as a run has none.
-        frame.callee().evaluate(evaluation -> evaluation.binder().bind(CheckDefinition.parse(check.query())));
+        frame.callee().evaluate(execution -> execution.binder().bind(CheckDefinition.parse(check.query())));
         SessionEditor.run(
                 frame,
                 editor -> editor.change(
@@ -75,10 +75,10 @@ final class CheckProcedures {
     private static void run(Frame frame) {
         SessionState session = frame.session();
         Check check = frame.evaluate(
-                evaluation -> evaluation.catalog().checks().runnable(session.database(), text(frame, "@name")));
+                execution -> execution.catalog().checks().runnable(session.database(), text(frame, "@name")));
         long number = session.services().checks().runNow(check, frame.cancellation());
-        new ResultSender(frame).send(frame.evaluate(evaluation -> {
-            VisibleCatalog catalog = evaluation.catalog();
+        new ResultSender(frame).send(frame.evaluate(execution -> {
+            VisibleCatalog catalog = execution.catalog();
             List<VisibleChecks.Run> made = catalog.checks().runs(check).stream()
                     .filter(run -> run.entry().run().number() == number)
                     .toList();

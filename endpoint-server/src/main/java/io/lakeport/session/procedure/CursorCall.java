@@ -159,10 +159,10 @@ final class CursorCall {
         Parameters parameters = new Parameters("sp_cursoropen", statement.parameters(), arguments, first);
         parameters.passTo(callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
         callee.beginImplicitTransaction();
-        int handle = callee.evaluate(evaluation -> {
-            Relation result = evaluation.binder().bind(query);
+        int handle = callee.evaluate(execution -> {
+            Relation result = execution.binder().bind(query);
             return cursors.open(
-                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, evaluation::write);
+                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, execution::write);
         });
         outputs.addAll(parameters.outputsOf(callee));
         ServerCursor cursor = cursors.get(handle);

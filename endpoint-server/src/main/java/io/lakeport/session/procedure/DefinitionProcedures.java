@@ -47,8 +47,8 @@ final class DefinitionProcedures {
             "sp_script",
             "",
             frame -> new ResultSender(frame)
-                    .send(frame.evaluate(evaluation -> CatalogProcedures.relation(
-                            DatabaseScript.of(evaluation.catalog()), evaluation.catalog()))));
+                    .send(frame.evaluate(execution -> CatalogProcedures.relation(
+                            DatabaseScript.of(execution.catalog()), execution.catalog()))));
     /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
     static final BuiltInProcedure KEEP_PROTECTIONS = new BuiltInProcedure(
             "sp_keep_protections",
@@ -119,7 +119,7 @@ final class DefinitionProcedures {
     /** One row for each line, with its line break, cut into pieces that fit. */
     private static void helpText(Frame frame) {
         Name name = name(frame, "@objname");
-        String definition = frame.evaluate(evaluation -> evaluation.catalog().definition(name));
+        String definition = frame.evaluate(execution -> execution.catalog().definition(name));
         List<List<Value>> rows = new ArrayList<>();
         for (String line : definition.split("(?<=\n)", -1)) {
             int start = 0;

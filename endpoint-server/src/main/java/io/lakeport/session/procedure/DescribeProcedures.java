@@ -65,7 +65,7 @@ final class DescribeProcedures {
                         null,
                         List.of());
                 List<Column> columns = frame.evaluate(
-                        evaluation -> evaluation.binder().bind(Query.of(all)).columns());
+                        execution -> execution.binder().bind(Query.of(all)).columns());
                 send(frame, ResultDescription.collations(columns));
             });
 
@@ -94,19 +94,19 @@ final class DescribeProcedures {
 
     private static void send(Frame frame, CatalogView<?> view) {
         new ResultSender(frame)
-                .send(frame.evaluate(evaluation -> CatalogProcedures.relation(view, evaluation.catalog())));
+                .send(frame.evaluate(execution -> CatalogProcedures.relation(view, execution.catalog())));
     }
 
     /** Shows {@code types} what the statement's parameters meet. */
     private static void bind(Frame frame, Statement statement, ParameterTypes types) {
         if (statement instanceof Statement.Select select && FirstResult.returnsRows(select)) {
             frame.evaluate(
-                    evaluation -> evaluation.binder().telling(types::note).bind(select.query()));
+                    execution -> execution.binder().telling(types::note).bind(select.query()));
         } else if (statement instanceof ControlFlow.If || statement instanceof ControlFlow.While) {
             for (Node child : statement.children()) {
                 if (child instanceof Condition condition) {
-                    frame.evaluate(evaluation ->
-                            evaluation.binder().telling(types::note).bind(condition));
+                    frame.evaluate(execution ->
+                            execution.binder().telling(types::note).bind(condition));
                 }
             }
         } else if (statement instanceof Statement.Execute call) {
@@ -125,7 +125,7 @@ final class DescribeProcedures {
         Query query = insert.query();
         if (query != null && query.body() instanceof QueryBody.Values values) {
             List<Integer> positions = frame.evaluate(
-                    evaluation -> evaluation.binder().changesTo(table).positions(insert.columns()));
+                    execution -> execution.binder().changesTo(table).positions(insert.columns()));
             for (List<Expression> row : values.rows()) {
                 for (int i = 0; i < Math.min(row.size(), positions.size()); i++) {
                     types.expect(

@@ -132,8 +132,8 @@ final class FirstResult {
         if (statement instanceof Statement.Select select) {
             return select(frame, select);
         } else if (statement instanceof Statement.Describe describe) {
-            candidates.add(frame.evaluate(evaluation ->
-                    evaluation.binder().history().describe(describe).columns()));
+            candidates.add(frame.evaluate(execution ->
+                    execution.binder().history().describe(describe).columns()));
             return Path.ANSWERS;
         } else if (statement instanceof ControlFlow flow) {
             return branches(frame, flow);
@@ -170,7 +170,7 @@ final class FirstResult {
             }
         }
         candidates.add(frame.evaluate(
-                evaluation -> evaluation.binder().bind(select.query()).columns()));
+                execution -> execution.binder().bind(select.query()).columns()));
         return Path.ANSWERS;
     }
 

@@ -28,15 +28,15 @@ final class LakehouseProcedures {
             new BuiltInProcedure("sp_refresh_metadata", "@table_name nvarchar(776) = NULL", frame -> {
                 String name = text(frame, "@table_name");
                 new ResultSender(frame)
-                        .send(frame.evaluate(evaluation -> name.isEmpty()
-                                ? refreshAll(evaluation.catalog())
-                                : refresh(evaluation.catalog(), name)));
+                        .send(frame.evaluate(execution -> name.isEmpty()
+                                ? refreshAll(execution.catalog())
+                                : refresh(execution.catalog(), name)));
             });
 
     static final BuiltInProcedure REFRESH_AS_IN_FABRIC = new BuiltInProcedure(
             "sp_dw_refresh_ext_table",
             "@tablename nvarchar(776)",
-            frame -> frame.evaluate(evaluation -> table(evaluation.catalog(), text(frame, "@tablename"))
+            frame -> frame.evaluate(execution -> table(execution.catalog(), text(frame, "@tablename"))
                     .table()
                     .latest()));
 
@@ -45,7 +45,7 @@ final class LakehouseProcedures {
                 Name name = name(text(frame, "@table_name"));
                 new ResultSender(frame)
                         .send(frame.evaluate(
-                                evaluation -> evaluation.binder().history().health(name)));
+                                execution -> execution.binder().history().health(name)));
             });
 
     static final BuiltInProcedure AS_OF = new BuiltInProcedure(

@@ -60,7 +60,7 @@ final class Parameters {
             if (position != null && !arguments.get(position).useDefault()) {
                 value = converted(arguments.get(position).value(), type, callee);
             } else if (fallback != null) {
-                value = callee.evaluate(evaluation -> evaluation.value(fallback, type));
+                value = callee.evaluate(execution -> execution.value(fallback, type));
             } else {
                 throw missing.apply(parameter.name());
             }
@@ -70,7 +70,7 @@ final class Parameters {
 
     private static Value converted(Value argument, TsqlType type, Frame callee) {
         try {
-            return callee.evaluate(evaluation -> evaluation.convert(argument, type));
+            return callee.evaluate(execution -> execution.convert(argument, type));
         } catch (SqlException e) {
             if (e.reach() == Reach.SCOPE) {
                 throw e;

@@ -2,7 +2,7 @@ package io.lakeport.session.procedure;
 
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Impersonations;
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 
 import static java.util.Objects.requireNonNull;
 
@@ -74,7 +74,7 @@ public record ProcedureCalls(Frame frame) {
     public void execute(Statement.ExecuteString statement) {
         List<String> parts = statement.parts().stream()
                 .map(part -> Objects.toString(
-                        kept(evaluation -> evaluation.value(part, TsqlType.NVARCHAR_MAX))
+                        kept(execution -> execution.value(part, TsqlType.NVARCHAR_MAX))
                                 .content(),
                         ""))
                 .toList();
@@ -139,7 +139,7 @@ public record ProcedureCalls(Frame frame) {
     }
 
     /** A value that stays until the call has ended. */
-    private Value kept(Function<Evaluation, Value> source) {
+    private Value kept(Function<StatementExecution, Value> source) {
         Value value = frame.evaluate(source);
         MemoryContext.current().add(Sizes.of(value));
         return value;
@@ -148,7 +148,7 @@ public record ProcedureCalls(Frame frame) {
     private Argument argument(Statement.Argument written) {
         boolean isDefault = written.value() instanceof Expression.Default;
         Value value =
-                isDefault ? new Value(TsqlType.NULL, null) : kept(evaluation -> evaluation.value(written.value()));
+                isDefault ? new Value(TsqlType.NULL, null) : kept(execution -> execution.value(written.value()));
         return new Argument(Objects.toString(written.name(), ""), value, written.output(), isDefault);
     }
 }

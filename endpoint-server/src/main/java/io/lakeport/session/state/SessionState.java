@@ -2,9 +2,9 @@ package io.lakeport.session.state;
 
 
 import io.lakeport.catalog.activity.Request;
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.Database;
-import io.lakeport.session.checks.Trial;
+import io.lakeport.session.checks.CheckRunCollector;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What a connection remembers from one statement to the next. */
 public final class SessionState implements AutoCloseable {
     private final Services services;
-    private final Visit visit;
+    private final SessionInfo info;
     private final Identity identity;
     private final Changes changes;
     private final ScratchSpace scratch;
@@ -40,14 +40,14 @@ public final class SessionState implements AutoCloseable {
     private long rowCount;
     private int lastError;
     private @Nullable SqlException lastFailure;
-    private @Nullable Trial trial;
+    private @Nullable CheckRunCollector collector;
 
-    public SessionState(Services services, Visit visit, Identity identity, Database database) {
+    public SessionState(Services services, SessionInfo info, Identity identity, Database database) {
         this.services = services;
-        this.visit = visit;
+        this.info = info;
         this.identity = identity;
         this.database = database;
-        memory = services.heap().open(visit.login());
+        memory = services.heap().open(info.login());
         transaction = new Transaction(memory);
         prepared = new PreparedStatements(memory);
         changes = new Changes(services.store(), transaction);
@@ -56,13 +56,13 @@ public final class SessionState implements AutoCloseable {
     }
 
     /** Makes this the session of a check's run. */
-    public SessionState reportingTo(Trial run) {
-        trial = run;
+    public SessionState reportingTo(CheckRunCollector run) {
+        collector = run;
         return this;
     }
 
-    public Optional<Trial> trial() {
-        return Optional.ofNullable(trial);
+    public Optional<CheckRunCollector> collector() {
+        return Optional.ofNullable(collector);
     }
 
     public Identity identity() {
@@ -123,7 +123,7 @@ public final class SessionState implements AutoCloseable {
     }
 
     /** Call when time has passed: between requests, and after each statement. */
-    public void doubtRights() {
+    public void invalidateRights() {
         rightsAreConfirmed = false;
     }
 
@@ -175,21 +175,21 @@ public final class SessionState implements AutoCloseable {
     }
 
     public int id() {
-        return visit.id();
+        return info.id();
     }
 
-    public Visit visit() {
-        return visit;
+    public SessionInfo info() {
+        return info;
     }
 
     /** The request that is running, if any is. */
     public Optional<Request> request() {
-        return visit.running();
+        return info.running();
     }
 
     /** Lets the views of sessions show the present settings. */
     public void publish() {
-        visit.setSettings(new Visit.Settings(database.name(), options.values(), transaction.count()));
+        info.setSettings(new SessionInfo.Settings(database.name(), options.values(), transaction.count()));
     }
 
     public Transaction transaction() {

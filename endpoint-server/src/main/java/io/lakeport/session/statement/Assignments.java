@@ -1,6 +1,6 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 
@@ -57,8 +57,8 @@ final class Assignments {
                 select.groupBy(),
                 select.having(),
                 select.windows());
-        return frame.evaluate(evaluation -> {
-            Relation result = evaluation
+        return frame.evaluate(execution -> {
+            Relation result = execution
                     .binder()
                     .bind(new Query(
                             query.with(),
@@ -71,10 +71,10 @@ final class Assignments {
             assignments.forEach(assignment -> GrowingString.of(assignment, assignments, frame.variables())
                     .ifPresent(string -> growing.put(assignment, string)));
             try {
-                return evaluation.run(new ResultSender(frame).limited(result), chunk -> {
+                return execution.run(new ResultSender(frame).limited(result), chunk -> {
                     for (int row = accumulates ? 0 : chunk.size() - 1; row < chunk.size(); row++) {
                         frame.cancellation().throwIfCancelled();
-                        assign(chunk.row(row, result.types()), evaluation);
+                        assign(chunk.row(row, result.types()), execution);
                     }
                 });
             } finally {
@@ -83,7 +83,7 @@ final class Assignments {
         });
     }
 
-    private void assign(List<Value> row, Evaluation evaluation) {
+    private void assign(List<Value> row, StatementExecution execution) {
         IdentityHashMap<Expression, Value> known = new IdentityHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             known.put(parts.get(i), row.get(i));
@@ -92,17 +92,17 @@ final class Assignments {
         try (memory) {
             for (Assignment assignment : assignments) {
                 GrowingString string = growing.get(assignment);
-                if (string == null || !string.grow(known, marked -> value(assignment, marked, evaluation))) {
-                    frame.variables().put(assignment.variable().name(), value(assignment, known, evaluation));
+                if (string == null || !string.grow(known, marked -> value(assignment, marked, execution))) {
+                    frame.variables().put(assignment.variable().name(), value(assignment, known, execution));
                 }
             }
         }
     }
 
-    private Value value(Assignment assignment, IdentityHashMap<Expression, Value> known, Evaluation evaluation) {
-        Binder binder = evaluation.binder().knowing(known);
+    private Value value(Assignment assignment, IdentityHashMap<Expression, Value> known, StatementExecution execution) {
+        Binder binder = execution.binder().knowing(known);
         var type = frame.variables().get(assignment.variable()).type();
-        return evaluation.compute(binder.casts().implicit(binder.bind(assignment.value()), type));
+        return execution.compute(binder.casts().implicit(binder.bind(assignment.value()), type));
     }
 
     /** A position counts the assignments, which are not the columns of the query that runs. */

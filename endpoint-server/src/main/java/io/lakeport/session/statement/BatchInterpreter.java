@@ -5,7 +5,7 @@ import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Interpreter;
 import io.lakeport.session.frame.ScratchTables;
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Relation;
@@ -30,12 +30,12 @@ public record BatchInterpreter(Frame frame) implements Interpreter {
     private static final int HIGHEST_NOTICE = 10;
 
     @Override
-    public RowFunction function(Evaluation statement, Environment inside) {
+    public RowFunction function(StatementExecution statement, Environment inside) {
         return new FunctionInterpreter(frame, statement, inside);
     }
 
     @Override
-    public Relation firstResult(Evaluation statement, String sql, String parameters) {
+    public Relation firstResult(StatementExecution statement, String sql, String parameters) {
         return new DescribingFunction(
                         frame, statement.catalog(), statement.binder().plans())
                 .describe(sql, parameters);
@@ -62,7 +62,7 @@ public record BatchInterpreter(Frame frame) implements Interpreter {
         Runnable leaveScope = frame.session().enterScope();
         try {
             Value status = runAll(body.get());
-            Object given = frame.evaluate(evaluation -> evaluation.convert(status, TsqlType.INT))
+            Object given = frame.evaluate(execution -> execution.convert(status, TsqlType.INT))
                     .content();
             return OptionalInt.of(
                     given instanceof Long number

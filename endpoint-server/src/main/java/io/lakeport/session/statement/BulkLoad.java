@@ -63,7 +63,7 @@ public record BulkLoad(Frame frame) {
                 rows.add(arriving.rows().next());
             }
             Write write = Write.insert(storage, new Plans().rows(rows, types));
-            frame.evaluate(evaluation -> evaluation.write(write));
+            frame.evaluate(execution -> execution.write(write));
         }
     }
 

@@ -86,7 +86,7 @@ record ControlFlowRunner(Frame frame) implements ControlFlow.Visitor<Flow> {
         if (value == null) {
             return Flow.Return.NOTHING;
         }
-        Flow flow = new Flow.Return(frame.evaluate(evaluation -> evaluation.value(value)));
+        Flow flow = new Flow.Return(frame.evaluate(execution -> execution.value(value)));
         frame.session().setRowCount(1);
         return flow;
     }
@@ -132,7 +132,7 @@ record ControlFlowRunner(Frame frame) implements ControlFlow.Visitor<Flow> {
     }
 
     private boolean holds(Condition condition) {
-        boolean holds = frame.evaluate(evaluation -> evaluation.holds(condition));
+        boolean holds = frame.evaluate(execution -> execution.holds(condition));
         frame.statementEnded();
         frame.session().setRowCount(0);
         frame.session().setLastError(0);

@@ -71,7 +71,7 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
         Expression written = fetch.offset();
         Object offset = written == null
                 ? null
-                : frame.evaluate(evaluation -> evaluation.value(written, TsqlType.INT))
+                : frame.evaluate(execution -> execution.value(written, TsqlType.INT))
                         .content();
         Optional<List<Value>> row =
                 cursor.fetch(fetch.direction(), offset instanceof Long rows ? rows : 0, frame.cancellation());
@@ -114,12 +114,12 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
         return (opener, response, cancellation) -> {
             Access access = declarer.session().access();
             Guard.requireStillRunnable(access, declarer.environment(access), opener);
-            return declarer.continuedIn(response, cancellation).evaluate(evaluation -> {
-                Relation result = evaluation.binder().bind(query);
+            return declarer.continuedIn(response, cancellation).evaluate(execution -> {
+                Relation result = execution.binder().bind(query);
                 Services services = declarer.session().services();
                 MemoryContext memory = declarer.session().memory();
                 return new ReadAhead(
-                        new CursorRows(services.scratch(), result, evaluation::write, memory),
+                        new CursorRows(services.scratch(), result, execution::write, memory),
                         services.pipeline(),
                         memory);
             });

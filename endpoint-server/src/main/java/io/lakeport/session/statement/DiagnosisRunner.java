@@ -3,9 +3,9 @@ package io.lakeport.session.statement;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.tsql.error.server.ActivityError;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
@@ -65,7 +65,7 @@ record DiagnosisRunner(Frame frame) {
             if (statement instanceof Statement.Select select
                     && !options.isOn(SetOption.PARSEONLY)
                     && givesRows(select)) {
-                frame.evaluate(evaluation -> evaluation.binder().bind(select.query()));
+                frame.evaluate(execution -> execution.binder().bind(select.query()));
             }
         } else if (statement instanceof Statement.Declare
                 || statement instanceof Statement.Assign
@@ -81,7 +81,7 @@ record DiagnosisRunner(Frame frame) {
     }
 
     /** What {@code SET STATISTICS} asks for, after a query. */
-    void report(Evaluation query, Duration elapsed) {
+    void report(StatementExecution query, Duration elapsed) {
         Options options = frame.session().options();
         boolean wantsPlan = options.isOn(SetOption.STATISTICS_XML) || options.isOn(SetOption.STATISTICS_PROFILE);
         if (wantsPlan) {
@@ -90,11 +90,11 @@ record DiagnosisRunner(Frame frame) {
         if ((wantsPlan || options.isOn(SetOption.STATISTICS_IO))
                 && query.catalog().rights().has(Permission.SHOWPLAN)) {
             if (query.showsCounts()) {
-                query.effort()
+                query.stats()
                         .scans()
                         .forEach(scan -> notice(TABLE_READ, "Table '" + scan.table() + "': " + scan.counts() + "."));
             }
-            String reused = query.effort().reused(query.showsCounts());
+            String reused = query.stats().reused(query.showsCounts());
             if (!reused.isEmpty()) {
                 notice(0, "Used: " + reused + ".");
             }
@@ -103,7 +103,7 @@ record DiagnosisRunner(Frame frame) {
             notice(
                     TIME_TAKEN,
                     "Elapsed time = " + elapsed.toMillis() + " ms, of which queued = "
-                            + query.effort().timeQueued().toMillis() + " ms.");
+                            + query.stats().timeQueued().toMillis() + " ms.");
         }
     }
 
@@ -112,7 +112,7 @@ record DiagnosisRunner(Frame frame) {
     }
 
     private void explain(Query query) {
-        List<String> lines = frame.evaluate(evaluation -> evaluation.explain(query));
+        List<String> lines = frame.evaluate(execution -> execution.explain(query));
         if (frame.session().options().isOn(SetOption.SHOWPLAN_XML)) {
             notice(0, "Lakeport has no graphical plan, so this one is text.");
         }
@@ -131,7 +131,7 @@ record DiagnosisRunner(Frame frame) {
         } else if (id == session.id()) {
             throw ActivityError.KILL_OWN.with();
         }
-        Visit victim = session.services()
+        SessionInfo victim = session.services()
                 .activity()
                 .open((int) Math.min(id, Integer.MAX_VALUE))
                 .orElseThrow(() -> ActivityError.KILL_UNKNOWN.with(id));
@@ -142,7 +142,7 @@ record DiagnosisRunner(Frame frame) {
     private void requireTable(Name table) {
         if (!table.isScratch()
                 && frame.evaluate(
-                                evaluation -> evaluation.catalog().of(table).flatMap(catalog -> catalog.object(table)))
+                                execution -> execution.catalog().of(table).flatMap(catalog -> catalog.object(table)))
                         .isEmpty()) {
             throw QueryError.UNKNOWN_OBJECT.with(table, "");
         }

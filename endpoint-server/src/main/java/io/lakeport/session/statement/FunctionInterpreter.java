@@ -1,6 +1,6 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ScratchTables;
 
@@ -49,7 +49,7 @@ final class FunctionInterpreter implements RowFunction {
     private static final ExecutorService THREADS = WorkerThreads.named("function");
 
     private final Frame caller;
-    private final Evaluation statement;
+    private final StatementExecution statement;
     private final Environment inside;
 
     /**
@@ -61,7 +61,7 @@ final class FunctionInterpreter implements RowFunction {
     private final MemoryContext memory = MemoryContext.current();
     private long remembered;
 
-    FunctionInterpreter(Frame caller, Evaluation statement, Environment inside) {
+    FunctionInterpreter(Frame caller, StatementExecution statement, Environment inside) {
         this.caller = caller;
         this.statement = statement;
         this.inside = inside;
@@ -109,8 +109,8 @@ final class FunctionInterpreter implements RowFunction {
         if (syntax instanceof Definition.ScalarFunction scalar) {
             pass(scalar.parameters(), values, frame);
             Value result = frame.interpreter().runAll(scalar.body());
-            return frame.evaluate(evaluation ->
-                            evaluation.convert(result, scalar.returns().declared()))
+            return frame.evaluate(execution ->
+                            execution.convert(result, scalar.returns().declared()))
                     .content();
         }
         Definition.TableFunction function = (Definition.TableFunction) syntax;

@@ -45,7 +45,7 @@ record MessageRunner(Frame frame) {
     }
 
     Flow raise(Statement.RaiseError statement) {
-        Value message = frame.evaluate(evaluation -> evaluation.value(statement.message()));
+        Value message = frame.evaluate(execution -> execution.value(statement.message()));
         int severity = Math.max(0, number(statement.severity(), TsqlType.INT));
         int written = number(statement.state(), TsqlType.INT);
         int state = written < 0 ? 1 : written & 0xFF;
@@ -56,8 +56,8 @@ record MessageRunner(Frame frame) {
                     ? ProgramError.INVALID_MESSAGE_NUMBER.with(number)
                     : ProgramError.UNKNOWN_MESSAGE.with(number, severity, state);
         }
-        List<Value> arguments = frame.evaluate(evaluation ->
-                statement.arguments().stream().map(evaluation::value).toList());
+        List<Value> arguments = frame.evaluate(execution ->
+                statement.arguments().stream().map(execution::value).toList());
         String text = MessageFormat.format(Objects.toString(message.content(), ""), arguments);
         if (severity > HIGHEST_NOTICE) {
             throw new SqlException(Frame.USER_ERROR, severity, state, text, Reach.STATEMENT);
@@ -71,6 +71,6 @@ record MessageRunner(Frame frame) {
     }
 
     private @Nullable Object value(Expression written, TsqlType type) {
-        return frame.evaluate(evaluation -> evaluation.value(written, type)).content();
+        return frame.evaluate(execution -> execution.value(written, type)).content();
     }
 }

@@ -43,12 +43,12 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
     void selectInto(Query query, Name target) {
         requireScratch("SELECT INTO", target, false);
         frame.session().scratch().checkFree(target);
-        frame.counted(Command.INSERT, frame.evaluate(evaluation -> {
-            Relation rows = evaluation.binder().bind(query);
+        frame.counted(Command.INSERT, frame.evaluate(execution -> {
+            Relation rows = execution.binder().bind(query);
             ScratchTable table = tables.create(
                     target, columnsOf(rows, target), new TableDefinition(List.of(), List.of(), List.of()));
             try {
-                return evaluation.write(Write.insert(table.storage(), new ResultSender(frame).limited(rows)));
+                return execution.write(Write.insert(table.storage(), new ResultSender(frame).limited(rows)));
             } catch (RuntimeException e) {
                 frame.session().scratch().drop(table);
                 throw e;
@@ -84,7 +84,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
     public Flow visit(Modification.InsertBulk insert) {
         requireTemporary("INSERT BULK", insert.target());
         ScratchTable table = tables.get(insert.target());
-        frame.evaluate(evaluation -> evaluation.binder().changesTo(table).positions(insert.columns()));
+        frame.evaluate(execution -> execution.binder().changesTo(table).positions(insert.columns()));
         frame.session().status().bulkLoad = insert;
         return frame.done();
     }
@@ -154,11 +154,11 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
         ScratchTable table = tables.get(create.target());
         if (create.unique()) {
             ScratchTable indexed = table.indexed(create.columns());
-            frame.evaluate(evaluation -> frame.session()
+            frame.evaluate(execution -> frame.session()
                     .services()
                     .pipeline()
                     .run(
-                            evaluation
+                            execution
                                     .binder()
                                     .scratchRows()
                                     .uniqueness(indexed)
@@ -180,10 +180,10 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
         if (frame.session().options().rowLimit() > 0 && !frame.isFunction()) {
             throw ServerError.UNSUPPORTED.with("Changing a scratch table under SET ROWCOUNT");
         }
-        return frame.evaluate(evaluation -> {
-            Binder binder = evaluation.binder();
+        return frame.evaluate(execution -> {
+            Binder binder = execution.binder();
             Write write = change.apply(binder);
-            return evaluation.write(
+            return execution.write(
                     write, checksKeys ? binder.scratchRows().uniqueness(table).orElse(null) : null);
         });
     }
@@ -195,8 +195,8 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
         }
         List<Column> columns =
                 frame
-                        .evaluate(evaluation ->
-                                evaluation.binder().changesTo(table).positions(listed))
+                        .evaluate(execution ->
+                                execution.binder().changesTo(table).positions(listed))
                         .stream()
                         .map(table.columns()::get)
                         .toList();

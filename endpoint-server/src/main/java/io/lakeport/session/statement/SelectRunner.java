@@ -2,7 +2,7 @@ package io.lakeport.session.statement;
 
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
-import io.lakeport.session.frame.Evaluation;
+import io.lakeport.session.frame.StatementExecution;
 
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -30,7 +30,7 @@ record SelectRunner(Frame frame) {
                     .toList();
             frame.session().setRowCount(new Assignments(frame, assignments).run(query, select));
         } else {
-            frame.session().setRowCount(frame.evaluate(evaluation -> send(query, evaluation)));
+            frame.session().setRowCount(frame.evaluate(execution -> send(query, execution)));
         }
     }
 
@@ -39,12 +39,12 @@ record SelectRunner(Frame frame) {
                 && select.items().get(0) instanceof SelectItem.Assignment;
     }
 
-    private long send(Query query, Evaluation evaluation) {
+    private long send(Query query, StatementExecution execution) {
         long start = System.nanoTime();
-        Relation result = evaluation.binder().bind(query);
+        Relation result = execution.binder().bind(query);
         ResultSender sender = new ResultSender(frame);
-        long rows = sender.send(result, sink -> evaluation.run(sender.limited(result), sink));
-        new DiagnosisRunner(frame).report(evaluation, Duration.ofNanos(System.nanoTime() - start));
+        long rows = sender.send(result, sink -> execution.run(sender.limited(result), sink));
+        new DiagnosisRunner(frame).report(execution, Duration.ofNanos(System.nanoTime() - start));
         return rows;
     }
 }

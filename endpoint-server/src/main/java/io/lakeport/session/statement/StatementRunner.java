@@ -134,7 +134,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     @Override
     public Flow visit(Statement.WaitFor wait) {
-        Object delay = frame.evaluate(evaluation -> evaluation.value(wait.delay(), TsqlType.time(3)))
+        Object delay = frame.evaluate(execution -> execution.value(wait.delay(), TsqlType.time(3)))
                 .content();
         if (delay instanceof LocalTime time) {
             frame.cancellation().sleep(Duration.ofNanos(time.toNanoOfDay()));
@@ -145,8 +145,8 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
     @Override
     public Flow visit(Statement.Describe describe) {
         frame.session()
-                .setRowCount(frame.evaluate(evaluation -> new ResultSender(frame)
-                        .send(evaluation.binder().history().describe(describe))));
+                .setRowCount(frame.evaluate(execution -> new ResultSender(frame)
+                        .send(execution.binder().history().describe(describe))));
         return Flow.NEXT;
     }
 
@@ -200,7 +200,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     private void assign(Expression.Variable variable, Expression value) {
         TsqlType type = frame.variables().get(variable).type();
-        frame.variables().put(variable.name(), frame.evaluate(evaluation -> evaluation.value(value, type)));
+        frame.variables().put(variable.name(), frame.evaluate(execution -> execution.value(value, type)));
         frame.session().setRowCount(1);
     }
 
@@ -209,7 +209,7 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
         return value == null
                 ? ""
                 : Objects.toString(
-                        frame.evaluate(evaluation -> evaluation.value(value, TsqlType.NVARCHAR_MAX))
+                        frame.evaluate(execution -> execution.value(value, TsqlType.NVARCHAR_MAX))
                                 .content(),
                         "");
     }

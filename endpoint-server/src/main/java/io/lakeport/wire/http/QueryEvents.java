@@ -11,7 +11,7 @@ import io.lakeport.wire.output.Format;
 import io.lakeport.wire.output.RowPrinter;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.catalog.script.Batches;
+import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
@@ -44,7 +44,7 @@ final class QueryEvents extends SilentResponse {
         this.query = query;
     }
 
-    void batchBegan(Batches.Batch batch) {
+    void batchBegan(ScriptBatches.Batch batch) {
         linesBefore = batch.firstLine() - 1;
     }
 

@@ -4,7 +4,7 @@ package io.lakeport.wire.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakeport.config.StartException;
-import io.lakeport.catalog.script.Batches;
+import io.lakeport.catalog.script.ScriptBatches;
 import java.io.IOException;
 import java.util.List;
 
@@ -15,7 +15,7 @@ import java.util.List;
  * @param rows whether rows are wanted as JSON
  * @param csv whether they are wanted as CSV
  */
-record QueryRequest(List<Batches.Batch> batches, String database, String application, boolean rows, boolean csv) {
+record QueryRequest(List<ScriptBatches.Batch> batches, String database, String application, boolean rows, boolean csv) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<String> KEYS = List.of("sql", "database", "application", "rows", "csv");
     private static final int LONGEST_NAME = 128;
@@ -30,7 +30,7 @@ record QueryRequest(List<Batches.Batch> batches, String database, String applica
                 throw new IllegalArgumentException("The body may have only the keys " + String.join(", ", KEYS) + ".");
             }
             return new QueryRequest(
-                    Batches.split(json.get("sql").asText()),
+                    ScriptBatches.split(json.get("sql").asText()),
                     name(json, "database", ""),
                     name(json, "application", HttpLogin.APPLICATION),
                     flag(json, "rows", true),

@@ -1,7 +1,7 @@
 package io.lakeport.wire.http;
 
 
-import io.lakeport.catalog.script.Batches;
+import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Session;
 import java.util.Map;
@@ -32,7 +32,7 @@ public record QueryRoute(Endpoint endpoint) {
         QueryEvents events = new QueryEvents(stream, query);
         try (session) {
             session.onKill(stream::abort);
-            for (Batches.Batch batch : query.batches()) {
+            for (ScriptBatches.Batch batch : query.batches()) {
                 events.batchBegan(batch);
                 for (int i = 0; i < batch.times() && !stream.cancellation().isCancelled(); i++) {
                     session.runBatch(batch.sql(), events, stream.cancellation());

@@ -46,7 +46,7 @@ public final class Routes {
     }
 
     HttpReply answer(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {
-        return OtherSites.refusal(method, headers, client).orElseGet(() -> route(method, uri, headers, body, client));
+        return CrossSiteGuard.refusal(method, headers, client).orElseGet(() -> route(method, uri, headers, body, client));
     }
 
     private HttpReply route(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {

@@ -2,7 +2,7 @@ package io.lakeport.wire.tds;
 
 
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageWriter;
 import io.netty.channel.Channel;
 import java.time.Duration;
@@ -10,21 +10,21 @@ import java.time.Duration;
 /** The far end of a signed-in connection: what it understands, and whether it keeps up. */
 final class Client {
     private final Channel channel;
-    private final Dialect dialect;
+    private final TdsDialect dialect;
     private final int packetSize;
     private final int spid;
     private long transactions;
     private volatile boolean isWaitedFor;
     private volatile long waitedForSince;
 
-    Client(Channel channel, Dialect dialect, int packetSize, int spid) {
+    Client(Channel channel, TdsDialect dialect, int packetSize, int spid) {
         this.channel = channel;
         this.dialect = dialect;
         this.packetSize = packetSize;
         this.spid = spid;
     }
 
-    Dialect dialect() {
+    TdsDialect dialect() {
         return dialect;
     }
 

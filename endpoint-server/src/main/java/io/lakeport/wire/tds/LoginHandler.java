@@ -21,7 +21,7 @@ import io.lakeport.wire.tds.token.FeatureAck;
 import io.lakeport.wire.tds.token.FedAuthInfo;
 import io.lakeport.wire.tds.token.LoginAck;
 import io.lakeport.wire.tds.token.Notice;
-import io.lakeport.wire.tds.token.Token;
+import io.lakeport.wire.tds.token.TdsToken;
 import io.lakeport.wire.tds.type.WireCollation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
@@ -193,9 +193,9 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
         closeWhenSent();
     }
 
-    private void send(Login7 login, int spid, Token... tokens) {
+    private void send(Login7 login, int spid, TdsToken... tokens) {
         MessageWriter writer = new MessageWriter(channel, Packet.DEFAULT_SIZE, spid);
-        for (Token token : tokens) {
+        for (TdsToken token : tokens) {
             token.writeTo(writer.buffer(), login.dialect());
         }
         writer.finish();

@@ -20,7 +20,7 @@ import io.lakeport.wire.tds.token.EnvironmentChange;
 import io.lakeport.wire.tds.token.Notice;
 import io.lakeport.wire.tds.token.ReturnStatus;
 import io.lakeport.wire.tds.token.ReturnValue;
-import io.lakeport.wire.tds.token.Token;
+import io.lakeport.wire.tds.token.TdsToken;
 import io.lakeport.wire.tds.type.RowEncoder;
 import io.lakeport.wire.tds.type.WireCollation;
 import io.lakeport.tsql.types.Collation;
@@ -249,7 +249,7 @@ final class Reply implements Response {
         }
     }
 
-    private void write(Token token) {
+    private void write(TdsToken token) {
         releasePending();
         int start = out.writerIndex();
         try {

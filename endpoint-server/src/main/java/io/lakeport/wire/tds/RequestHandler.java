@@ -7,7 +7,7 @@ import io.lakeport.session.api.Session;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;
-import io.lakeport.wire.tds.request.Request;
+import io.lakeport.wire.tds.request.TdsRequest;
 import io.lakeport.wire.tds.token.Done;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -110,13 +110,13 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
                 reply.finishWith(Done.ERROR);
                 return;
             }
-            Request request = Request.decode(message, client.dialect());
-            if (request instanceof Request.Batch batch) {
+            TdsRequest request = TdsRequest.decode(message, client.dialect());
+            if (request instanceof TdsRequest.Batch batch) {
                 session.runBatch(batch.sql(), reply, cancellation);
-            } else if (request instanceof Request.Bulk bulk) {
+            } else if (request instanceof TdsRequest.Bulk bulk) {
                 session.load(bulk.rows(), reply, cancellation);
-            } else if (request instanceof Request.Calls calls) {
-                for (Request.Call call : calls.calls()) {
+            } else if (request instanceof TdsRequest.Calls calls) {
+                for (TdsRequest.Call call : calls.calls()) {
                     reply.callBegins();
                     session.call(call.procedure(), call.arguments(), reply, cancellation);
                 }

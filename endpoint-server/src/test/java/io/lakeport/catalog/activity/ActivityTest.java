@@ -14,10 +14,10 @@ class ActivityTest {
         Activity activity = new Activity(Retention.DEFAULT.queries());
         String text = "x".repeat(8000);
         for (int id = 1; id <= 1010; id++) {
-            Visit visit = new Visit(id, new Caller.Login(1), "ann", new Visit.Client("", "", "", true), "lh_raw");
-            activity.opened(visit);
-            visit.begin(text, new Cancellation()).finish();
-            activity.closed(visit);
+            SessionInfo info = new SessionInfo(id, new Caller.Login(1), "ann", new SessionInfo.Client("", "", "", true), "lh_raw");
+            activity.opened(info);
+            info.begin(text, new Cancellation()).finish();
+            activity.closed(info);
         }
 
         assertThat(activity.ended()).hasSize(1000);

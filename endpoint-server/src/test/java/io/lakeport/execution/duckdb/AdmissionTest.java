@@ -1,7 +1,7 @@
 package io.lakeport.execution.duckdb;
 
 import io.lakeport.plan.job.Job;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,11 +71,11 @@ class AdmissionTest {
             order.add(job.login());
             turn.close();
         });
-        Patience.until(job.effort()::isQueued);
+        Patience.until(job.stats()::isQueued);
         return done;
     }
 
     private static Job job(String login) {
-        return new Job(new Cancellation(), login, new Effort());
+        return new Job(new Cancellation(), login, new QueryStats());
     }
 }

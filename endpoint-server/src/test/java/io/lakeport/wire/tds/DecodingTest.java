@@ -11,12 +11,12 @@ import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.session.api.Login;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageDecoder;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;
-import io.lakeport.wire.tds.request.Request;
+import io.lakeport.wire.tds.request.TdsRequest;
 import io.lakeport.wire.tds.type.ParameterDecoder;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Messages written by hand from MS-TDS: whole, cut short at every byte, and with bytes changed at random. */
 class DecodingTest {
-    private static final Dialect DIALECT = new Dialect(Dialect.TDS_7_4, true);
+    private static final TdsDialect DIALECT = new TdsDialect(TdsDialect.TDS_7_4, true);
     private static final String HEADERS = "16000000 12000000 0200 0000000000000000 01000000 ";
 
     @ParameterizedTest
@@ -84,16 +84,16 @@ class DecodingTest {
             0900 02 6100     | SAVE TRANSACTION [a];
             """)
     void transactionRequests(String hex, String sql) {
-        assertThat(request(Packet.TRANSACTION, bytes(HEADERS + hex))).isEqualTo(new Request.Batch(sql));
+        assertThat(request(Packet.TRANSACTION, bytes(HEADERS + hex))).isEqualTo(new TdsRequest.Batch(sql));
         assertRobust(bytes(HEADERS + hex), damaged -> request(Packet.TRANSACTION, damaged));
     }
 
     @Test
     void callsByNumberAndByName() {
-        Request request = request(Packet.RPC, bytes(HEADERS + "FFFF 0F00 0000 00 00 3801000000 FF 0100 7000 0000"));
+        TdsRequest request = request(Packet.RPC, bytes(HEADERS + "FFFF 0F00 0000 00 00 3801000000 FF 0100 7000 0000"));
 
-        assertThat(((Request.Calls) request).calls())
-                .extracting(Request.Call::procedure)
+        assertThat(((TdsRequest.Calls) request).calls())
+                .extracting(TdsRequest.Call::procedure)
                 .containsExactly("sp_unprepare", "p");
         assertRobust(bytes(HEADERS + "0100 7000 0000"), damaged -> request(Packet.RPC, damaged));
     }
@@ -103,12 +103,12 @@ class DecodingTest {
         // The example of MS-TDS 4.10: one bit column, c1, and one row.
         byte[] message = bytes("81 0100 00000000 0500 32 02 6300 3100 D1 00 FD 0000 0000 0000000000000000");
 
-        assertThat(((Request.Bulk) request(Packet.BULK_LOAD, message)).rows().rows())
+        assertThat(((TdsRequest.Bulk) request(Packet.BULK_LOAD, message)).rows().rows())
                 .toIterable()
                 .containsExactly(List.of(new Value(TsqlType.BIT, false)));
         assertRobust(
                 Arrays.copyOf(message, message.length - 13),
-                damaged -> ((Request.Bulk) request(Packet.BULK_LOAD, damaged))
+                damaged -> ((TdsRequest.Bulk) request(Packet.BULK_LOAD, damaged))
                         .rows()
                         .rows()
                         .next());
@@ -208,8 +208,8 @@ class DecodingTest {
                         SqlException.class, e -> assertThat(e.number()).isEqualTo(number));
     }
 
-    private static Request request(int type, byte[] payload) {
-        return Request.decode(new Message(type, false, false, null, payload, MemoryContext.UNCOUNTED), DIALECT);
+    private static TdsRequest request(int type, byte[] payload) {
+        return TdsRequest.decode(new Message(type, false, false, null, payload, MemoryContext.UNCOUNTED), DIALECT);
     }
 
     private static byte[] bytes(String hex) {

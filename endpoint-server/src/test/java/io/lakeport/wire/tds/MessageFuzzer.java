@@ -5,10 +5,10 @@ import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.Packet;
-import io.lakeport.wire.tds.request.Request;
+import io.lakeport.wire.tds.request.TdsRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -39,14 +39,14 @@ public final class MessageFuzzer {
         }
         Message message = new Message(
                 input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
-        Dialect dialect = new Dialect((input[1] & 1) == 0 ? Dialect.TDS_7_4 : Dialect.TDS_7_1, (input[1] & 2) == 0);
+        TdsDialect dialect = new TdsDialect((input[1] & 1) == 0 ? TdsDialect.TDS_7_4 : TdsDialect.TDS_7_1, (input[1] & 2) == 0);
         try {
             switch (message.type()) {
                 case Packet.PRELOGIN -> Prelogin.decode(message.reader());
                 case Packet.LOGIN7 -> Login7.decode(message.reader());
                 case Packet.ACCESS_TOKEN -> Login7.decodeAccessToken(message.reader());
                 default -> {
-                    if (Request.decode(message, dialect) instanceof Request.Bulk bulk) {
+                    if (TdsRequest.decode(message, dialect) instanceof TdsRequest.Bulk bulk) {
                         bulk.rows().rows().forEachRemaining(row -> {});
                     }
                 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.sqlserver.jdbc.SQLServerPreparedStatement;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.session.api.Argument;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.type.WireType;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -168,7 +168,7 @@ class TypesTest {
         ByteBuf out = Unpooled.buffer();
         Value decimal = new Value(TsqlType.decimal(5, 2), new BigDecimal("1.25"));
 
-        new WireType(TsqlType.SQL_VARIANT, new Dialect(Dialect.TDS_7_4, true))
+        new WireType(TsqlType.SQL_VARIANT, new TdsDialect(TdsDialect.TDS_7_4, true))
                 .writeValue(out, new BoxedVector(List.of(decimal)), 0);
 
         assertThat(ByteBufUtil.hexDump(out)).isEqualTo("15000000" + "6a020502" + "017d" + "00".repeat(15));

@@ -8,8 +8,8 @@ import static io.lakeport.tsql.types.TsqlType.UNIQUEIDENTIFIER;
 import static io.lakeport.tsql.types.TsqlType.varchar;
 
 import io.lakeport.catalog.activity.Request;
-import io.lakeport.catalog.activity.Visit;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.catalog.activity.SessionInfo;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.types.TsqlType;
@@ -71,7 +71,7 @@ final class QueryInsights {
             .column(
                     "start_time",
                     MOMENT,
-                    request -> moment(request.start().plus(request.effort().timeQueued())))
+                    request -> moment(request.start().plus(request.stats().timeQueued())))
             .column("end_time", MOMENT, request -> moment(request.end()))
             .requiredColumn(
                     "is_distributed",
@@ -79,22 +79,22 @@ final class QueryInsights {
                     (catalog, request) -> tablesOnSpark(catalog, request).isPresent() ? 1 : 0)
             .column("statement_type", varchar(128), Request::command)
             .column("total_elapsed_time_ms", INT, request -> SessionViews.millis(request.elapsed()))
-            .column("login_name", varchar(128), request -> cut(request.visit().login(), 128))
+            .column("login_name", varchar(128), request -> cut(request.info().login(), 128))
             .column("row_count", BIGINT, Request::rows)
             .column(
                     "status",
                     varchar(30),
                     request -> request.outcome().name().charAt(0)
                             + request.outcome().name().substring(1).toLowerCase(Locale.ROOT))
-            .column("session_id", SMALLINT, request -> request.visit().id())
+            .column("session_id", SMALLINT, request -> request.info().id())
             .column(
                     "connection_id",
                     UNIQUEIDENTIFIER,
-                    request -> request.visit().connection())
+                    request -> request.info().connection())
             .column(
                     "program_name",
                     varchar(128),
-                    request -> cut(request.visit().client().program(), 128))
+                    request -> cut(request.info().client().program(), 128))
             .column("batch_id", UNIQUEIDENTIFIER, Request::id)
             .column("root_batch_id", UNIQUEIDENTIFIER, Request::id)
             .column("query_hash", varchar(200), Request::shape)
@@ -107,14 +107,14 @@ final class QueryInsights {
             .computedColumn(
                     "data_scanned_remote_storage_mb",
                     MEGABYTES,
-                    (catalog, request) -> total(catalog, request, Effort.Scan::bytes)
-                            .map(shown -> megabytes(request.effort().fetchedBytes()))
+                    (catalog, request) -> total(catalog, request, QueryStats.Scan::bytes)
+                            .map(shown -> megabytes(request.stats().fetchedBytes()))
                             .orElse(null))
             .nullColumn("data_scanned_memory_mb", MEGABYTES)
             .computedColumn(
                     "data_scanned_disk_mb",
                     MEGABYTES,
-                    (catalog, request) -> total(catalog, request, Effort.Scan::bytes)
+                    (catalog, request) -> total(catalog, request, QueryStats.Scan::bytes)
                             .map(QueryInsights::megabytes)
                             .orElse(null))
             .column("command", varchar(COMMAND), request -> cut(request.text(), COMMAND))
@@ -123,16 +123,16 @@ final class QueryInsights {
                     "files_read",
                     BIGINT,
                     (catalog, request) ->
-                            total(catalog, request, Effort.Scan::files).orElse(null))
+                            total(catalog, request, QueryStats.Scan::files).orElse(null))
             .computedColumn(
                     "files_skipped",
                     BIGINT,
                     (catalog, request) ->
-                            total(catalog, request, Effort.Scan::skipped).orElse(null))
+                            total(catalog, request, QueryStats.Scan::skipped).orElse(null))
             .requiredColumn(
                     "work_reused",
                     varchar(200),
-                    (catalog, request) -> request.effort().reused(showsCounts(catalog, request)))
+                    (catalog, request) -> request.stats().reused(showsCounts(catalog, request)))
             .computedColumn(
                     "tables_on_spark",
                     varchar(COMMAND),
@@ -142,42 +142,42 @@ final class QueryInsights {
                     SCHEMA,
                     "exec_sessions_history",
                     catalog -> catalog.activity().ended(catalog.database().name()))
-            .column("session_id", SMALLINT, Visit::id)
-            .column("connection_id", UNIQUEIDENTIFIER, Visit::connection)
-            .column("session_start_time", MOMENT, visit -> moment(visit.start()))
-            .column("session_end_time", MOMENT, visit -> moment(visit.ending().orElseThrow()))
-            .column("program_name", varchar(256), visit -> cut(visit.client().program(), 256))
-            .column("login_name", varchar(256), visit -> cut(visit.login(), 256))
-            .column("status", varchar(100), visit -> visit.wasKilled() ? "Killed" : "Succeeded")
+            .column("session_id", SMALLINT, SessionInfo::id)
+            .column("connection_id", UNIQUEIDENTIFIER, SessionInfo::connection)
+            .column("session_start_time", MOMENT, info -> moment(info.start()))
+            .column("session_end_time", MOMENT, info -> moment(info.ending().orElseThrow()))
+            .column("program_name", varchar(256), info -> cut(info.client().program(), 256))
+            .column("login_name", varchar(256), info -> cut(info.login(), 256))
+            .column("status", varchar(100), info -> info.wasKilled() ? "Killed" : "Succeeded")
             .fixedColumns("context_info varbinary(128) NULL")
-            .column("total_query_elapsed_time_ms", INT, visit -> SessionViews.millis(visit.busy()))
+            .column("total_query_elapsed_time_ms", INT, info -> SessionViews.millis(info.busy()))
             .nullableColumn(
                     "last_request_start_time",
                     MOMENT,
-                    visit -> visit.latest()
+                    info -> info.latest()
                             .map(request -> moment(request.start()))
                             .orElse(null))
             .nullableColumn(
                     "last_request_end_time",
                     MOMENT,
-                    visit ->
-                            visit.latest().map(request -> moment(request.end())).orElse(null))
+                    info ->
+                            info.latest().map(request -> moment(request.end())).orElse(null))
             .fixedColumns("is_user_process bit = 1")
             .column(
                     "prev_error",
                     INT,
-                    visit -> visit.latest().map(Request::error).orElse(0))
+                    info -> info.latest().map(Request::error).orElse(0))
             .fixedColumns("group_id int = 2")
             .computedColumn(
                     "database_id",
                     SMALLINT,
-                    (catalog, visit) ->
-                            SessionViews.databaseId(catalog, visit.settings().database()))
+                    (catalog, info) ->
+                            SessionViews.databaseId(catalog, info.settings().database()))
             .fixedColumns("authenticating_database_id int NULL = 1")
-            .column("open_transaction_count", INT, visit -> visit.settings().openTransactions())
+            .column("open_transaction_count", INT, info -> info.settings().openTransactions())
             .with(view -> SessionViews.options(view, Function.identity()))
             .fixedColumns("original_security_id varbinary(85) NULL")
-            .column("database_name", varchar(200), visit -> cut(visit.settings().database(), 200));
+            .column("database_name", varchar(200), info -> cut(info.settings().database(), 200));
 
     static final CatalogView<?> LONG_RUNNING = lastRuns("long_running_queries")
             .column("median_total_elapsed_time_ms", TsqlType.FLOAT, Runs::median)
@@ -244,20 +244,20 @@ final class QueryInsights {
 
     /** As in Fabric: 2 for a result that was used, and 1 for one that was stored. */
     private static int cacheHit(Request request) {
-        Set<Effort.Saving> savings = request.effort().savings();
-        return savings.contains(Effort.Saving.RESULT) ? 2 : savings.contains(Effort.Saving.RESULT_STORED) ? 1 : 0;
+        Set<QueryStats.Saving> savings = request.stats().savings();
+        return savings.contains(QueryStats.Saving.RESULT) ? 2 : savings.contains(QueryStats.Saving.RESULT_STORED) ? 1 : 0;
     }
 
-    private static Optional<Long> total(VisibleCatalog catalog, Request request, ToLongFunction<Effort.Scan> measure) {
+    private static Optional<Long> total(VisibleCatalog catalog, Request request, ToLongFunction<QueryStats.Scan> measure) {
         return !showsCounts(catalog, request)
                 ? Optional.empty()
                 : Optional.of(
-                        request.effort().scans().stream().mapToLong(measure).sum());
+                        request.stats().scans().stream().mapToLong(measure).sum());
     }
 
     /** That a scan was sent tells how much its conditions left, as the counts do. */
     private static Optional<String> tablesOnSpark(VisibleCatalog catalog, Request request) {
-        return Optional.of(request.effort().tablesOnSpark())
+        return Optional.of(request.stats().tablesOnSpark())
                 .filter(tables -> !tables.isEmpty() && showsCounts(catalog, request))
                 .map(tables -> cut(String.join(", ", tables), COMMAND));
     }

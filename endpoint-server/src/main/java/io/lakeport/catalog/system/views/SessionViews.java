@@ -12,7 +12,7 @@ import static io.lakeport.tsql.types.TsqlType.nvarchar;
 
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.VisibleActivity;
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.types.TsqlType;
@@ -40,52 +40,52 @@ public final class SessionViews {
 
     static final CatalogView<?> SESSIONS = CatalogView.over(
                     "sys", "dm_exec_sessions", catalog -> catalog.activity().open())
-            .column("session_id", SMALLINT, Visit::id)
-            .column("login_time", DATETIME, visit -> moment(visit.start()))
-            .nullableColumn("host_name", SYSNAME, visit -> name(visit.client().host()))
+            .column("session_id", SMALLINT, SessionInfo::id)
+            .column("login_time", DATETIME, info -> moment(info.start()))
+            .nullableColumn("host_name", SYSNAME, info -> name(info.client().host()))
             .nullableColumn(
-                    "program_name", SYSNAME, visit -> name(visit.client().program()))
+                    "program_name", SYSNAME, info -> name(info.client().program()))
             .fixedColumns("host_process_id int NULL, client_version int NULL, client_interface_name nvarchar(32) NULL")
-            .column("security_id", TsqlType.varbinary(85), visit -> new byte[0])
-            .column("login_name", SYSNAME, visit -> name(visit.login()))
+            .column("security_id", TsqlType.varbinary(85), info -> new byte[0])
+            .column("login_name", SYSNAME, info -> name(info.login()))
             .fixedColumns("nt_domain sysname NULL, nt_user_name sysname NULL")
             .column("status", nvarchar(30), SessionViews::status)
             .fixedColumns("context_info varbinary(128) NULL, cpu_time int, memory_usage int, total_scheduled_time int")
-            .column("total_elapsed_time", INT, visit -> millis(visit.busy()))
+            .column("total_elapsed_time", INT, info -> millis(info.busy()))
             .fixedColumns("endpoint_id int = 4")
             .column(
                     "last_request_start_time",
                     DATETIME,
-                    visit -> moment(visit.latest().map(Request::start).orElse(visit.start())))
+                    info -> moment(info.latest().map(Request::start).orElse(info.start())))
             .nullableColumn(
                     "last_request_end_time",
                     DATETIME,
-                    visit -> moment(visit.latest().map(Request::end).orElse(visit.start())))
+                    info -> moment(info.latest().map(Request::end).orElse(info.start())))
             .fixedColumns("reads bigint, writes bigint, logical_reads bigint, is_user_process bit = 1")
             .with(view -> options(view, Function.identity()))
             .column(
                     "row_count",
                     BIGINT,
-                    visit -> visit.latest().map(Request::rows).orElse(0L))
+                    info -> info.latest().map(Request::rows).orElse(0L))
             .column(
                     "prev_error",
                     INT,
-                    visit -> visit.latest().map(Request::error).orElse(0))
-            .column("original_security_id", TsqlType.varbinary(85), visit -> new byte[0])
-            .column("original_login_name", SYSNAME, visit -> name(visit.login()))
+                    info -> info.latest().map(Request::error).orElse(0))
+            .column("original_security_id", TsqlType.varbinary(85), info -> new byte[0])
+            .column("original_login_name", SYSNAME, info -> name(info.login()))
             .fixedColumns(
                     "last_successful_logon datetime NULL, last_unsuccessful_logon datetime NULL, unsuccessful_logons bigint NULL, group_id int = 2")
             .computedColumn(
                     "database_id",
                     SMALLINT,
-                    (catalog, visit) -> databaseId(catalog, visit.settings().database()))
+                    (catalog, info) -> databaseId(catalog, info.settings().database()))
             .fixedColumns("authenticating_database_id int NULL = 1")
-            .column("open_transaction_count", INT, visit -> visit.settings().openTransactions())
+            .column("open_transaction_count", INT, info -> info.settings().openTransactions())
             .fixedColumns("page_server_reads bigint");
 
     static final CatalogView<?> REQUESTS = CatalogView.over(
                     "sys", "dm_exec_requests", catalog -> catalog.activity().running())
-            .column("session_id", SMALLINT, request -> request.visit().id())
+            .column("session_id", SMALLINT, request -> request.info().id())
             .fixedColumns("request_id int")
             .column("start_time", DATETIME, request -> moment(request.start()))
             .column("status", nvarchar(30), SessionViews::status)
@@ -99,7 +99,7 @@ public final class SessionViews {
             .nullableColumn(
                     "connection_id",
                     UNIQUEIDENTIFIER,
-                    request -> request.visit().connection())
+                    request -> request.info().connection())
             .fixedColumns("blocking_session_id smallint NULL = 0")
             .nullableColumn("wait_type", nvarchar(60), request -> request.isQueued() ? "RESOURCE_SEMAPHORE" : null)
             .column("wait_time", INT, request -> request.isQueued() ? millis(request.elapsed()) : 0)
@@ -108,14 +108,14 @@ public final class SessionViews {
             .column(
                     "open_transaction_count",
                     INT,
-                    request -> request.visit().settings().openTransactions())
+                    request -> request.info().settings().openTransactions())
             .fixedColumns("open_resultset_count int = 1, transaction_id bigint, context_info varbinary(128) NULL")
             .column("percent_complete", TsqlType.REAL, request -> 0.0)
             .fixedColumns("estimated_completion_time bigint, cpu_time int")
             .column("total_elapsed_time", INT, request -> millis(request.elapsed()))
             .fixedColumns(
                     "scheduler_id int NULL, task_address varbinary(8) NULL, reads bigint, writes bigint, logical_reads bigint")
-            .with(view -> options(view, Request::visit))
+            .with(view -> options(view, Request::info))
             .column("row_count", BIGINT, Request::rows)
             .column("prev_error", INT, Request::error)
             .fixedColumns("""
@@ -132,72 +132,72 @@ public final class SessionViews {
 
     static final CatalogView<?> CONNECTIONS = CatalogView.over(
                     "sys", "dm_exec_connections", catalog -> catalog.activity().open())
-            .nullableColumn("session_id", INT, Visit::id)
-            .nullableColumn("most_recent_session_id", INT, Visit::id)
-            .column("connect_time", DATETIME, visit -> moment(visit.start()))
+            .nullableColumn("session_id", INT, SessionInfo::id)
+            .nullableColumn("most_recent_session_id", INT, SessionInfo::id)
+            .column("connect_time", DATETIME, info -> moment(info.start()))
             .fixedColumns(
                     "net_transport nvarchar(40) = TCP, protocol_type nvarchar(40) NULL = TSQL, protocol_version int NULL, endpoint_id int NULL = 4")
-            .column("encrypt_option", nvarchar(40), visit -> visit.client().encrypted() ? "TRUE" : "FALSE")
+            .column("encrypt_option", nvarchar(40), info -> info.client().encrypted() ? "TRUE" : "FALSE")
             .fixedColumns("""
                     auth_scheme nvarchar(40) = SQL, node_affinity smallint, num_reads int NULL, num_writes int NULL,
                     last_read datetime NULL, last_write datetime NULL, net_packet_size int NULL""")
             .nullableColumn(
                     "client_net_address",
                     nvarchar(48),
-                    visit -> CatalogView.cut(visit.client().address(), 48))
+                    info -> CatalogView.cut(info.client().address(), 48))
             .fixedColumns("client_tcp_port int NULL, local_net_address nvarchar(48) NULL, local_tcp_port int NULL")
-            .column("connection_id", UNIQUEIDENTIFIER, Visit::connection)
+            .column("connection_id", UNIQUEIDENTIFIER, SessionInfo::connection)
             .fixedColumns("parent_connection_id uniqueidentifier NULL")
             .nullableColumn(
                     "most_recent_sql_handle",
                     TsqlType.varbinary(64),
-                    visit -> visit.latest().map(SessionViews::handle).orElse(null));
+                    info -> info.latest().map(SessionViews::handle).orElse(null));
 
     private SessionViews() {}
 
     /** The result of {@code sp_who}. */
-    public static CatalogView<Visit> who(List<Visit> visits) {
+    public static CatalogView<SessionInfo> who(List<SessionInfo> visits) {
         return CatalogView.result(visits)
-                .column("spid", SMALLINT, Visit::id)
+                .column("spid", SMALLINT, SessionInfo::id)
                 .fixedColumns("ecid smallint")
                 .column(
                         "status",
                         nvarchar(30),
-                        visit -> visit.running().map(SessionViews::status).orElse("sleeping"))
-                .column("loginame", SYSNAME, visit -> name(visit.login()))
-                .column("hostname", SYSNAME, visit -> name(visit.client().host()))
+                        info -> info.running().map(SessionViews::status).orElse("sleeping"))
+                .column("loginame", SYSNAME, info -> name(info.login()))
+                .column("hostname", SYSNAME, info -> name(info.client().host()))
                 .fixedColumns("blk varchar(5) = 0")
-                .nullableColumn("dbname", SYSNAME, visit -> visit.settings().database())
+                .nullableColumn("dbname", SYSNAME, info -> info.settings().database())
                 .column("cmd", nvarchar(26), SessionViews::command)
                 .fixedColumns("request_id int");
     }
 
     /** The result of {@code sp_who2}, which has its numbers as text, and the session's twice. */
-    public static CatalogView<Visit> whoInDetail(List<Visit> visits) {
+    public static CatalogView<SessionInfo> whoInDetail(List<SessionInfo> visits) {
         TsqlType number = TsqlType.sized(TypeKind.CHAR, 5);
-        Function<Visit, Object> id = visit -> String.format(Locale.ROOT, "%-5d", visit.id());
+        Function<SessionInfo, Object> id = info -> String.format(Locale.ROOT, "%-5d", info.id());
         return CatalogView.result(visits)
                 .column("SPID", number, id)
                 .column(
                         "Status",
                         nvarchar(30),
-                        visit -> visit.running()
+                        info -> info.running()
                                 .map(request -> status(request).toUpperCase(Locale.ROOT))
                                 .orElse("sleeping"))
-                .column("Login", SYSNAME, visit -> name(visit.login()))
-                .column("HostName", SYSNAME, visit -> name(visit.client().host()))
-                .column("BlkBy", number, visit -> "  .  ")
-                .nullableColumn("DBName", SYSNAME, visit -> visit.settings().database())
+                .column("Login", SYSNAME, info -> name(info.login()))
+                .column("HostName", SYSNAME, info -> name(info.client().host()))
+                .column("BlkBy", number, info -> "  .  ")
+                .nullableColumn("DBName", SYSNAME, info -> info.settings().database())
                 .column("Command", nvarchar(26), SessionViews::command)
                 .fixedColumns("CPUTime varchar(30) = 0, DiskIO varchar(30) = 0")
                 .column(
                         "LastBatch",
                         TsqlType.varchar(14),
-                        visit -> LAST_BATCH.format(
-                                moment(visit.latest().map(Request::start).orElse(visit.start()))))
-                .column("ProgramName", SYSNAME, visit -> name(visit.client().program()))
+                        info -> LAST_BATCH.format(
+                                moment(info.latest().map(Request::start).orElse(info.start()))))
+                .column("ProgramName", SYSNAME, info -> name(info.client().program()))
                 .column("SPID", number, id)
-                .column("REQUESTID", number, visit -> "0    ");
+                .column("REQUESTID", number, info -> "0    ");
     }
 
     /** The text that a {@code sql_handle} stands for, if the caller may see it. */
@@ -207,9 +207,9 @@ public final class SessionViews {
     }
 
     /** The {@code SET} options, which several views show in this order. */
-    static <T> CatalogView<T> options(CatalogView<T> view, Function<T, Visit> visit) {
+    static <T> CatalogView<T> options(CatalogView<T> view, Function<T, SessionInfo> info) {
         BiFunction<T, String, String> option =
-                (row, name) -> visit.apply(row).settings().options().getOrDefault(name, "");
+                (row, name) -> info.apply(row).settings().options().getOrDefault(name, "");
         BiFunction<T, String, Integer> number = (row, name) ->
                 option.apply(row, name).matches("-?\\d{1,9}") ? Integer.parseInt(option.apply(row, name)) : -1;
         return view.column("text_size", INT, row -> number.apply(row, "TEXTSIZE"))
@@ -246,12 +246,12 @@ public final class SessionViews {
         return catalog.databaseIds().get(database);
     }
 
-    private static String command(Visit visit) {
-        return visit.running().map(Request::command).orElse("AWAITING COMMAND");
+    private static String command(SessionInfo info) {
+        return info.running().map(Request::command).orElse("AWAITING COMMAND");
     }
 
-    private static String status(Visit visit) {
-        return visit.running().isPresent() ? "running" : "sleeping";
+    private static String status(SessionInfo info) {
+        return info.running().isPresent() ? "running" : "sleeping";
     }
 
     private static String status(Request request) {

@@ -2,7 +2,7 @@ package io.lakeport.wire.tds.login;
 
 
 import io.lakeport.session.api.Login;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.token.FeatureAck;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param refusal why this kind of login cannot be served, or null
  */
 public record Login7(
-        Dialect dialect,
+        TdsDialect dialect,
         int packetSize,
         Login.@Nullable Credentials credentials,
         String database,
@@ -44,10 +44,10 @@ public record Login7(
     public static Login7 decode(MessageReader in) {
         in.skip(in.at(0).uint32());
         int version = agreedVersion((int) in.at(VERSION_AT).uint32());
-        Map<Integer, byte[]> features = version == Dialect.TDS_7_4 ? features(in) : Map.of();
+        Map<Integer, byte[]> features = version == TdsDialect.TDS_7_4 ? features(in) : Map.of();
         byte[] federated = features.get(FeatureAck.FEDERATED_AUTHENTICATION);
         return new Login7(
-                new Dialect(version, features.containsKey(FeatureAck.UTF8)),
+                new TdsDialect(version, features.containsKey(FeatureAck.UTF8)),
                 (int) in.at(PACKET_SIZE_AT).uint32(),
                 federated == null
                         ? new Login.Password(text(in, USER_AT), password(in))
@@ -66,11 +66,11 @@ public record Login7(
 
     /** Clients of TDS 8 accept 7.4 as the answer: the two differ only in how TLS starts. */
     private static int agreedVersion(int asked) {
-        return asked >>> 24 == TDS_8 || asked >>> 24 >= 0x74 ? Dialect.TDS_7_4 : asked;
+        return asked >>> 24 == TDS_8 || asked >>> 24 >= 0x74 ? TdsDialect.TDS_7_4 : asked;
     }
 
     private static @Nullable String refusal(MessageReader in, int version, boolean federated) {
-        if (version < Dialect.TDS_7_1) {
+        if (version < TdsDialect.TDS_7_1) {
             return "The driver is too old: Lakeport speaks TDS 7.1 and later.";
         }
         if (!federated && (in.at(FLAGS2_AT).uint8() & WINDOWS_SIGN_IN) != 0) {

@@ -2,7 +2,7 @@ package io.lakeport.wire.tds.request;
 
 
 import io.lakeport.session.api.BulkRows;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.type.ParameterDecoder;
 import io.lakeport.tsql.types.Value;
@@ -24,7 +24,7 @@ final class BulkDecoder implements Iterator<List<Value>> {
         this.in = in;
     }
 
-    static BulkRows decode(MessageReader in, Dialect dialect) {
+    static BulkRows decode(MessageReader in, TdsDialect dialect) {
         BulkDecoder decoder = new BulkDecoder(in);
         decoder.expect(COLUMNS);
         int count = in.uint16();

@@ -4,15 +4,15 @@ package io.lakeport.wire.tds.request;
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.session.api.Argument;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
-import io.lakeport.wire.tds.request.Request.Call;
+import io.lakeport.wire.tds.request.TdsRequest.Call;
 import io.lakeport.wire.tds.type.ParameterDecoder;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Reads the calls of an RPC message (MS-TDS 2.2.6.6). */
-record CallDecoder(MessageReader in, Dialect dialect, MemoryContext memory) {
+record CallDecoder(MessageReader in, TdsDialect dialect, MemoryContext memory) {
     /** The procedures that clients call by number, from 1. */
     private static final List<String> NUMBERED = List.of(
             "sp_cursor",

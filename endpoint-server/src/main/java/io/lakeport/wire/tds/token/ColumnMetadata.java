@@ -3,7 +3,7 @@ package io.lakeport.wire.tds.token;
 
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.lakeport.wire.tds.type.RowEncoder;
 import io.lakeport.wire.tds.type.WireType;
@@ -11,7 +11,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.List;
 
 /** Describes a result, without which its ROW tokens make no sense. */
-public final class ColumnMetadata implements Token {
+public final class ColumnMetadata implements TdsToken {
     private static final int NULLABLE = 0x01;
     private static final int CASE_SENSITIVE = 0x02;
     private static final int MAX_COLUMNS = 0xFFFE;
@@ -19,7 +19,7 @@ public final class ColumnMetadata implements Token {
     private final List<Column> columns;
     private final WireType[] types;
 
-    public ColumnMetadata(List<Column> columns, Dialect dialect) {
+    public ColumnMetadata(List<Column> columns, TdsDialect dialect) {
         if (columns.size() > MAX_COLUMNS) {
             throw ServerError.UNSUPPORTED.with("A result of more than " + MAX_COLUMNS + " columns");
         }
@@ -29,12 +29,12 @@ public final class ColumnMetadata implements Token {
                 .toArray(WireType[]::new);
     }
 
-    static void writeUserType(ByteBuf out, Dialect dialect) {
+    static void writeUserType(ByteBuf out, TdsDialect dialect) {
         out.writeZero(dialect.since72() ? 4 : 2);
     }
 
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
         out.writeByte(0x81).writeShortLE(types.length);
         for (int i = 0; i < types.length; i++) {
             Column column = columns.get(i);

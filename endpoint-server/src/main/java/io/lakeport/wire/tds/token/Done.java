@@ -1,12 +1,12 @@
 package io.lakeport.wire.tds.token;
 
 
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 import java.util.OptionalLong;
 
 /** Ends the reply to a statement or a procedure. */
-public record Done(Scope scope, int status, int command, OptionalLong rowCount) implements Token {
+public record Done(Scope scope, int status, int command, OptionalLong rowCount) implements TdsToken {
     public static final int MORE = 0x01;
     public static final int ERROR = 0x02;
     public static final int ATTENTION = 0x20;
@@ -34,7 +34,7 @@ public record Done(Scope scope, int status, int command, OptionalLong rowCount) 
     }
 
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
         // The count field is always sent; only the flag tells "0 rows" from "no count".
         out.writeByte(scope.type)
                 .writeShortLE(status | (rowCount.isPresent() ? COUNT : 0))

@@ -1,7 +1,7 @@
 package io.lakeport.wire.tds.token;
 
 
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.lakeport.wire.tds.type.WireCollation;
 import io.netty.buffer.ByteBuf;
@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  *
  * @param values writes the new value, then the old one
  */
-public record EnvironmentChange(int subject, Consumer<ByteBuf> values) implements Token {
+public record EnvironmentChange(int subject, Consumer<ByteBuf> values) implements TdsToken {
     public static final EnvironmentChange RESET = new EnvironmentChange(18, out -> out.writeZero(2));
 
     public static EnvironmentChange database(String from, String to) {
@@ -53,7 +53,7 @@ public record EnvironmentChange(int subject, Consumer<ByteBuf> values) implement
     }
 
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
-        Token.withLength(out, 0xE3, () -> values.accept(out.writeByte(subject)));
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
+        TdsToken.withLength(out, 0xE3, () -> values.accept(out.writeByte(subject)));
     }
 }

@@ -2,13 +2,13 @@ package io.lakeport.wire.tds.token;
 
 
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.netty.buffer.ByteBuf;
 
 /** An ERROR or an INFO token; they share one layout. */
 public record Notice(boolean error, int number, int severity, int state, String text, String procedure, int line)
-        implements Token {
+        implements TdsToken {
     /** The most that {@code PRINT} gives, and well within the token's two-byte length. */
     private static final int MAX_TEXT = 8000;
 
@@ -18,9 +18,9 @@ public record Notice(boolean error, int number, int severity, int state, String 
     }
 
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
         String shown = text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT - 3) + "..." : text;
-        Token.withLength(out, error ? 0xAA : 0xAB, () -> {
+        TdsToken.withLength(out, error ? 0xAA : 0xAB, () -> {
             out.writeIntLE(number).writeByte(state).writeByte(severity);
             Utf16.write(out.writeShortLE(shown.length()), shown);
             Utf16.writeName(out, "Lakeport");

@@ -1,13 +1,13 @@
 package io.lakeport.wire.tds.token;
 
 
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 
 /** A procedure's {@code RETURN} value. */
-public record ReturnStatus(int status) implements Token {
+public record ReturnStatus(int status) implements TdsToken {
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
         out.writeByte(0x79).writeIntLE(status);
     }
 }

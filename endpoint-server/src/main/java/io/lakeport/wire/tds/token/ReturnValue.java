@@ -2,7 +2,7 @@ package io.lakeport.wire.tds.token;
 
 
 import io.lakeport.tsql.result.BoxedVector;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.lakeport.wire.tds.type.WireType;
 import io.lakeport.tsql.types.Value;
@@ -10,11 +10,11 @@ import io.netty.buffer.ByteBuf;
 import java.util.Collections;
 
 /** The last value of an output parameter. */
-public record ReturnValue(int position, String name, Value value) implements Token {
+public record ReturnValue(int position, String name, Value value) implements TdsToken {
     private static final int OUTPUT_PARAMETER = 1;
 
     @Override
-    public void writeTo(ByteBuf out, Dialect dialect) {
+    public void writeTo(ByteBuf out, TdsDialect dialect) {
         Utf16.writeName(out.writeByte(0xAC).writeShortLE(position), name);
         out.writeByte(OUTPUT_PARAMETER);
         ColumnMetadata.writeUserType(out, dialect);

@@ -5,7 +5,7 @@ import static io.lakeport.wire.tds.packet.MessageReader.malformed;
 
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a parameter's type and value. {@code text}, {@code ntext}, {@code image} and {@code xml} become {@code max}. */
-public record ParameterDecoder(MessageReader in, Dialect dialect) {
+public record ParameterDecoder(MessageReader in, TdsDialect dialect) {
     private static final long NULL_TEXT = 0xFFFFFFFFL;
     private static final int MAX_TIME_SCALE = 7;
     private static final int TEXT_TIMESTAMP_BYTES = 8;

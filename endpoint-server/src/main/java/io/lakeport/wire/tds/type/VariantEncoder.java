@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
@@ -14,7 +14,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.List;
 
 /** Writes a {@code sql_variant}: its base type, that type's properties, then the value (MS-TDS 2.2.5.5.4). */
-record VariantEncoder(Dialect dialect) implements ValueEncoder {
+record VariantEncoder(TdsDialect dialect) implements ValueEncoder {
     private static final int MAX_VALUE_BYTES = 8000;
 
     @Override

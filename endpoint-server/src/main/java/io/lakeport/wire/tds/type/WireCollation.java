@@ -3,7 +3,7 @@ package io.lakeport.wire.tds.type;
 
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.tsql.types.Collation;
 import io.netty.buffer.ByteBuf;
@@ -27,7 +27,7 @@ public record WireCollation(int bits, int sortId) {
     private static final int VERSION_100 = 2 << 28;
     private static final Charset WESTERN = Charset.forName("windows-1252");
 
-    public static WireCollation of(Collation collation, Dialect dialect) {
+    public static WireCollation of(Collation collation, TdsDialect dialect) {
         int bits = US_ENGLISH | VERSION_100 | (dialect.utf8() ? UTF8 : 0);
         if (collation.binary()) {
             return new WireCollation(bits | BINARY2, 0);
@@ -39,7 +39,7 @@ public record WireCollation(int bits, int sortId) {
     }
 
     /** Zeros stand for the connection's own collation. */
-    static WireCollation read(MessageReader in, Dialect dialect) {
+    static WireCollation read(MessageReader in, TdsDialect dialect) {
         WireCollation read = new WireCollation((int) in.uint32(), in.uint8());
         return read.bits == 0 && read.sortId == 0 ? of(Collation.BINARY, dialect) : read;
     }

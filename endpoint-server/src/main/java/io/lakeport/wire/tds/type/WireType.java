@@ -3,7 +3,7 @@ package io.lakeport.wire.tds.type;
 
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.netty.buffer.ByteBuf;
@@ -36,7 +36,7 @@ public final class WireType {
     private final Framing framing;
     private final int size;
 
-    public WireType(TsqlType original, Dialect dialect) {
+    public WireType(TsqlType original, TdsDialect dialect) {
         type = understood(original, dialect);
         words = WordEncoder.of(type).orElse(null);
         collation = WireCollation.of(type.collation(), dialect);
@@ -57,7 +57,7 @@ public final class WireType {
     }
 
     /** The nearest type that the client can read without loss. */
-    static TsqlType understood(TsqlType type, Dialect dialect) {
+    static TsqlType understood(TsqlType type, TdsDialect dialect) {
         boolean newTemporal = type.isTemporal() && !type.is(TypeKind.DATETIME) && !type.is(TypeKind.SMALLDATETIME);
         if (newTemporal && !dialect.since73()) {
             return TsqlType.nvarchar(ValueEncoder.textLength(type));

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import picocli.CommandLine.Option;
 
 /** The flag that gives values to a script's {@code $(NAME)}. */
-final class Variables {
+final class ScriptVariables {
     @Option(
             names = {"-v", "--variable"},
             paramLabel = "NAME=VALUE",

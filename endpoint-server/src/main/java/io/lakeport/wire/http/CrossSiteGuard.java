@@ -6,12 +6,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Refuses what a page of another site can make its visitor's browser send. */
-final class OtherSites {
+final class CrossSiteGuard {
     /** What nobody else can point at this machine: {@code localhost} (RFC 6761), and addresses. */
     private static final Pattern OWN_HOST =
             Pattern.compile("(?i)(([\\w.-]+\\.)?localhost|\\d+\\.\\d+\\.\\d+\\.\\d+|\\[[0-9a-f:.]+])(:\\d+)?");
 
-    private OtherSites() {}
+    private CrossSiteGuard() {}
 
     static Optional<HttpReply> refusal(String method, HttpHeaders headers, HttpRequest.Client client) {
         String host = headers.get("Host", "localhost");

@@ -7,7 +7,7 @@ package io.lakeport.wire.tds.packet;
  * @param version the agreed TDS version, as LOGINACK reports it
  * @param utf8 whether it can read {@code varchar} in UTF-8
  */
-public record Dialect(int version, boolean utf8) {
+public record TdsDialect(int version, boolean utf8) {
     public static final int TDS_7_1 = 0x71000001;
     public static final int TDS_7_4 = 0x74000004;
 

@@ -4,7 +4,7 @@ package io.lakeport.plan.compare;
 import java.util.Locale;
 
 /** What a row of a comparison says. */
-public enum Status {
+public enum RowStatus {
     DIFFERENT,
     ONLY_LEFT,
     ONLY_RIGHT,

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** How many of something each login holds. */
-final class Shares {
+final class PerLoginQuota {
     /** An administrator must get in to end what has used a limit up. */
     private static final int KEPT_FOR_ADMINISTRATORS = 10;
 
@@ -15,7 +15,7 @@ final class Shares {
     private final LimitError error;
     private final Map<String, Integer> held = new HashMap<>();
 
-    Shares(int share, LimitError error) {
+    PerLoginQuota(int share, LimitError error) {
         this.share = share;
         this.error = error;
     }
@@ -27,7 +27,7 @@ final class Shares {
 
     /** Takes one, and returns what gives it back. */
     Runnable take(SessionState session) {
-        String login = session.visit().login();
+        String login = session.info().login();
         Runnable giveBack = () -> add(login, -1);
         boolean isTaken = false;
         try {

@@ -5,6 +5,6 @@ import io.lakeport.delta.action.DataFile;
 import java.util.List;
 
 /** Work that was done once on some of a table's files, and holds for as long as the table has them. */
-public interface Piece extends Cache.Item {
+public interface FileSetResult extends Cache.Item {
     List<DataFile> files();
 }

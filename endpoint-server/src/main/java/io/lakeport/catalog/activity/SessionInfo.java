@@ -11,7 +11,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, from its sign-in on, as others may see it. Its own thread writes, and any other may read. */
-public final class Visit {
+public final class SessionInfo {
     private final int id;
     private final Caller caller;
     private final String login;
@@ -30,7 +30,7 @@ public final class Visit {
     /** @param options those of {@code SET}, by name */
     public record Settings(String database, Map<String, String> options, int openTransactions) {}
 
-    public Visit(int id, Caller caller, String login, Client client, String database) {
+    public SessionInfo(int id, Caller caller, String login, Client client, String database) {
         this.id = id;
         this.caller = caller;
         this.login = login;

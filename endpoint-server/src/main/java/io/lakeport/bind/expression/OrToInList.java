@@ -23,7 +23,7 @@ import org.apache.calcite.rel.RelNode;
  * Binds {@code OR}. Tools write thousands of {@code a = 1 OR a = 2} or {@code (a = 1 AND b = 2) OR …}, which DuckDB
  * plans in quadratic time; those become one look-up in a list.
  */
-record Alternatives(ConditionBinder conditions) {
+record OrToInList(ConditionBinder conditions) {
     private static final int LONG = 32;
 
     Expr bind(List<Condition> alternatives) {

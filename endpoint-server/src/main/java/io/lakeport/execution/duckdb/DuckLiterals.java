@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Writes values for DuckDB. This is the only way by which a user's text gets into its SQL. */
-final class Literals {
+final class DuckLiterals {
     private static final String NUL = "', chr(0), '";
 
-    private Literals() {}
+    private DuckLiterals() {}
 
     static String of(Value value, TsqlType type) {
         Object content = value.content();

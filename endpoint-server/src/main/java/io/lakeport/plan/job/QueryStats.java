@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** What it took to answer a request. Its own threads write, and any other may read. */
-public final class Effort {
+public final class QueryStats {
     private final List<Scan> scans = new ArrayList<>();
     private final Set<Saving> savings = EnumSet.noneOf(Saving.class);
     private final Set<String> tablesOnSpark = new TreeSet<>();
@@ -95,7 +95,7 @@ public final class Effort {
     }
 
     /** Adds one statement's effort to its request's. */
-    public void add(Effort part) {
+    public void add(QueryStats part) {
         part.scans().forEach(this::note);
         part.savings().forEach(this::note);
         List<String> sent = part.tablesOnSpark();

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** A command's connection, and the time that it has left. */
-final class Client implements AutoCloseable {
+final class SqlClient implements AutoCloseable {
     @FunctionalInterface
     interface Work {
         void on(Connection connection) throws SQLException, IOException;
@@ -25,7 +25,7 @@ final class Client implements AutoCloseable {
     private boolean abandoned;
 
     /** @param timeoutSeconds 0 for none */
-    Client(Connection connection, int timeoutSeconds, Duration spent) {
+    SqlClient(Connection connection, int timeoutSeconds, Duration spent) {
         this.connection = connection;
         this.timeoutSeconds = timeoutSeconds;
         deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds) - spent.toNanos();
@@ -69,7 +69,7 @@ final class Client implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         if (abandoned) {
-            connection.abort(Client::inBackground);
+            connection.abort(SqlClient::inBackground);
         } else {
             connection.close();
         }

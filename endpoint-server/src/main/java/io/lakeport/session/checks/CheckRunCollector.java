@@ -1,6 +1,6 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.Marks;
+import io.lakeport.catalog.checks.TableFingerprint;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one run of a check's query uses and returns. The bodies of functions report from other threads. */
-public final class Trial extends SilentResponse {
+public final class CheckRunCollector extends SilentResponse {
     private static final int SAMPLE_ROWS = 20;
     private static final int SAMPLE_CHARACTERS = 16_000;
     private static final int LONGEST_VALUE = 200;
@@ -52,7 +52,7 @@ public final class Trial extends SilentResponse {
         boolean isPresent = present != null && present.version() == read.version();
         versions.put(table.fullName() + (isPresent ? "" : "@v" + read.version()), read.version());
         String mark =
-                Marks.of(present != null ? present : table.table().status().snapshot());
+                TableFingerprint.of(present != null ? present : table.table().status().snapshot());
         sources.computeIfPresent(table.fullName(), (name, source) -> source.marked(mark));
     }
 

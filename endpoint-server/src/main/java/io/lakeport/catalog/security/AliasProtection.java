@@ -30,10 +30,10 @@ import java.util.stream.Stream;
  * Each protected name remembers the data that it has stood for, and any other name for that data is refused to those
  * whom the protection binds.
  */
-public final class SecondNames {
+public final class AliasProtection {
     private static final int REMEMBERED = 64;
 
-    private SecondNames() {}
+    private AliasProtection() {}
 
     /** @param history whether the table's past is read, which a DENY of its own can protect */
     public static void check(Access access, CatalogObject.Table table, Snapshot snapshot, boolean history) {

@@ -1,10 +1,10 @@
 package io.lakeport.session;
 
 
-import io.lakeport.catalog.activity.Visit;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.session.checks.Trial;
+import io.lakeport.session.checks.CheckRunCollector;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.server.SignInError;
 import io.lakeport.tsql.error.SqlException;
@@ -27,13 +27,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Turns a request to sign in into a session. */
-public final class SignIn implements Endpoint {
+public final class SqlEndpoint implements Endpoint {
     private final Services services;
     private final Authenticator authenticator;
     private final Optional<TokenVerifier> tokens;
     private final Sessions sessions;
 
-    public SignIn(Services services, Authenticator authenticator, Optional<TokenVerifier> tokens) {
+    public SqlEndpoint(Services services, Authenticator authenticator, Optional<TokenVerifier> tokens) {
         this.tokens = tokens;
         this.services = services;
         this.authenticator = authenticator;
@@ -69,11 +69,11 @@ public final class SignIn implements Endpoint {
             Access access = new Access(services.catalog(), services.store().current(), caller);
             name = access.loginName();
             Database database = database(login.database(), access);
-            Visit.Client client =
-                    new Visit.Client(login.address(), login.host(), login.application(), login.encrypted());
+            SessionInfo.Client client =
+                    new SessionInfo.Client(login.address(), login.host(), login.application(), login.encrypted());
             Session session = sessions.open(id -> new SessionState(
                     services,
-                    new Visit(id, caller, access.loginName(), client, database.name()),
+                    new SessionInfo(id, caller, access.loginName(), client, database.name()),
                     new Identity(caller, access.loginName(), login.address(), validUntil),
                     database));
             audit(Action.LOGIN, name, login, database.name(), login.application() + subject);
@@ -104,14 +104,14 @@ public final class SignIn implements Endpoint {
         return services;
     }
 
-    public Session openForCheck(Access owner, Database database, Trial trial) {
-        Visit.Client client = new Visit.Client("", "", "Lakeport check", false);
+    public Session openForCheck(Access owner, Database database, CheckRunCollector collector) {
+        SessionInfo.Client client = new SessionInfo.Client("", "", "Lakeport check", false);
         return sessions.open(id -> new SessionState(
                         services,
-                        new Visit(id, owner.caller(), owner.loginName(), client, database.name()),
+                        new SessionInfo(id, owner.caller(), owner.loginName(), client, database.name()),
                         new Identity(owner.caller(), owner.loginName(), ""),
                         database)
-                .reportingTo(trial));
+                .reportingTo(collector));
     }
 
     /** The one that the client names; else the login's default; else the first that it may enter. */

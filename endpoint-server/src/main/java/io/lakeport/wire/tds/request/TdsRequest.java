@@ -3,25 +3,25 @@ package io.lakeport.wire.tds.request;
 
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;
 import java.util.List;
 
 /** What a signed-in client asks for. */
-public sealed interface Request {
-    record Batch(String sql) implements Request {}
+public sealed interface TdsRequest {
+    record Batch(String sql) implements TdsRequest {}
 
     /** One message may hold many calls, as JDBC's batches do. */
-    record Calls(List<Call> calls) implements Request {}
+    record Calls(List<Call> calls) implements TdsRequest {}
 
-    record Bulk(BulkRows rows) implements Request {}
+    record Bulk(BulkRows rows) implements TdsRequest {}
 
     record Call(String procedure, List<Argument> arguments) {}
 
     /** @throws io.lakeport.tsql.error.SqlException if the message is faulty or refused; the connection stays usable */
-    static Request decode(Message message, Dialect dialect) {
+    static TdsRequest decode(Message message, TdsDialect dialect) {
 
         MessageReader in = message.reader();
         if (message.type() == Packet.BULK_LOAD) {

@@ -12,7 +12,7 @@ import io.lakeport.bind.scope.StatementContext;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Snapshots;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.plan.job.Effort;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Job;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.tsql.error.SqlException;
@@ -53,7 +53,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's view of the world: one moment, one state of rights, and one version of each table. */
-public final class Evaluation implements SessionObjects, AutoCloseable {
+public final class StatementExecution implements SessionObjects, AutoCloseable {
     private static final int LIMITED_COMPARISON = 22451;
 
     private final Frame frame;
@@ -72,7 +72,7 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
     private @Nullable String warning;
 
     /** @param outer the statement that calls the function in whose body this one stands, and whose view it shares */
-    public Evaluation(Frame frame, @Nullable Evaluation outer) {
+    public StatementExecution(Frame frame, @Nullable StatementExecution outer) {
         this.frame = frame;
         SessionState session = frame.session();
         boolean keepsVersions =
@@ -84,7 +84,7 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
                         keepsVersions ? session.transaction().keptVersions() : new HashMap<>(),
                         keepsVersions);
         disclosure = outer != null ? outer.disclosure : new Disclosure();
-        session.trial().ifPresent(trial -> trial.noteDisclosure(disclosure));
+        session.collector().ifPresent(collector -> collector.noteDisclosure(disclosure));
         objectsRead = outer != null ? outer.objectsRead : ConcurrentHashMap.newKeySet();
         registration = frame.cancellation().onCancel(snapshots.statement()::cancel);
         Access access = outer != null ? outer.catalog().access() : session.access();
@@ -104,9 +104,9 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
                         session.services().audit(),
                         session.services()
                                 .checks()
-                                .visibleTo(access, session.trial().isPresent()),
-                        new VisibleActivity(session.services().activity(), access, session.visit())));
-        job = new Job(frame.cancellation(), session.identity().loginName(), new Effort());
+                                .visibleTo(access, session.collector().isPresent()),
+                        new VisibleActivity(session.services().activity(), access, session.info())));
+        job = new Job(frame.cancellation(), session.identity().loginName(), new QueryStats());
         binder = new Binder(new StatementContext(
                 environment, facts, access, snapshots, this, this::compute, this::noteRead, frame.cancellation()));
     }
@@ -170,7 +170,7 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
 
     private void noteStart() {
         frame.session().request().ifPresent(request -> {
-            request.statementBegan(job.effort());
+            request.statementBegan(job.stats());
             Optional.ofNullable(binder.hints().label()).ifPresent(request::setLabel);
         });
     }
@@ -190,8 +190,8 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
                         .allMatch(database -> catalog().access().in(database).has(Permission.SHOWPLAN));
     }
 
-    public Effort effort() {
-        return job.effort();
+    public QueryStats stats() {
+        return job.stats();
     }
 
     @Override
@@ -242,14 +242,14 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
 
     @Override
     public void noteUse(CatalogObject object, boolean isForFilter) {
-        frame.session().trial().ifPresent(trial -> trial.noteUse(object, isForFilter));
+        frame.session().collector().ifPresent(collector -> collector.noteUse(object, isForFilter));
     }
 
     @Override
     public void noteVersion(CatalogObject.Table table, Snapshot read) {
         frame.session()
-                .trial()
-                .ifPresent(trial -> trial.noteVersion(
+                .collector()
+                .ifPresent(collector -> collector.noteVersion(
                         table, read, snapshots.kept().get(table.table().toString())));
     }
 
@@ -284,6 +284,6 @@ public final class Evaluation implements SessionObjects, AutoCloseable {
         registration.close();
         frame.session()
                 .request()
-                .ifPresent(request -> request.statementEnded(effort(), effort().tellsOfFiles() && !showsCounts()));
+                .ifPresent(request -> request.statementEnded(stats(), stats().tellsOfFiles() && !showsCounts()));
     }
 }

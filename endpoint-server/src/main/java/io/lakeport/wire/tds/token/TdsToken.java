@@ -1,11 +1,11 @@
 package io.lakeport.wire.tds.token;
 
 
-import io.lakeport.wire.tds.packet.Dialect;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 
 /** One part of a reply (MS-TDS 2.2.7). A token knows its own bytes and nothing about packets. */
-public sealed interface Token
+public sealed interface TdsToken
         permits ColumnMetadata,
                 CursorColumns,
                 Done,
@@ -16,7 +16,7 @@ public sealed interface Token
                 Notice,
                 ReturnStatus,
                 ReturnValue {
-    void writeTo(ByteBuf out, Dialect dialect);
+    void writeTo(ByteBuf out, TdsDialect dialect);
 
     /** Writes the token's type, the body's length in two bytes, and the body. */
     static void withLength(ByteBuf out, int type, Runnable body) {

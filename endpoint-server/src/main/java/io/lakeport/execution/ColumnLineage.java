@@ -16,10 +16,10 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 
 /** The column of a Delta table whose values a column of a plan holds unchanged, or NULL in place of some. */
-record Origin(Snapshot table, int column) {
-    static Optional<Origin> of(RelNode node, int column) {
+record ColumnLineage(Snapshot table, int column) {
+    static Optional<ColumnLineage> of(RelNode node, int column) {
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Delta delta) {
-            return Optional.of(new Origin(delta.snapshot(), column));
+            return Optional.of(new ColumnLineage(delta.snapshot(), column));
         } else if (node instanceof Project project && project.getProjects().get(column) instanceof RexInputRef input) {
             return of(project.getInput(), input.getIndex());
         } else if (node instanceof Join join) {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a script as sqlcmd does. {@code GO} and {@code :setvar} do not count in a string, quoted name or comment. */
-public final class Batches {
+public final class ScriptBatches {
     private static final Pattern GO =
             Pattern.compile("\\s*+[Gg][Oo](?:\\s++(\\d++))?\\s*+;?\\s*+(?:--.*+|/\\*(?:(?!/\\*|\\*/).)*+\\*/)?\\s*+");
     private static final String NAME = "([\\p{L}_][\\p{L}\\p{N}_-]*+)";
@@ -37,19 +37,19 @@ public final class Batches {
     private char closingQuote;
     private int commentDepth;
 
-    private Batches(Map<String, String> variables, boolean obeysSqlcmd) {
+    private ScriptBatches(Map<String, String> variables, boolean obeysSqlcmd) {
         this.obeysSqlcmd = obeysSqlcmd;
         this.variables = variables;
     }
 
     /** Leaves out the batches that hold only comments. {@code :setvar} changes the variables. */
     public static List<Batch> split(String script, Map<String, String> variables) {
-        return new Batches(variables, true).readAll(script);
+        return new ScriptBatches(variables, true).readAll(script);
     }
 
     /** Knows only {@code GO}, as SSMS does, and leaves sqlcmd's commands and variables as they are. */
     public static List<Batch> split(String script) {
-        return new Batches(Map.of(), false).readAll(script);
+        return new ScriptBatches(Map.of(), false).readAll(script);
     }
 
     private List<Batch> readAll(String script) {

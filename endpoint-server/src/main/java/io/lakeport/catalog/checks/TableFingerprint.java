@@ -14,10 +14,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a table's contents apart across restarts. A version alone does not: tables get dropped and made again. */
-public final class Marks {
+public final class TableFingerprint {
     private static final String UNREADABLE = "unreadable";
 
-    private Marks() {}
+    private TableFingerprint() {}
 
     public static String of(@Nullable Snapshot snapshot) {
         return snapshot == null
@@ -38,7 +38,7 @@ public final class Marks {
                     .flatMap(Database::lakehouse)
                     .flatMap(lakehouse -> lakehouse.watched(new TableName(table.schema(), table.name())))
                     .map(TableStatus::snapshot)
-                    .map(Marks::of)
+                    .map(TableFingerprint::of)
                     .orElse(UNREADABLE);
         } catch (LakehouseException away) {
             return UNREADABLE;
