@@ -327,7 +327,7 @@
       <properties>
         <fuzz.target>conformance.QueryFuzzer</fuzz.target>
         <fuzz.seconds>300</fuzz.seconds>
-        <fuzz.packages>io.lakeport.syntax.**${path.separator}io.lakeport.bind.**${path.separator}io.lakeport.operators.**${path.separator}io.lakeport.plan.**${path.separator}io.lakeport.tds.**${path.separator}io.lakeport.delta.**${path.separator}org.roaringbitmap.**</fuzz.packages>
+        <fuzz.packages>io.lakeport.tsql.syntax.**${path.separator}io.lakeport.plan.**${path.separator}io.lakeport.bind.**${path.separator}io.lakeport.wire.tds.**${path.separator}io.lakeport.delta.**${path.separator}org.roaringbitmap.**</fuzz.packages>
       </properties>
       <build>
         <plugins>

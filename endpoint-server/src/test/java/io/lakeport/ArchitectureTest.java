@@ -1,26 +1,60 @@
 package io.lakeport;
 
-
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.util.Arrays;
+import com.tngtech.archunit.library.Architectures;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import io.lakeport.plan.Template;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** The packages of all three modules depend on each other in one direction only. */
+/** The code has the shape that docs/architecture.md gives it. */
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> !location.contains("/jdbc/internal/"))
+            .withImportOption(location -> !location.contains("/jdbc/"))
             .importPackages("io.lakeport");
 
-    private static final String CALCITE = "org.apache.calcite..";
-    private static final String DUCKDB = "org.duckdb..";
-    private static final String NETTY = "io.netty..";
-    private static final String[] METADATA_SYNC = ours("storage", "delta", "sync", "schema");
+    /** From the bottom up. The first five are the module metadata-sync. */
+    private static final List<String> LAYERS = List.of(
+            "background",
+            "storage",
+            "delta",
+            "sync",
+            "schema",
+            "tsql",
+            "config",
+            "plan",
+            "remote",
+            "catalog",
+            "bind",
+            "execution",
+            "session",
+            "wire",
+            "app");
+
+    @Test
+    void eachPackageUsesOnlyThoseBelowIt() {
+        LayeredArchitecture layers = Architectures.layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (int i = 0; i < LAYERS.size(); i++) {
+            String name = LAYERS.get(i);
+            var layer =
+                    layers.layer(name).definedBy("io.lakeport." + name + "..").whereLayer(name);
+            layers = i == 0
+                    ? layer.mayNotAccessAnyLayer()
+                    : layer.mayOnlyAccessLayers(LAYERS.subList(0, i).toArray(String[]::new));
+        }
+        layers.ensureAllClassesAreContainedInArchitecture().check(CLASSES);
+    }
 
     @Test
     void packagesHaveNoCycles() {
@@ -28,41 +62,45 @@ class ArchitectureTest {
     }
 
     @Test
-    void theParserKnowsOnlyTypesAndErrors() {
-        forbid(ours("syntax"), CALCITE, DUCKDB, NETTY);
-        forbid(ours("syntax"), ours("bind", "plan", "catalog", "engine", "session", "tds"));
+    void noPackageHasMoreThan25Files() {
+        Map<String, Long> files = CLASSES.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        assertThat(files).allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(25));
     }
 
     @Test
-    void theWireKnowsNoSqlAndNoEngine() {
-        forbid(ours("tds"), CALCITE, DUCKDB);
-        forbid(ours("tds"), ours("syntax", "bind", "plan", "engine", "catalog"));
-    }
-
-    @Test
-    void theQueryPathPointsOneWay() {
-        forbid(ours("bind", "plan", "operators", "functions"), DUCKDB, NETTY);
-        forbid(ours("bind"), ours("engine", "session", "tds"));
-        forbid(ours("plan", "engine"), ours("syntax", "bind", "session", "tds"));
-    }
-
-    @Test
-    void metadataSyncKnowsNoTsqlNoWireAndNoEngine() {
-        forbid(METADATA_SYNC, DUCKDB, NETTY);
-        forbid(METADATA_SYNC, ours("syntax", "types", "error", "bind", "plan", "engine", "tds"));
-    }
-
-    private static void forbid(String[] packages, String... targets) {
+    void onlyTheEmitterReadsATemplate() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages)
+                .resideOutsideOfPackage("io.lakeport.execution.duckdb")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(targets)
+                .callMethod(Template.class, "sql")
                 .check(CLASSES);
     }
 
-    private static String[] ours(String... names) {
-        return Arrays.stream(names).map(name -> "io.lakeport." + name + "..").toArray(String[]::new);
+    @Test
+    void theBinderCallsNoOptimizer() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.lakeport.bind..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.lakeport.plan.rewrite"))
+                .check(CLASSES);
+    }
+
+    @Test
+    void duckDbAndNettyStayInTheirPackages() {
+        confine("org.duckdb..", "io.lakeport.execution.duckdb..", "io.lakeport.app.demo..");
+        confine("io.netty..", "io.lakeport.wire..");
+    }
+
+    private static void confine(String library, String... packages) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages)
+                .should()
+                .dependOnClassesThat(resideInAPackage(library))
+                .check(CLASSES);
     }
 }

@@ -1,19 +1,38 @@
 package io.lakeport.app;
 
-
-import io.lakeport.catalog.activity.Activity;
+import io.lakeport.app.metrics.Metrics;
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
+import io.lakeport.catalog.Catalog;
+import io.lakeport.catalog.activity.Activity;
+import io.lakeport.catalog.activity.QueryLog;
+import io.lakeport.catalog.security.Administrator;
+import io.lakeport.catalog.security.Authenticator;
+import io.lakeport.catalog.security.IdentityRecorder;
+import io.lakeport.catalog.security.Passwords;
+import io.lakeport.catalog.security.token.TokenVerifier;
+import io.lakeport.catalog.state.store.AuditLog;
+import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.catalog.state.store.StateDatabase;
+import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.catalog.state.store.StateWatcher;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.StartException;
+import io.lakeport.execution.QueryPipeline;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.Purging;
 import io.lakeport.execution.cache.WorkFolder;
-import io.lakeport.catalog.Catalog;
-import io.lakeport.session.checks.Checks;
-import io.lakeport.config.Configuration;
-import io.lakeport.config.StartException;
-import io.lakeport.wire.console.ConsoleFiles;
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.execution.QueryPipeline;
+import io.lakeport.remote.linked.LinkedDatabase;
+import io.lakeport.remote.spark.Spark;
+import io.lakeport.session.SqlEndpoint;
+import io.lakeport.session.WarmUp;
+import io.lakeport.session.checks.Checks;
+import io.lakeport.session.state.Services;
+import io.lakeport.sync.Lakehouses;
+import io.lakeport.sync.SyncSettings;
+import io.lakeport.tsql.memory.HeapBudget;
+import io.lakeport.wire.console.ConsoleFiles;
 import io.lakeport.wire.http.HealthRoutes;
 import io.lakeport.wire.http.HttpServer;
 import io.lakeport.wire.http.MetricsRoute;
@@ -21,27 +40,7 @@ import io.lakeport.wire.http.PowerBiRoute;
 import io.lakeport.wire.http.QueryRoute;
 import io.lakeport.wire.http.RefreshRoutes;
 import io.lakeport.wire.http.Routes;
-import io.lakeport.remote.linked.LinkedDatabase;
-import io.lakeport.catalog.activity.QueryLog;
-import io.lakeport.tsql.memory.HeapBudget;
-import io.lakeport.app.metrics.Metrics;
 import io.lakeport.wire.network.Listener;
-import io.lakeport.catalog.security.Administrator;
-import io.lakeport.catalog.security.Authenticator;
-import io.lakeport.catalog.security.IdentityRecorder;
-import io.lakeport.catalog.security.Passwords;
-import io.lakeport.catalog.security.token.TokenVerifier;
-import io.lakeport.session.SqlEndpoint;
-import io.lakeport.session.WarmUp;
-import io.lakeport.session.state.Services;
-import io.lakeport.remote.spark.Spark;
-import io.lakeport.catalog.state.store.AuditLog;
-import io.lakeport.catalog.state.store.RunLog;
-import io.lakeport.catalog.state.store.StateDatabase;
-import io.lakeport.catalog.state.store.StateStore;
-import io.lakeport.catalog.state.store.StateWatcher;
-import io.lakeport.sync.Lakehouses;
-import io.lakeport.sync.SyncSettings;
 import io.lakeport.wire.tds.TdsServer;
 import io.lakeport.wire.tls.CertificateRenewal;
 import java.io.IOException;
@@ -112,7 +111,8 @@ final class Assembly implements AutoCloseable {
         return new Running(endpoint, tds, port, httpListener.address().getPort());
     }
 
-    private SqlEndpoint endpoint(Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics)
+    private SqlEndpoint endpoint(
+            Consumer<String> showGeneratedPassword, UnaryOperator<SyncSettings> sync, Metrics metrics)
             throws SQLException {
         Optional<TokenVerifier> tokens =
                 Optional.ofNullable(configuration.oidc()).map(TokenVerifier::new);

@@ -1,6 +1,5 @@
 package io.lakeport.app;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.session.SqlEndpoint;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.sync.Lakehouse;

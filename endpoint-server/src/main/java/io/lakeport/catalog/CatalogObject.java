@@ -1,11 +1,10 @@
 package io.lakeport.catalog;
 
-
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.remote.linked.source.SourceTable;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.remote.linked.source.SourceTable;
 import io.lakeport.sync.LakehouseTable;
+import io.lakeport.tsql.error.ServerError;
 
 /** What a name in a schema stands for. */
 public sealed interface CatalogObject {

@@ -1,13 +1,12 @@
 package io.lakeport.catalog;
 
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.remote.linked.LinkedDatabase;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.schema.DeltaTable;
 import io.lakeport.schema.LakehouseSchema;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.LakehouseTable;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Collation;
 import java.util.List;
 import java.util.Optional;

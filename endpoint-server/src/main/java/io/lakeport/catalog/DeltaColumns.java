@@ -1,12 +1,11 @@
 package io.lakeport.catalog;
 
-
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.schema.RowTypes;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;

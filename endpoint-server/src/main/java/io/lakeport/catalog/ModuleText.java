@@ -1,6 +1,5 @@
 package io.lakeport.catalog;
 
-
 import io.lakeport.catalog.state.Module;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 

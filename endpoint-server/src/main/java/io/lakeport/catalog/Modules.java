@@ -1,11 +1,10 @@
 package io.lakeport.catalog;
 
-
-import io.lakeport.tsql.convert.Collations;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.State.Index;
+import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;

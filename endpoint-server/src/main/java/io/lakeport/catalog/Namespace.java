@@ -1,14 +1,13 @@
 package io.lakeport.catalog;
 
-
-import io.lakeport.remote.linked.LinkedDatabase;
-import io.lakeport.schema.LakehouseSchema;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Schema;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.State.Index;
+import io.lakeport.remote.linked.LinkedDatabase;
+import io.lakeport.schema.LakehouseSchema;
 import io.lakeport.sync.TableName;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Names;

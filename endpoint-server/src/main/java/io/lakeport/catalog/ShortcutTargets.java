@@ -1,9 +1,8 @@
 package io.lakeport.catalog;
 
-
+import io.lakeport.catalog.state.Securable;
 import io.lakeport.delta.OutsideFiles;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.catalog.state.Securable;
 import io.lakeport.storage.Location;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableName;

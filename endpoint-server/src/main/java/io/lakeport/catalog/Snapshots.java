@@ -1,9 +1,8 @@
 package io.lakeport.catalog;
 
-
-import io.lakeport.delta.Snapshot;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Module;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.sync.SnapshotSet;
 import java.time.Instant;

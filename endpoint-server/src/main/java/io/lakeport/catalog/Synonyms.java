@@ -1,6 +1,5 @@
 package io.lakeport.catalog;
 
-
 import io.lakeport.catalog.state.Module;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.tsql.types.Collation;
 import java.nio.file.Path;

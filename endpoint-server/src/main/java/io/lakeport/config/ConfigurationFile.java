@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import io.lakeport.config.Configuration.Lakehouse;
 import io.lakeport.tsql.types.Collation;
 import java.io.StringReader;

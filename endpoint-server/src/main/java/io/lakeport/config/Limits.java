@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import io.lakeport.tsql.types.Collation;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.slf4j.Logger;

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.time.Duration;
 
 /** How much of the server's own history is kept. */

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;

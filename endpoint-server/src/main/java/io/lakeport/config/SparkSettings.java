@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 /**
  * Where big scans are sent.
  *

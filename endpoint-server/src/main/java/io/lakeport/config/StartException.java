@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 /** A reason why the server cannot start, told in one line to the person who started it. */
 public final class StartException extends RuntimeException {
     private static final long serialVersionUID = 1L;

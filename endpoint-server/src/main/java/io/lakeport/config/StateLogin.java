@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Polling;
 import io.lakeport.storage.cloud.Access;

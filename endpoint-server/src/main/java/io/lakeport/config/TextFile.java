@@ -1,6 +1,5 @@
 package io.lakeport.config;
 
-
 import io.lakeport.storage.EncodedText;
 import java.io.IOException;
 import java.nio.charset.Charset;

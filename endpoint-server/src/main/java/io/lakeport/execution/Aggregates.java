@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Recursion;

@@ -1,18 +1,17 @@
 package io.lakeport.execution;
 
-
-import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.delta.action.DataFile;
+import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.plan.job.Job;
 import io.lakeport.execution.duckdb.ScratchStore;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.job.Job;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.Field;
 import io.lakeport.plan.node.Barrier;

@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.TwoPhaseAggregate;

@@ -1,9 +1,8 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.plan.job.Job;
 import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.plan.job.Job;
 import io.lakeport.tsql.result.RowChunk;
 import java.util.function.Consumer;
 import org.apache.calcite.rel.RelNode;

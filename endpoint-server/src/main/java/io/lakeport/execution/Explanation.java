@@ -1,10 +1,9 @@
 package io.lakeport.execution;
 
-
-import io.lakeport.plan.job.QueryStats;
-import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
+import io.lakeport.plan.job.QueryStats;
+import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
@@ -137,7 +136,8 @@ final class Explanation {
                     .forEach(input -> ColumnLineage.of(project.getInput(), input)
                             .ifPresent(origin -> names.add(origin.field().name())));
         } else {
-            ColumnLineage.of(node, column).ifPresent(origin -> names.add(origin.field().name()));
+            ColumnLineage.of(node, column)
+                    .ifPresent(origin -> names.add(origin.field().name()));
         }
     }
 }

@@ -1,12 +1,12 @@
 package io.lakeport.execution;
 
-
-import io.lakeport.execution.cache.Cover;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.FileStatistics.Measure;
 import io.lakeport.delta.skipping.ExactStatistics;
 import io.lakeport.delta.type.Field;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.duckdb.scan.LakehouseErrors;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;
@@ -14,7 +14,6 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
-import io.lakeport.execution.duckdb.scan.LakehouseErrors;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.types.TsqlType;

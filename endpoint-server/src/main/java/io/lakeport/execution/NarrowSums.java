@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;

@@ -1,20 +1,19 @@
 package io.lakeport.execution;
 
-
+import io.lakeport.delta.Snapshot;
+import io.lakeport.delta.TableFiles;
+import io.lakeport.delta.action.DataFile;
+import io.lakeport.delta.type.Field;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.Cover;
 import io.lakeport.execution.cache.FileSetResult;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.delta.TableFiles;
-import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.type.Field;
-import io.lakeport.plan.job.QueryStats;
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.plan.job.Job;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
@@ -159,7 +158,10 @@ final class PartialResults implements AutoCloseable {
             }
             BigDecimal many = BigDecimal.valueOf(Cover.rows(files) / 8);
             boolean isDoubtful = phases.keys().stream()
-                    .flatMap(column -> ColumnLineage.of(phases.whole().getInput(), column).flatMap(ColumnLineage::magnitude).stream())
+                    .flatMap(column ->
+                            ColumnLineage.of(phases.whole().getInput(), column)
+                                    .flatMap(ColumnLineage::magnitude)
+                                    .stream())
                     .anyMatch(largest -> largest.compareTo(many) > 0);
             if (isDoubtful && computes) {
                 judge(false);

@@ -1,26 +1,25 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
-import io.lakeport.plan.job.QueryStats;
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.plan.job.Job;
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.node.ColumnUsage;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.SubQueryPlans;
 import io.lakeport.plan.rewrite.FileSelection;
 import io.lakeport.plan.rewrite.FilterPushDown;
 import io.lakeport.remote.RemotePlanner;
-import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.remote.spark.Spark;
 import io.lakeport.remote.spark.SparkStatement;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LinkError;
+import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Value;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.tsql.error.server.LinkError;
 import java.util.List;
 

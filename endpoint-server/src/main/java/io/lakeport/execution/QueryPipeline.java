@@ -1,19 +1,18 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.Reading;
-import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.remote.spark.Spark;
+import io.lakeport.remote.spark.SparkStatement;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.remote.spark.Spark;
-import io.lakeport.remote.spark.SparkStatement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

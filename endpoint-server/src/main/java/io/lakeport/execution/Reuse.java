@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.execution.cache.PlanKey;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;

@@ -1,6 +1,5 @@
 package io.lakeport.execution;
 
-
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;

@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 import java.util.List;
 import java.util.Optional;
 

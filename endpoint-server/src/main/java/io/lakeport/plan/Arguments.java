@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;

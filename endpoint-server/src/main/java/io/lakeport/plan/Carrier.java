@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 /** The six ways to compare two values. */
 public enum Comparator {
     EQUAL("="),

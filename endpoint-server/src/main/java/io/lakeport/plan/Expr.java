@@ -1,9 +1,8 @@
 package io.lakeport.plan;
 
-
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.syntax.tree.Window;
 import io.lakeport.tsql.types.Value;

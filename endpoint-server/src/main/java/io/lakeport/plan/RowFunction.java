@@ -1,6 +1,5 @@
 package io.lakeport.plan;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** Computes one value in Java, for what DuckDB cannot compute exactly. Many threads call it at once. */

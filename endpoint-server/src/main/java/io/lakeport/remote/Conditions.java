@@ -1,7 +1,5 @@
 package io.lakeport.remote;
 
-
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
@@ -9,6 +7,7 @@ import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;

@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import java.util.Collections;

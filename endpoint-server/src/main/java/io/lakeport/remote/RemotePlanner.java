@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;

@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
 import java.util.List;

@@ -1,10 +1,9 @@
 package io.lakeport.remote;
 
-
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;

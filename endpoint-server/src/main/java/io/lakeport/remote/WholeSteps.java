@@ -1,6 +1,5 @@
 package io.lakeport.remote;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.plan.PlanTypes;

@@ -1,8 +1,7 @@
 package io.lakeport.session;
 
-
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.server.LimitError;
 import java.util.HashMap;
 import java.util.Map;
 

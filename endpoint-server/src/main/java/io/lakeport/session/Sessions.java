@@ -1,13 +1,12 @@
 package io.lakeport.session;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
-import io.lakeport.tsql.error.server.LimitError;
-import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.server.LimitError;
+import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;

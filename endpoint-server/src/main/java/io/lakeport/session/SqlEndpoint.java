@@ -1,28 +1,27 @@
 package io.lakeport.session;
 
-
-import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.session.checks.CheckRunCollector;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.server.SignInError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Authenticator;
 import io.lakeport.catalog.security.Bearer;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.token.TokenVerifier;
-import io.lakeport.session.api.Endpoint;
-import io.lakeport.session.api.Login;
-import io.lakeport.session.api.Session;
-import io.lakeport.session.state.Identity;
-import io.lakeport.session.state.Services;
-import io.lakeport.session.state.SessionState;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.state.store.AuditEvent.Action;
+import io.lakeport.session.api.Endpoint;
+import io.lakeport.session.api.Login;
+import io.lakeport.session.api.Session;
+import io.lakeport.session.checks.CheckRunCollector;
+import io.lakeport.session.state.Identity;
+import io.lakeport.session.state.Services;
+import io.lakeport.session.state.SessionState;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.SignInError;
 import java.time.Instant;
 import java.util.Optional;
 

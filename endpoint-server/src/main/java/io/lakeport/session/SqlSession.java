@@ -1,25 +1,24 @@
 package io.lakeport.session;
 
-import io.lakeport.session.procedure.ProcedureCalls;
-import io.lakeport.session.statement.BulkLoad;
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.statement.BatchInterpreter;
-
-import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.ProgramError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.activity.QueryLog;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.activity.Request;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Session;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.procedure.ProcedureCalls;
 import io.lakeport.session.state.Failures;
 import io.lakeport.session.state.PointInTime;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.statement.BatchInterpreter;
+import io.lakeport.session.statement.BulkLoad;
+import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.types.Collation;
 import java.util.List;

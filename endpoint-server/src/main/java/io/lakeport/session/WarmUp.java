@@ -1,20 +1,19 @@
 package io.lakeport.session;
 
-import io.lakeport.session.frame.StatementExecution;
-import io.lakeport.session.statement.BatchInterpreter;
-import io.lakeport.session.frame.Frame;
-
-import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.Database;
-import io.lakeport.execution.threads.WorkerThreads;
-import io.lakeport.plan.rewrite.FilterPushDown;
-import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Principals;
+import io.lakeport.execution.threads.WorkerThreads;
+import io.lakeport.plan.rewrite.FilterPushDown;
 import io.lakeport.session.api.SilentResponse;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.session.state.Identity;
 import io.lakeport.session.state.Services;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.statement.BatchInterpreter;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Statement;
 import org.apache.calcite.rel.RelNode;
@@ -42,11 +41,12 @@ public final class WarmUp {
         Statement.Select select =
                 (Statement.Select) Parser.parseBatch(QUERY, true).get(0);
         Caller caller = new Caller.Login(Principals.SA);
-        SessionInfo info = new SessionInfo(0, caller, "", new SessionInfo.Client("", "", "", false), Database.MASTER.name());
+        SessionInfo info =
+                new SessionInfo(0, caller, "", new SessionInfo.Client("", "", "", false), Database.MASTER.name());
         SessionState session = new SessionState(services, info, new Identity(caller, "", ""), Database.MASTER);
         Cancellation cancellation = new Cancellation();
-        try (StatementExecution execution =
-                new StatementExecution(new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
+        try (StatementExecution execution = new StatementExecution(
+                new Frame(session, new SilentResponse(), cancellation, BatchInterpreter::new), null)) {
             RelNode plan = FilterPushDown.rewrite(
                     execution.binder().bind(select.query()).plan());
             services.pipeline().run(plan, cancellation, rows -> {});

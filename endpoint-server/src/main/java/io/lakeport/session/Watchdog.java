@@ -1,12 +1,11 @@
 package io.lakeport.session;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.Limits;
+import io.lakeport.session.api.Response;
 import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.session.api.Response;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,5 @@
 package io.lakeport.app;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;

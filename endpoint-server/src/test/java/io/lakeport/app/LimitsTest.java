@@ -1,6 +1,5 @@
 package io.lakeport.app;
 
-
 import static io.lakeport.testing.Sql.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import java.sql.SQLException;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

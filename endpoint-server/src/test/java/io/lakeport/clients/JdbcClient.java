@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import io.lakeport.testing.TestServer;
 import java.sql.Blob;
 import java.sql.Connection;

@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;

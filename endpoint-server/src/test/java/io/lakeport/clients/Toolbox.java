@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeport.testing.Program;

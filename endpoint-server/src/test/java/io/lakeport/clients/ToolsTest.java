@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

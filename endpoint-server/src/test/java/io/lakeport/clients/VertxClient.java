@@ -1,6 +1,5 @@
 package io.lakeport.clients;
 
-
 import io.lakeport.testing.TestServer;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;

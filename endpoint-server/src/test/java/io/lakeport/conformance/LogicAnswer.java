@@ -1,6 +1,5 @@
 package io.lakeport.conformance;
 
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;

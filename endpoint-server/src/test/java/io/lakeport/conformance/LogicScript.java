@@ -1,6 +1,5 @@
 package io.lakeport.conformance;
 
-
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.nio.charset.StandardCharsets;

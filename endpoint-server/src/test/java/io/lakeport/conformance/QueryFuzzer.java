@@ -1,11 +1,10 @@
 package io.lakeport.conformance;
 
-
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.syntax.Parser;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,5 @@
 package io.lakeport.conformance;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

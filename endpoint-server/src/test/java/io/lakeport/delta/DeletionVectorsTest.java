@@ -1,6 +1,5 @@
 package io.lakeport.delta;
 
-
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.lakeport.delta.action.DeletionVector;

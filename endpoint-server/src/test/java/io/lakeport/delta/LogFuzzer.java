@@ -1,6 +1,5 @@
 package io.lakeport.delta;
 
-
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.skipping.FilePredicate;

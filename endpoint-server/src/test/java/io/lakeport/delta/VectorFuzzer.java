@@ -1,6 +1,5 @@
 package io.lakeport.delta;
 
-
 import io.lakeport.delta.action.DeletionVector;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LocalStorage;

@@ -1,11 +1,10 @@
 package io.lakeport.lakehouse;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.config.CacheSettings;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.config.CacheSettings;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;

@@ -1,6 +1,5 @@
 package io.lakeport.lakehouse;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.testing.ResultText;

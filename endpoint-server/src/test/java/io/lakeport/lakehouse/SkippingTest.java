@@ -1,11 +1,10 @@
 package io.lakeport.lakehouse;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeport.config.Configuration;
 import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.config.Configuration;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
 import io.lakeport.tsql.types.Collation;

@@ -1,16 +1,15 @@
 package io.lakeport.lakehouse;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
-import io.lakeport.config.Configuration;
+import io.lakeport.app.Server;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
-import io.lakeport.app.Server;
+import io.lakeport.config.Configuration;
 import io.lakeport.storage.Storage;
 import io.lakeport.sync.SyncSettings;
 import io.lakeport.testing.ResultText;

@@ -1,6 +1,5 @@
 package io.lakeport.session;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

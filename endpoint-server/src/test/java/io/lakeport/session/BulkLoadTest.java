@@ -1,6 +1,5 @@
 package io.lakeport.session;
 
-
 import static io.lakeport.testing.Sql.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 

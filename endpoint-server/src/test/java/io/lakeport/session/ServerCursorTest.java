@@ -1,6 +1,5 @@
 package io.lakeport.session;
 
-
 import static io.lakeport.testing.Sql.refusal;
 import static java.sql.ResultSet.CONCUR_READ_ONLY;
 import static java.sql.ResultSet.CONCUR_UPDATABLE;

@@ -1,6 +1,5 @@
 package io.lakeport.stores;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.storage.cloud.StoreSettings;

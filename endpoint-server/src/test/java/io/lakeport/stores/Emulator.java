@@ -1,6 +1,5 @@
 package io.lakeport.stores;
 
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.azure.core.util.BinaryData;

@@ -1,6 +1,5 @@
 package io.lakeport.stores;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;

@@ -1,6 +1,5 @@
 package io.lakeport.stores;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import io.lakeport.storage.cloud.StoreSettings;

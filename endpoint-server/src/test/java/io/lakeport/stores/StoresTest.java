@@ -1,6 +1,5 @@
 package io.lakeport.stores;
 
-
 import static io.lakeport.stores.StoredLakehouse.SCAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import java.io.ByteArrayOutputStream;

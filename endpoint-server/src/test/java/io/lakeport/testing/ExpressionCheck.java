@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

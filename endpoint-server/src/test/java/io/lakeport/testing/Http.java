@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

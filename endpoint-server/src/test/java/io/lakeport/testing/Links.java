@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URI;

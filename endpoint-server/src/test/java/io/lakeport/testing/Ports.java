@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import io.lakeport.config.Configuration;
 import java.nio.file.Path;
 import java.util.ArrayList;

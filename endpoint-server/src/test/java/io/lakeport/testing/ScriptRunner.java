@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.Script.Step;
 import java.sql.Connection;

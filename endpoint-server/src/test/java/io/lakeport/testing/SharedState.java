@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import io.lakeport.config.CacheSettings;
 import io.lakeport.config.Configuration;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package io.lakeport.testing;
 
-
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;

@@ -1,13 +1,12 @@
 package io.lakeport.testing;
 
-
-import io.lakeport.session.checks.Checks;
-import io.lakeport.config.Configuration;
-import io.lakeport.config.ConfigurationFile;
+import io.lakeport.app.Server;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
 import io.lakeport.app.demo.RetailLakehouse;
-import io.lakeport.app.Server;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.ConfigurationFile;
+import io.lakeport.session.checks.Checks;
 import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.wire.output.Format;
 import io.lakeport.wire.output.RowPrinter;
 import io.lakeport.wire.output.RowReader;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.wire.tls.ServerCertificate;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -1,9 +1,8 @@
 package io.lakeport.app.cli;
 
-
-import io.lakeport.plan.compare.Rules;
-import io.lakeport.config.StartException;
 import io.lakeport.catalog.script.ScriptBatches;
+import io.lakeport.config.StartException;
+import io.lakeport.plan.compare.Rules;
 import io.lakeport.tsql.syntax.lexer.Literals;
 import java.io.IOException;
 import java.nio.file.Path;

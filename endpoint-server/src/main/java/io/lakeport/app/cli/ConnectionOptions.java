@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
 import io.lakeport.jdbc.LakeportDriver;

@@ -1,16 +1,15 @@
 package io.lakeport.app.cli;
 
-
+import io.lakeport.app.Server;
+import io.lakeport.app.demo.RetailLakehouse;
+import io.lakeport.app.demo.RetailStory;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Link;
 import io.lakeport.config.StartException;
-import io.lakeport.app.demo.RetailLakehouse;
-import io.lakeport.app.demo.RetailStory;
 import io.lakeport.jdbc.LakeportDriver;
+import io.lakeport.storage.FolderTree;
 import io.lakeport.wire.network.Listener;
 import io.lakeport.wire.output.Format;
-import io.lakeport.app.Server;
-import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.plan.compare.RowStatus;
 import io.lakeport.wire.output.Cell;
 import io.lakeport.wire.output.RowPrinter;

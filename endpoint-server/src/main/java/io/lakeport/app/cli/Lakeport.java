@@ -1,9 +1,8 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.StartException;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.jdbc.LakeportDriver;
+import io.lakeport.tsql.error.SqlException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.Configuration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package io.lakeport.app.cli;
 
-
+import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.config.StartException;
 import io.lakeport.jdbc.LakeportDriver;
-import io.lakeport.catalog.script.ScriptBatches;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

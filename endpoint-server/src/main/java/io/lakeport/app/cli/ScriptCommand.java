@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.sql.ResultSet;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.TextFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package io.lakeport.app.cli;
 
-
+import io.lakeport.app.Server;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
-import io.lakeport.app.Server;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import io.lakeport.config.StateLogin;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import io.lakeport.config.StartException;
 import io.lakeport.storage.Daemons;
 import java.io.IOException;

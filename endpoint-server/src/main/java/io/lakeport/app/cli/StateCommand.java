@@ -1,9 +1,8 @@
 package io.lakeport.app.cli;
 
-
+import io.lakeport.catalog.state.store.StateBackup;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
-import io.lakeport.catalog.state.store.StateBackup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Map;

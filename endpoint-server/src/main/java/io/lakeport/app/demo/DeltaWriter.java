@@ -1,6 +1,5 @@
 package io.lakeport.app.demo;
 
-
 import static io.lakeport.app.demo.ParquetWriter.identifier;
 import static io.lakeport.app.demo.ParquetWriter.literal;
 import static java.util.Objects.requireNonNull;

@@ -1,6 +1,5 @@
 package io.lakeport.app.demo;
 
-
 import java.nio.file.Path;
 import java.time.YearMonth;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package io.lakeport.app.metrics;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.state.store.AuditLog;

@@ -1,6 +1,5 @@
 package io.lakeport.app.metrics;
 
-
 import io.lakeport.catalog.activity.Activity;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.plan.job.QueryStats.Saving;

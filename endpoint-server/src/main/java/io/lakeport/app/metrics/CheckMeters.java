@@ -1,8 +1,7 @@
 package io.lakeport.app.metrics;
 
-
-import io.lakeport.session.checks.Checks;
 import io.lakeport.catalog.state.CheckRun.Status;
+import io.lakeport.session.checks.Checks;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

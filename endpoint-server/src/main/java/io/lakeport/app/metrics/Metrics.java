@@ -1,13 +1,12 @@
 package io.lakeport.app.metrics;
 
-
-import io.lakeport.catalog.activity.Activity;
 import io.lakeport.background.Supervisor;
+import io.lakeport.catalog.activity.Activity;
+import io.lakeport.catalog.state.store.AuditLog;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.session.checks.Checks;
-import io.lakeport.tsql.memory.HeapBudget;
-import io.lakeport.catalog.state.store.AuditLog;
 import io.lakeport.sync.Lakehouses;
+import io.lakeport.tsql.memory.HeapBudget;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;

@@ -1,6 +1,5 @@
 package io.lakeport.app.metrics;
 
-
 import io.lakeport.sync.Lakehouses;
 import io.lakeport.sync.LogChecks;
 import io.lakeport.sync.TableStatus;

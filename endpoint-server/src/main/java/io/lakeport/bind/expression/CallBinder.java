@@ -1,26 +1,25 @@
 package io.lakeport.bind.expression;
 
-import io.lakeport.bind.scope.Clause;
-import io.lakeport.bind.scope.ExpressionBinding;
-import io.lakeport.bind.scope.Calculations;
-import io.lakeport.bind.scope.Windows;
-import io.lakeport.bind.scope.BindContext;
-import io.lakeport.bind.scope.Correlation;
-import io.lakeport.bind.scope.Aggregation;
-import io.lakeport.bind.table.RoutineBinder;
-import io.lakeport.bind.scope.Scope;
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.TypeError;
+import io.lakeport.bind.scope.Aggregation;
+import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Calculations;
+import io.lakeport.bind.scope.Clause;
+import io.lakeport.bind.scope.Correlation;
+import io.lakeport.bind.scope.ExpressionBinding;
+import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.scope.Windows;
+import io.lakeport.bind.table.RoutineBinder;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.BuiltIn.Kind;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.Library;
 import io.lakeport.plan.operators.CommonType;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;

@@ -1,17 +1,16 @@
 package io.lakeport.bind.expression;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.plan.operators.Comparisons;
-import io.lakeport.plan.operators.Like;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation.SubQuery;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Comparisons;
+import io.lakeport.plan.operators.Like;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;

@@ -1,23 +1,22 @@
 package io.lakeport.bind.expression;
 
-import io.lakeport.bind.scope.ExpressionBinding;
 import io.lakeport.bind.scope.BindContext;
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Correlation;
+import io.lakeport.bind.scope.ExpressionBinding;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.convert.Collations;
-import io.lakeport.tsql.convert.TypeNames;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.functions.library.culture.Parsing;
-import io.lakeport.plan.operators.Arithmetic;
-import io.lakeport.plan.operators.Comparisons;
-import io.lakeport.plan.operators.Operator;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.functions.library.culture.Parsing;
+import io.lakeport.plan.operators.Arithmetic;
+import io.lakeport.plan.operators.Comparisons;
+import io.lakeport.plan.operators.Operator;
+import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.convert.TypeNames;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.TypeName;
@@ -29,7 +28,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Binds scalar expressions in one scope. */
-public record ExpressionBinder(BindContext context, Scope scope) implements ExpressionBinding, Expression.Visitor<Expr> {
+public record ExpressionBinder(BindContext context, Scope scope)
+        implements ExpressionBinding, Expression.Visitor<Expr> {
     @Override
     public Expr bind(Condition condition) {
         return new ConditionBinder(context, scope).bind(condition);

@@ -1,12 +1,11 @@
 package io.lakeport.bind.expression;
 
-
-import io.lakeport.plan.operators.Comparisons;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation.SubQuery;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Comparisons;
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,12 +1,11 @@
 package io.lakeport.bind.expression;
 
-import io.lakeport.bind.scope.Windows;
 import io.lakeport.bind.scope.ExpressionBinding;
-
-import io.lakeport.tsql.error.QueryError;
+import io.lakeport.bind.scope.Windows;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.BuiltIn.Kind;
 import io.lakeport.plan.functions.Call.Ordered;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.QueryBody.NamedWindow;
 import io.lakeport.tsql.syntax.tree.SortKey;

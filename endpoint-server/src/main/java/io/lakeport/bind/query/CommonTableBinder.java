@@ -1,9 +1,8 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Scope;
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
-
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Scope;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Query;
 import java.util.HashSet;

@@ -1,7 +1,6 @@
 package io.lakeport.bind.query;
 
 import io.lakeport.bind.scope.Range;
-
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 

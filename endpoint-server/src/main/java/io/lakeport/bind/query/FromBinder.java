@@ -1,22 +1,21 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.table.TableBinder;
-import io.lakeport.bind.scope.Clause;
-import io.lakeport.bind.scope.BindContext;
-import io.lakeport.bind.scope.Relation;
-import io.lakeport.bind.scope.Correlation;
-import io.lakeport.bind.scope.Range;
-import io.lakeport.bind.tablefunction.TableFunctionBinder;
-import io.lakeport.bind.scope.Scope;
-import io.lakeport.bind.scope.CommonTables;
-
 import static java.util.Objects.requireNonNull;
 
+import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Clause;
+import io.lakeport.bind.scope.CommonTables;
+import io.lakeport.bind.scope.Correlation;
+import io.lakeport.bind.scope.Range;
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.table.TableBinder;
+import io.lakeport.bind.tablefunction.TableFunctionBinder;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.syntax.tree.TableSource.JoinKind;

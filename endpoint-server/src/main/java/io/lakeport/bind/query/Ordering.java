@@ -1,13 +1,12 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;

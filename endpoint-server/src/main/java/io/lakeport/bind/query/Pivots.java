@@ -1,15 +1,14 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.Range;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -1,17 +1,16 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.table.TableBinder;
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
-import io.lakeport.bind.scope.Range;
 import io.lakeport.bind.scope.QueryBinding;
+import io.lakeport.bind.scope.Range;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.bind.table.TableBinder;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;

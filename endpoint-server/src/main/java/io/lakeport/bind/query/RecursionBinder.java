@@ -1,18 +1,17 @@
 package io.lakeport.bind.query;
 
+import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Windows;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Node;
 import io.lakeport.tsql.syntax.tree.Query;

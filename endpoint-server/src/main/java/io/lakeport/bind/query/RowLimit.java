@@ -1,15 +1,14 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Windows;
-import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.scope.BindContext;
-
-import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.plan.functions.Call.Ordered;
+import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.scope.Windows;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.Call.Ordered;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;

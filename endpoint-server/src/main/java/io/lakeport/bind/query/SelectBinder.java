@@ -1,18 +1,17 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Clause;
-import io.lakeport.bind.scope.Calculations;
-import io.lakeport.bind.scope.Windows;
-import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Aggregation;
 import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Calculations;
+import io.lakeport.bind.scope.Clause;
 import io.lakeport.bind.scope.GroupingSets;
 import io.lakeport.bind.scope.Range;
-import io.lakeport.bind.scope.Aggregation;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
+import io.lakeport.bind.scope.Windows;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;

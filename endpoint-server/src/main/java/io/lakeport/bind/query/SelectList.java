@@ -3,13 +3,12 @@ package io.lakeport.bind.query;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.Range;
-import io.lakeport.bind.scope.Stars;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.plan.Expr;
-import io.lakeport.tsql.result.Column;
+import io.lakeport.bind.scope.Stars;
 import io.lakeport.catalog.state.Module.StarColumn;
+import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SelectItem;

@@ -2,17 +2,16 @@ package io.lakeport.bind.query;
 
 import io.lakeport.bind.scope.Range;
 import io.lakeport.bind.scope.Relation;
-
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.functions.library.json.ForJson;
-import io.lakeport.plan.functions.library.markup.ForXml;
-import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.functions.library.json.ForJson;
+import io.lakeport.plan.functions.library.markup.ForXml;
+import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;

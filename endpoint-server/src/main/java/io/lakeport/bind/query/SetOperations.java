@@ -1,18 +1,17 @@
 package io.lakeport.bind.query;
 
-import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Aggregation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.GroupingSets;
-import io.lakeport.bind.scope.Aggregation;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.operators.CommonType;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.QueryBody;

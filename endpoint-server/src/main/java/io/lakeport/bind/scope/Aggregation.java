@@ -1,12 +1,11 @@
 package io.lakeport.bind.scope;
 
-
-import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,23 +1,22 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.BuiltIns;
-import io.lakeport.plan.operators.Casts;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.node.Plans;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.store.AuditEvent;
-import io.lakeport.tsql.syntax.tree.Expression;
-import io.lakeport.tsql.syntax.tree.Query;
-import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.catalog.system.CatalogRows;
 import io.lakeport.catalog.system.SystemFacts;
 import io.lakeport.catalog.system.functions.SystemFunctions;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.BuiltIns;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import java.util.List;
 

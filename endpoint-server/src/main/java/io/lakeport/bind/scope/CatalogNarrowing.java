@@ -1,6 +1,7 @@
 package io.lakeport.bind.scope;
 
-
+import io.lakeport.catalog.system.CatalogRows;
+import io.lakeport.catalog.system.Lookup;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
@@ -8,8 +9,6 @@ import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.catalog.system.CatalogRows;
-import io.lakeport.catalog.system.Lookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 /** The part of a query that an expression stands in, which decides what it may contain. */
 public enum Clause {
     /** {@code WHERE}, {@code ON}, and wherever else there are only single rows. */

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Names;

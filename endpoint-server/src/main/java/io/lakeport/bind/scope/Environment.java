@@ -1,12 +1,11 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.state.Module;
+import io.lakeport.plan.Expr;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.plan.Expr;
-import io.lakeport.catalog.state.Module;
 import io.lakeport.tsql.syntax.tree.Expression;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,6 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Permission;
@@ -12,6 +9,8 @@ import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;

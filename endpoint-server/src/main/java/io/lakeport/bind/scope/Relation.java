@@ -1,9 +1,8 @@
 package io.lakeport.bind.scope;
 
-
-import io.lakeport.tsql.error.QueryError;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

@@ -1,8 +1,7 @@
 package io.lakeport.bind.scope;
 
-
-import io.lakeport.tsql.error.QueryError;
 import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Names;

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.result.Column;

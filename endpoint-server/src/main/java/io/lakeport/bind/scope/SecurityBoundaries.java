@@ -1,25 +1,24 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.plan.functions.library.Library;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.catalog.system.functions.SystemFunctions;
+import io.lakeport.catalog.system.views.CatalogViews;
+import io.lakeport.plan.functions.library.Library;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.TableSource;
-import io.lakeport.catalog.system.functions.SystemFunctions;
-import io.lakeport.catalog.system.views.CatalogViews;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;

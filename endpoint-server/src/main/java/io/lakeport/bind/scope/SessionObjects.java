@@ -1,10 +1,9 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.RowFunction;
-import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.function.BooleanSupplier;
 

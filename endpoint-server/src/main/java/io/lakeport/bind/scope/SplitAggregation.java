@@ -1,13 +1,12 @@
 package io.lakeport.bind.scope;
 
-
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.TwoPhaseAggregate;
+import io.lakeport.plan.operators.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

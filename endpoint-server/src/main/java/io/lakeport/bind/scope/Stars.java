@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.state.Module.StarColumn;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Node;

@@ -1,12 +1,11 @@
 package io.lakeport.bind.scope;
 
-
 import io.lakeport.catalog.Snapshots;
-import io.lakeport.plan.Expr;
-import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.system.SystemFacts;
+import io.lakeport.plan.Expr;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.Value;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

@@ -1,15 +1,14 @@
 package io.lakeport.bind.scope;
 
-
-import io.lakeport.plan.functions.Call.Ordered;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.functions.Call.Ordered;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Windowed;
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.syntax.tree.Window;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;

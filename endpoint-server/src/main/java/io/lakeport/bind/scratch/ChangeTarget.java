@@ -1,7 +1,6 @@
 package io.lakeport.bind.scratch;
 
 import io.lakeport.bind.scope.ScratchTable;
-
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.ServerError;

@@ -1,18 +1,17 @@
 package io.lakeport.bind.scratch;
 
-import io.lakeport.bind.scope.Windows;
 import io.lakeport.bind.query.QueryBinder;
-import io.lakeport.bind.scope.ScratchTable;
-import io.lakeport.bind.scope.Relation;
-import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.query.RowLimit;
+import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.ScratchError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.bind.scope.ScratchTable;
+import io.lakeport.bind.scope.Windows;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.ScratchError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Modification;

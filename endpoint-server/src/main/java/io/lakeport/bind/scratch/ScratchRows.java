@@ -1,21 +1,20 @@
 package io.lakeport.bind.scratch;
 
-import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Aggregation;
 import io.lakeport.bind.scope.BindContext;
-import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.bind.scope.GroupingSets;
 import io.lakeport.bind.scope.Range;
-import io.lakeport.bind.scope.Aggregation;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ScratchError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.operators.Keys;
+import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ScratchError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -2,14 +2,13 @@ package io.lakeport.bind.table;
 
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Guard;
-
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Principal;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,12 +1,11 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
-
-import io.lakeport.tsql.error.QueryError;
+import io.lakeport.bind.scope.Scope;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -1,15 +1,14 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
-
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.tsql.error.server.LakehouseError;
+import io.lakeport.catalog.DeltaColumns;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.server.LakehouseError;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.DeltaColumns;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;

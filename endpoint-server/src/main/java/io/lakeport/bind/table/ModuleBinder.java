@@ -1,24 +1,23 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Guard;
-import io.lakeport.bind.scope.Stars;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
+import io.lakeport.bind.scope.Stars;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.state.Module;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.security.ColumnSet;
-import io.lakeport.catalog.security.Permission;
-import io.lakeport.catalog.state.Module;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Parameter;

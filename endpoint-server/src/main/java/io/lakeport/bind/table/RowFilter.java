@@ -1,22 +1,21 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
-import io.lakeport.bind.scope.Range;
 import io.lakeport.bind.scope.Environment;
+import io.lakeport.bind.scope.Range;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation.SubQuery;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Policy;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation.SubQuery;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Definition;

@@ -1,9 +1,8 @@
 package io.lakeport.bind.table;
 
-
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.catalog.security.Access;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;
 

@@ -1,17 +1,16 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
-import io.lakeport.bind.scope.Stars;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
+import io.lakeport.bind.scope.Stars;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Synonyms;
-import io.lakeport.tsql.error.server.LinkError;
+import io.lakeport.catalog.security.Permission;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.catalog.security.Permission;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import java.util.function.Function;

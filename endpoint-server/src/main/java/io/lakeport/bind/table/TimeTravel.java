@@ -1,16 +1,15 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
-
+import io.lakeport.bind.scope.Scope;
 import io.lakeport.catalog.Snapshots;
+import io.lakeport.catalog.security.Access;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.plan.Expr;
+import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.error.HistoryError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.Expr;
-import io.lakeport.catalog.security.Access;
-import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.TableSource.AsOf;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,20 +1,19 @@
 package io.lakeport.bind.tablefunction;
 
+import io.lakeport.bind.expression.CallBinder;
+import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-import io.lakeport.bind.scope.BindContext;
-import io.lakeport.bind.expression.CallBinder;
-
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.TableFunction;
 import io.lakeport.plan.functions.library.Library;
 import io.lakeport.plan.functions.library.json.OpenJson;
 import io.lakeport.plan.functions.library.math.Series;
-import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.Collation;

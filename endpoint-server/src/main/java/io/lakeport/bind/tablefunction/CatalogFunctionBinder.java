@@ -1,18 +1,17 @@
 package io.lakeport.bind.tablefunction;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
+import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.catalog.system.functions.PermissionFunctions;
+import io.lakeport.catalog.system.listings.FunctionListings;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableSource;
-import io.lakeport.catalog.system.CatalogView;
-import io.lakeport.catalog.system.VisibleCatalog;
-import io.lakeport.catalog.system.functions.PermissionFunctions;
-import io.lakeport.catalog.system.listings.FunctionListings;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Locale;

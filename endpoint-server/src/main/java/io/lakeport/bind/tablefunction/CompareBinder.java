@@ -1,10 +1,9 @@
 package io.lakeport.bind.tablefunction;
 
-import io.lakeport.bind.scope.Relation;
-import io.lakeport.bind.table.TableBinder;
-import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.scope.BindContext;
-
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.table.TableBinder;
 import io.lakeport.plan.compare.Comparison;
 import io.lakeport.plan.compare.Rules;
 import io.lakeport.tsql.error.CompareError;

@@ -1,24 +1,23 @@
 package io.lakeport.bind.tablefunction;
 
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.table.TableReader;
-
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.Field;
 import io.lakeport.delta.type.TypeWidening;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.HistoryError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.operators.CommonType;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.error.HistoryError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;

@@ -1,10 +1,9 @@
 package io.lakeport.bind.tablefunction;
 
-import io.lakeport.bind.table.TableBinder;
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.BindContext;
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
-
+import io.lakeport.bind.table.TableBinder;
 import io.lakeport.tsql.syntax.tree.TableSource;
 
 /** Binds a function that stands in {@code FROM}. */

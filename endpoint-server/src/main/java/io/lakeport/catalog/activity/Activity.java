@@ -1,6 +1,5 @@
 package io.lakeport.catalog.activity;
 
-
 import io.lakeport.config.Retention;
 import java.time.Instant;
 import java.util.ArrayDeque;

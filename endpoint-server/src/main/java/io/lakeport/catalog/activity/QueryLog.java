@@ -1,6 +1,5 @@
 package io.lakeport.catalog.activity;
 
-
 import java.time.Duration;
 import java.util.Locale;
 import org.slf4j.Logger;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.activity;
 
-
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.tsql.result.Cancellation;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,7 @@
 package io.lakeport.catalog.activity;
 
-
-import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.catalog.security.Caller;
+import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

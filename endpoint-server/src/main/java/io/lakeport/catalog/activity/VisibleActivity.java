@@ -1,6 +1,5 @@
 package io.lakeport.catalog.activity;
 
-
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
 import java.util.List;

@@ -1,13 +1,12 @@
 package io.lakeport.catalog.checks;
 
-
-import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.Draft;
+import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.SelectItem;

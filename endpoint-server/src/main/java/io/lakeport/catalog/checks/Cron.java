@@ -1,8 +1,7 @@
 package io.lakeport.catalog.checks;
 
-
-import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.CheckError;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

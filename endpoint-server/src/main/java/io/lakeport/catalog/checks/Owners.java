@@ -1,6 +1,5 @@
 package io.lakeport.catalog.checks;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;

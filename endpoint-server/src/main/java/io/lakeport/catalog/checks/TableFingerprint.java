@@ -1,10 +1,9 @@
 package io.lakeport.catalog.checks;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.delta.Snapshot;
 import io.lakeport.catalog.state.CheckRun.Source;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.SnapshotSet;
 import io.lakeport.sync.TableName;

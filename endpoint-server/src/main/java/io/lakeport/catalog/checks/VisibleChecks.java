@@ -1,10 +1,7 @@
 package io.lakeport.catalog.checks;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Permission;
@@ -15,7 +12,9 @@ import io.lakeport.catalog.state.CheckRun.Basis;
 import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.catalog.state.State.Index;
 import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.server.CheckError;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,11 +1,10 @@
 package io.lakeport.catalog.script;
 
-
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,7 @@
 package io.lakeport.catalog.script;
 
-
 import io.lakeport.catalog.ModuleText;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Protections;
@@ -15,6 +13,7 @@ import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
+import io.lakeport.tsql.error.DefinitionError;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

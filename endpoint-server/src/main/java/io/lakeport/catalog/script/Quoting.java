@@ -1,6 +1,5 @@
 package io.lakeport.catalog.script;
 
-
 import io.lakeport.catalog.Synonyms;
 import io.lakeport.tsql.syntax.lexer.Literals;
 import io.lakeport.tsql.syntax.tree.Name;

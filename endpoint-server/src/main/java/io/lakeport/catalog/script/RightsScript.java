@@ -1,6 +1,5 @@
 package io.lakeport.catalog.script;
 
-
 import static io.lakeport.catalog.script.Quoting.name;
 import static io.lakeport.catalog.script.Quoting.text;
 

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.script;
 
-
 import io.lakeport.config.StartException;
 import java.util.ArrayList;
 import java.util.List;

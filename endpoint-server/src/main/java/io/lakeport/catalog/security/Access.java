@@ -1,15 +1,14 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

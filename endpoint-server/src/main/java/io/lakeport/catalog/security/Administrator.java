@@ -1,13 +1,12 @@
 package io.lakeport.catalog.security;
 
-
-import io.lakeport.config.Configuration;
 import io.lakeport.catalog.state.AdministratorPasswords;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.config.Configuration;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Base64;

@@ -1,10 +1,7 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.state.Mask;
@@ -13,10 +10,12 @@ import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.TableIdentity;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.Location;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableStatus;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

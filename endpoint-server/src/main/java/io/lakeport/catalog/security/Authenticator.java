@@ -1,14 +1,13 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.server.SignInError;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.server.SignInError;
 import java.util.Optional;
 
 /** Finds out who a client is, over whichever protocol it came. */

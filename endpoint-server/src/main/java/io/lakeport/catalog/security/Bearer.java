@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import java.time.Instant;
 
 /**

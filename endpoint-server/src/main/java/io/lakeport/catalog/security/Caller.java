@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import java.util.Set;
 
 /** Who a statement runs as. It names principals only by what cannot be made again. */

@@ -1,10 +1,9 @@
 package io.lakeport.catalog.security;
 
-
-import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Names;
 import java.util.List;
 import java.util.Optional;

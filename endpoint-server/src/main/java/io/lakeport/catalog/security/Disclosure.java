@@ -1,12 +1,11 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.server.LimitError;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;

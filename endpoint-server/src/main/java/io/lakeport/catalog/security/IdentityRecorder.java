@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;

@@ -1,12 +1,11 @@
 package io.lakeport.catalog.security;
 
-
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.plan.operators.Casts;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.Locale;

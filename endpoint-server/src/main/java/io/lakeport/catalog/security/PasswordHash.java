@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;

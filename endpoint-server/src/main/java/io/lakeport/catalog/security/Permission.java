@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import static io.lakeport.catalog.state.Securable.Kind.DATABASE;
 import static io.lakeport.catalog.state.Securable.Kind.MODULE;
 import static io.lakeport.catalog.state.Securable.Kind.PRINCIPAL;

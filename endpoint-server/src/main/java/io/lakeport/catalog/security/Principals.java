@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.State;

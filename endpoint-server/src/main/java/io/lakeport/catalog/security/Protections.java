@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.DroppedColumn;
 import io.lakeport.catalog.state.Mask;

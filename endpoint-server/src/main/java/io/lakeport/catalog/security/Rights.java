@@ -1,9 +1,7 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Grant;
@@ -16,6 +14,7 @@ import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.Securable.Kind;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.State.Index;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,12 @@
 package io.lakeport.catalog.security;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.ShortcutTargets;
 import io.lakeport.delta.OutsideFiles;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.List;
 
 /** A shortcut, a link or a shallow clone gives no right: whoever reads one needs the rights to its target too. */

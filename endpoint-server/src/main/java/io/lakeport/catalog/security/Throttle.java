@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /**
  * A column that a right, a filter or a mask names.
  *

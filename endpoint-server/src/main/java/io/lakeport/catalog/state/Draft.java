@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 import io.lakeport.catalog.state.State.Index;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /** One durable fact. Its record's components are its stored form, so changing them changes the state's format. */
 public sealed interface Entity
         permits AdministratorPasswords,

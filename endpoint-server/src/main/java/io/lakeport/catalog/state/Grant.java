@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /**
  * A permission that was granted or denied.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /**
  * When someone who owns checks last showed a token. Lakeport hears of a leaver in no other way.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 import java.util.List;
 
 /** A security policy: row filters that are switched on and off together. */

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 import java.util.HashSet;
 import java.util.Set;
 

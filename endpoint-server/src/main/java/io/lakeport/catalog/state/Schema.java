@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /**
  * A schema that exists whether or not the lakehouse has a folder of its name.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 /**
  * Something that rights are given on. A table is known by its name, so that they outlast its being dropped and made
  * again; whatever Lakeport itself stores is known by its id, so that they do not.

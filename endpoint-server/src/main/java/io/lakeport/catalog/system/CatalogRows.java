@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.tsql.types.Value;
 import java.util.AbstractList;
 import java.util.Comparator;

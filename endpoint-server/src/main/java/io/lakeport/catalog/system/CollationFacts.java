@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.tsql.types.Collation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.tsql.convert.TypeNames;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;

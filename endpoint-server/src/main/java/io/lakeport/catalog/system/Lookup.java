@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.tsql.types.Value;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;

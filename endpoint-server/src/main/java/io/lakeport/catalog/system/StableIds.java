@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.Database;
 import io.lakeport.plan.functions.SessionFacts;
 import io.lakeport.tsql.syntax.tree.Name;

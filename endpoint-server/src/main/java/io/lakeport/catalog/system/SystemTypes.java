@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.tsql.types.TsqlType;
 
 /** How SQL Server's catalog describes a type. */

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.state.Entity;

@@ -1,18 +1,17 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
+import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.system.SchemaObject.ObjectType;
+import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.remote.linked.source.SourceTable;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableName;
 import io.lakeport.sync.TableStatus;
-import io.lakeport.catalog.system.SchemaObject.ObjectType;
-import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
+import io.lakeport.tsql.result.Column;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,10 @@
 package io.lakeport.catalog.system;
 
-
-import io.lakeport.catalog.activity.VisibleActivity;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
+import io.lakeport.catalog.activity.VisibleActivity;
 import io.lakeport.catalog.checks.VisibleChecks;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Rights;
@@ -16,9 +12,12 @@ import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.store.AuditLog;
-import io.lakeport.sync.TableStatus;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.sync.TableStatus;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Name;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

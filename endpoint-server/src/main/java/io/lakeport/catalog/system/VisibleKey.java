@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import java.util.List;

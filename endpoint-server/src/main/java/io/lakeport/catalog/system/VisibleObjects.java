@@ -1,10 +1,8 @@
 package io.lakeport.catalog.system;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.delta.Snapshot;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Permission;
@@ -17,10 +15,11 @@ import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.State.Index;
-import io.lakeport.sync.TableName;
-import io.lakeport.sync.TableStatus;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.sync.TableName;
+import io.lakeport.sync.TableStatus;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

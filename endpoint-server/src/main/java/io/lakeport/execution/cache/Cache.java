@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import io.lakeport.delta.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import io.lakeport.delta.action.DataFile;
 import java.util.List;
 

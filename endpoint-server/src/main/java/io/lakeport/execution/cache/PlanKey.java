@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;

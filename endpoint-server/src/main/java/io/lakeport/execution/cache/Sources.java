@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
 import io.lakeport.delta.action.DataFile;

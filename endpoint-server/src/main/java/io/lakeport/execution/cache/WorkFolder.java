@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import io.lakeport.storage.FolderTree;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,8 @@
 package io.lakeport.execution.duckdb;
 
 import io.lakeport.plan.job.Job;
-
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.Operation;
 import io.lakeport.tsql.syntax.tree.Window;

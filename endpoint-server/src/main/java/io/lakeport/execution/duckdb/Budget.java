@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.tsql.error.ServerError;
 
 /**

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;

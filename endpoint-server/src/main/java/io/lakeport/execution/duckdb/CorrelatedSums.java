@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.config.Limits;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.tsql.result.Cancellation;
@@ -175,7 +174,9 @@ final class DuckDatabase implements AutoCloseable {
                         .map(folder -> DuckLiterals.quote(folder.toString()))
                         .collect(Collectors.joining(", ", "allowed_directories = [", "]")),
                 "enable_external_access = false",
-                unlocked.stream().map(DuckLiterals::quote).collect(Collectors.joining(", ", "allowed_configs = [", "]")),
+                unlocked.stream()
+                        .map(DuckLiterals::quote)
+                        .collect(Collectors.joining(", ", "allowed_configs = [", "]")),
                 "lock_configuration = true");
     }
 

@@ -1,9 +1,8 @@
 package io.lakeport.execution.duckdb;
 
-
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.plan.Carrier;
+import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.nio.charset.StandardCharsets;

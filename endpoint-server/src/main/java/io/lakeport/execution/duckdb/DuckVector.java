@@ -1,10 +1,9 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.execution.duckdb.driver.DriverInternals;
-import io.lakeport.tsql.error.DataError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.VariantText;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;

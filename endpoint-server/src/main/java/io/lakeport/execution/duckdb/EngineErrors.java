@@ -1,15 +1,14 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.execution.duckdb.StatementResources.Scan;
+import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.error.server.LakehouseError;
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.execution.duckdb.scan.DeltaScanSql;
+import io.lakeport.tsql.error.server.LakehouseError;
+import io.lakeport.tsql.error.server.LimitError;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,7 @@
 package io.lakeport.execution.duckdb;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.error.DataError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Operation;
@@ -12,6 +9,8 @@ import io.lakeport.plan.OperationKind.Property;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
@@ -219,7 +218,9 @@ final class ExpressionEmitter {
             TsqlType itemType = PlanTypes.tsql(operands.get(0).getType());
             List<Value> values = list.values();
             String items = values.size() <= LONGEST_INLINE_LIST
-                    ? values.stream().map(value -> DuckLiterals.of(value, itemType)).collect(Collectors.joining(", "))
+                    ? values.stream()
+                            .map(value -> DuckLiterals.of(value, itemType))
+                            .collect(Collectors.joining(", "))
                     : plan.leaves().known(values.stream().map(List::of).toList(), List.of(itemType), List.of(0));
             return "(" + emit(operands.get(0)) + " IN (" + items + "))";
         }

@@ -1,16 +1,15 @@
 package io.lakeport.execution.duckdb;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.execution.duckdb.driver.DriverInternals;
+import io.lakeport.plan.Arguments;
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.plan.Arguments;
-import io.lakeport.plan.Carrier;
-import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Ticks;

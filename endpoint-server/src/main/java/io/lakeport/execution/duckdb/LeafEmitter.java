@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import static io.lakeport.execution.duckdb.PlanEmitter.list;
 
 import io.lakeport.plan.Carrier;

@@ -1,18 +1,17 @@
 package io.lakeport.execution.duckdb;
 
-
-import io.lakeport.execution.cache.Cache;
-import io.lakeport.execution.cache.Cover;
-import io.lakeport.execution.cache.FileSetResult;
-import io.lakeport.execution.cache.Sources;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.cache.FileSetResult;
+import io.lakeport.execution.cache.Sources;
+import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.execution.duckdb.scan.LocalCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

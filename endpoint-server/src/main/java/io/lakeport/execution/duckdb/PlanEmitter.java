@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.plan.Carrier;

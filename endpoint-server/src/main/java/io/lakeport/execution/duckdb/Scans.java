@@ -1,19 +1,18 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.QueryStats;
-import io.lakeport.plan.job.Reading;
-
-import io.lakeport.execution.cache.Cover;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.duckdb.scan.DeltaScanSql;
+import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.job.QueryStats;
+import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.ColumnUsage;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.execution.duckdb.scan.DeltaScanSql;
-import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.HashMap;
 import java.util.List;

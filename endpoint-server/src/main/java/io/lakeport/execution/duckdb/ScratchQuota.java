@@ -1,8 +1,7 @@
 package io.lakeport.execution.duckdb;
 
-
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LimitError;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,12 +1,11 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.Job;
-
 import io.lakeport.execution.duckdb.driver.DriverInternals;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.job.Job;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.TsqlType;
 import java.sql.SQLException;

@@ -1,14 +1,13 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.Reading;
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.plan.node.Leaf;
-import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.execution.duckdb.scan.ScanContext;
+import io.lakeport.plan.job.Reading;
+import io.lakeport.plan.node.Leaf;
 import io.lakeport.storage.Demand;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Cancellation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

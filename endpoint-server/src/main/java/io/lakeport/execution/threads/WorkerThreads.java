@@ -1,6 +1,5 @@
 package io.lakeport.execution.threads;
 
-
 import io.lakeport.storage.Daemons;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

@@ -1,8 +1,7 @@
 package io.lakeport.plan.compare;
 
-
-import io.lakeport.tsql.error.CompareError;
 import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;

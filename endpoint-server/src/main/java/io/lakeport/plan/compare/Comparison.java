@@ -1,10 +1,9 @@
 package io.lakeport.plan.compare;
 
-
-import io.lakeport.plan.operators.Casts;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.Casts;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;

@@ -1,14 +1,13 @@
 package io.lakeport.plan.compare;
 
-
-import io.lakeport.tsql.error.CompareError;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.operators.Casts;
 import io.lakeport.plan.operators.CommonType;
 import io.lakeport.plan.operators.Comparisons;
 import io.lakeport.plan.operators.Keys;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Logic;
-import io.lakeport.plan.Operation;
+import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

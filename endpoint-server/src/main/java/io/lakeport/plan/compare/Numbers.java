@@ -1,6 +1,5 @@
 package io.lakeport.plan.compare;
 
-
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.compare;
 
-
 import java.util.Locale;
 
 /** What a row of a comparison says. */

@@ -1,6 +1,5 @@
 package io.lakeport.plan.compare;
 
-
 import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;

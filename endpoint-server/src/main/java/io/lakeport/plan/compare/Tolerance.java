@@ -1,6 +1,5 @@
 package io.lakeport.plan.compare;
 
-
 import io.lakeport.tsql.error.CompareError;
 import java.math.BigDecimal;
 

@@ -1,6 +1,5 @@
 package io.lakeport.plan.compare;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.OperationKind;

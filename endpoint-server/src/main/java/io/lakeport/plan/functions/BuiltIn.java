@@ -1,8 +1,7 @@
 package io.lakeport.plan.functions;
 
-
-import io.lakeport.tsql.error.TypeError;
 import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.TypeError;
 import java.util.Locale;
 import java.util.function.Function;
 

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions;
 
-
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,13 +1,12 @@
 package io.lakeport.plan.functions;
 
-
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.operators.Casts;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.RowFunction;
+import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions;
 
-
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.SqlException;
 import java.time.OffsetDateTime;

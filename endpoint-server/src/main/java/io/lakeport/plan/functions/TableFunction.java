@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions;
 
-
 import io.lakeport.plan.Expr;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.job;
 
-
 import io.lakeport.tsql.result.Cancellation;
 
 /** One statement's claim on the engine: how it is stopped, who asked, and where to note what it took. */

@@ -1,6 +1,5 @@
 package io.lakeport.plan.job;
 
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.job;
 
-
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 

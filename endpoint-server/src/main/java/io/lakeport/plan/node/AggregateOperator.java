@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.PlanTypes;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;

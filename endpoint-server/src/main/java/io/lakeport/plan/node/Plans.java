@@ -1,13 +1,12 @@
 package io.lakeport.plan.node;
 
-
-import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;

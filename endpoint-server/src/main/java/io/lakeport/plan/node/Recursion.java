@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.BiRel;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.node;
 
-
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;

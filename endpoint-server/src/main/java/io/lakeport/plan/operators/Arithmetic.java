@@ -1,15 +1,14 @@
 package io.lakeport.plan.operators;
 
-
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.ConversionRules;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.OperationKind;
-import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

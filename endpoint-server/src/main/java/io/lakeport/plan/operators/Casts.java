@@ -1,17 +1,16 @@
 package io.lakeport.plan.operators;
 
-
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.convert.ConversionRules;
-import io.lakeport.tsql.convert.Conversions;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.TypeError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.Template;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.ConversionRules;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;

@@ -1,8 +1,7 @@
 package io.lakeport.plan.operators;
 
-
-import io.lakeport.tsql.error.TypeError;
 import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

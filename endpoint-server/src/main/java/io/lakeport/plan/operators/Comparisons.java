@@ -1,18 +1,17 @@
 package io.lakeport.plan.operators;
 
-
 import static io.lakeport.plan.operators.CommonType.wholeDigits;
 
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.convert.Conversions;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.TypeError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;

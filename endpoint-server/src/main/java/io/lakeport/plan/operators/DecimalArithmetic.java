@@ -1,15 +1,14 @@
 package io.lakeport.plan.operators;
 
-
 import static io.lakeport.plan.operators.CommonType.wholeDigits;
 import static io.lakeport.tsql.types.TsqlType.MAX_PRECISION;
 
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.convert.Conversions;
-import io.lakeport.tsql.error.DataError;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

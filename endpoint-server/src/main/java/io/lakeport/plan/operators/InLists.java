@@ -1,6 +1,5 @@
 package io.lakeport.plan.operators;
 
-
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;

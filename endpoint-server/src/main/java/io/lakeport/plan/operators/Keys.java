@@ -1,6 +1,5 @@
 package io.lakeport.plan.operators;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;

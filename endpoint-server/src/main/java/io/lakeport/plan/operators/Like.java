@@ -1,10 +1,9 @@
 package io.lakeport.plan.operators;
 
-
-import io.lakeport.tsql.error.TypeError;
-import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.error.TypeError;
+import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

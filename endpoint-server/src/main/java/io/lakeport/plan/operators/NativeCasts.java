@@ -1,6 +1,5 @@
 package io.lakeport.plan.operators;
 
-
 import static io.lakeport.plan.operators.CommonType.wholeDigits;
 
 import io.lakeport.plan.Carrier;

@@ -1,8 +1,7 @@
 package io.lakeport.plan.operators;
 
-
-import io.lakeport.tsql.error.DataError;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.error.DataError;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.rewrite;
 
-
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;

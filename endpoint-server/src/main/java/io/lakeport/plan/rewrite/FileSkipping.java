@@ -1,13 +1,12 @@
 package io.lakeport.plan.rewrite;
 
-
 import io.lakeport.delta.skipping.FilePredicate;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.rewrite;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;

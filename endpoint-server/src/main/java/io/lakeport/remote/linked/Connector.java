@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked;
 
-
 import io.lakeport.config.Link;
 import io.lakeport.remote.linked.source.SourceDriver;
 import java.io.IOException;

@@ -1,17 +1,16 @@
 package io.lakeport.remote.linked;
 
-
 import io.lakeport.config.Link;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.remote.linked.source.SourceKind;
-import io.lakeport.remote.linked.source.SourceTable;
 import io.lakeport.remote.Dialect;
 import io.lakeport.remote.RemoteQuery;
 import io.lakeport.remote.RemoteSource;
 import io.lakeport.remote.Term;
+import io.lakeport.remote.linked.source.SourceKind;
+import io.lakeport.remote.linked.source.SourceTable;
+import io.lakeport.sync.TableName;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
-import io.lakeport.sync.TableName;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Names;
 import java.sql.Connection;

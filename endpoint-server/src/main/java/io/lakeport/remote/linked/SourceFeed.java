@@ -1,11 +1,10 @@
 package io.lakeport.remote.linked;
 
-
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.remote.Term;
 import io.lakeport.remote.linked.source.SourceCursor;
 import io.lakeport.remote.linked.source.SourceDriver;
-import io.lakeport.remote.Term;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
 import java.sql.Connection;

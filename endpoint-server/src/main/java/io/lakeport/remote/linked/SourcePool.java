@@ -1,16 +1,15 @@
 package io.lakeport.remote.linked;
 
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.Link;
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.remote.linked.source.SourceDriver;
 import io.lakeport.remote.Term;
+import io.lakeport.remote.linked.source.SourceDriver;
+import io.lakeport.storage.Daemons;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
-import io.lakeport.storage.Daemons;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,21 +1,20 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.SparkSettings;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.remote.linked.SourcePool;
-import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.remote.Term;
+import io.lakeport.remote.linked.SourcePool;
+import io.lakeport.sync.Lakehouses;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
-import io.lakeport.sync.Lakehouses;
 import io.lakeport.tsql.types.Value;
 import java.time.Duration;
 import java.util.List;

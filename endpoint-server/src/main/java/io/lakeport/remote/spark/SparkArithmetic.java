@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.remote.Term;

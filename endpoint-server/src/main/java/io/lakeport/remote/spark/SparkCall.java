@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;

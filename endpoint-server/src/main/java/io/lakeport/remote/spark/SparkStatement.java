@@ -1,14 +1,11 @@
 package io.lakeport.remote.spark;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.plan.job.QueryStats;
-import io.lakeport.plan.job.Reading;
-import io.lakeport.tsql.error.DataError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.job.QueryStats;
+import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
@@ -20,6 +17,8 @@ import io.lakeport.remote.RemotePlanner;
 import io.lakeport.remote.RemoteQuery;
 import io.lakeport.remote.RemoteSource;
 import io.lakeport.remote.Term;
+import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.RowFeed;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;

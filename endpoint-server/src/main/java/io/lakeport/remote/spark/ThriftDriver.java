@@ -1,14 +1,13 @@
 package io.lakeport.remote.spark;
 
-
-import io.lakeport.tsql.error.DataError;
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.remote.Term;
 import io.lakeport.remote.linked.source.ExactValues;
 import io.lakeport.remote.linked.source.JdbcCursor;
 import io.lakeport.remote.linked.source.SourceCursor;
 import io.lakeport.remote.linked.source.SourceDriver;
-import io.lakeport.remote.Term;
+import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.sql.Connection;

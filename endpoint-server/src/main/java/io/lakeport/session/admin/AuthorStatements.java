@@ -1,11 +1,10 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.Namespace;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Schema;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;
 
 /** Gives back the limits that a module or a schema has from whoever made it, after a script has made it anew. */

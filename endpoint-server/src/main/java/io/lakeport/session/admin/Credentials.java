@@ -1,11 +1,10 @@
 package io.lakeport.session.admin;
 
-
 import com.nulabinc.zxcvbn.Zxcvbn;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.PasswordHash;
 import io.lakeport.catalog.state.Principal;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Password;
 import java.util.List;
 import java.util.Map;

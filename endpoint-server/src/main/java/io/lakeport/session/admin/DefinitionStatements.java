@@ -1,10 +1,6 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.Synonyms;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Grant;
@@ -14,6 +10,9 @@ import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Schema;
 import io.lakeport.sync.TableName;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.Optional;

@@ -1,12 +1,11 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.State.Index;
+import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,5 @@
 package io.lakeport.session.admin;
 
-
 import java.util.Collection;
 import java.util.stream.Collectors;
 

@@ -1,6 +1,5 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.ColumnKey;

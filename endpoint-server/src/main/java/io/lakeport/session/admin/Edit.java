@@ -1,11 +1,8 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Permission;
@@ -17,6 +14,8 @@ import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Schema;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;
 
 /** One caller at work on a draft of the state, in one database. */

@@ -1,6 +1,5 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.bind.Binder;
 import io.lakeport.catalog.state.Principal;
 import java.util.function.Consumer;

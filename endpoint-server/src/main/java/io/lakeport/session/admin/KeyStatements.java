@@ -1,14 +1,13 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.KeyError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Constraint.Kind;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.KeyError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.AddKey;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.DropKey;

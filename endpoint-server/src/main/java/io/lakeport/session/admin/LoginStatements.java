@@ -1,15 +1,14 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.AlterLogin;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.CreateLogin;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Password;

@@ -1,14 +1,13 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.security.MaskFunction;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Mask;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;

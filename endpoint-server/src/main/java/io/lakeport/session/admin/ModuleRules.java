@@ -1,6 +1,5 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.bind.scratch.ChangeTarget;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.ProgramError;

@@ -1,13 +1,8 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.ModuleText;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
@@ -17,6 +12,10 @@ import io.lakeport.catalog.state.Module.Kind;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.TableIdentity;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Definition.Mode;
 import io.lakeport.tsql.syntax.tree.Name;

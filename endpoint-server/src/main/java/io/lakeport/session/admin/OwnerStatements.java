@@ -1,8 +1,5 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Ownership;
@@ -10,6 +7,8 @@ import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Schema;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.Securable.Kind;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.AlterAuthorization;
 
 /** {@code ALTER AUTHORIZATION}. */

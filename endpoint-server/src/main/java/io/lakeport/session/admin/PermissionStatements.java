@@ -1,13 +1,9 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
-import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.state.Grant.Effect;
@@ -15,6 +11,9 @@ import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.TableIdentity;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Permit;
@@ -48,10 +47,11 @@ record PermissionStatements(Editor editor) {
                 edit -> apply(edit, permit, target));
         if (permit.verb() == Verb.DENY && target.snapshot().isEmpty()) {
             // The tables of a schema or a database are known under other names from now, not from the next round.
-            List<TableIdentity> seen =
-                    AliasProtection.unrecorded(present.catalog(), editor.present().state());
+            List<TableIdentity> seen = AliasProtection.unrecorded(
+                    present.catalog(), editor.present().state());
             if (!seen.isEmpty()) {
-                editor.change("Noted the tables that a DENY protects", edit -> AliasProtection.merge(edit.draft(), seen));
+                editor.change(
+                        "Noted the tables that a DENY protects", edit -> AliasProtection.merge(edit.draft(), seen));
             }
         }
         if (permit.principals().stream()

@@ -1,13 +1,9 @@
 package io.lakeport.session.admin;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.Rights;
@@ -15,6 +11,9 @@ import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;

@@ -1,14 +1,13 @@
 package io.lakeport.session.admin;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.CreateRole;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Membership;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.RenameRole;

@@ -1,6 +1,5 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 
 /** Hands each statement on principals, rights, filters, masks and keys to the class of its subject. */

@@ -1,20 +1,19 @@
 package io.lakeport.session.admin;
 
-
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
-import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Principals;
-import io.lakeport.catalog.security.AliasProtection;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.TableIdentity;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,10 +1,7 @@
 package io.lakeport.session.admin;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
@@ -13,6 +10,8 @@ import io.lakeport.catalog.state.Grant;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.AlterUser;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.CreateUser;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.DropPrincipal;

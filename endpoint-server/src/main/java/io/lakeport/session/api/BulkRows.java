@@ -1,6 +1,5 @@
 package io.lakeport.session.api;
 
-
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.Iterator;

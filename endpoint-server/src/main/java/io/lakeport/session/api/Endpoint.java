@@ -1,6 +1,5 @@
 package io.lakeport.session.api;
 
-
 /** What a protocol needs of the SQL side: a way to sign in. */
 public interface Endpoint {
     /**

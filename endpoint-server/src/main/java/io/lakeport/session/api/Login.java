@@ -1,6 +1,5 @@
 package io.lakeport.session.api;
 
-
 /**
  * A request to sign in.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.session.api;
 
-
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.Collation;

@@ -1,6 +1,5 @@
 package io.lakeport.session.api;
 
-
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;

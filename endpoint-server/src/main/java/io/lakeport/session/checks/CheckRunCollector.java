@@ -1,20 +1,19 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.TableFingerprint;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.checks.TableFingerprint;
+import io.lakeport.catalog.security.Disclosure;
+import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.functions.library.markup.Markup;
+import io.lakeport.session.api.SilentResponse;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.catalog.security.Disclosure;
-import io.lakeport.session.api.SilentResponse;
-import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
@@ -51,8 +50,8 @@ public final class CheckRunCollector extends SilentResponse {
     public synchronized void noteVersion(CatalogObject.Table table, Snapshot read, @Nullable Snapshot present) {
         boolean isPresent = present != null && present.version() == read.version();
         versions.put(table.fullName() + (isPresent ? "" : "@v" + read.version()), read.version());
-        String mark =
-                TableFingerprint.of(present != null ? present : table.table().status().snapshot());
+        String mark = TableFingerprint.of(
+                present != null ? present : table.table().status().snapshot());
         sources.computeIfPresent(table.fullName(), (name, source) -> source.marked(mark));
     }
 

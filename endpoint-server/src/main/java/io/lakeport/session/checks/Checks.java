@@ -1,23 +1,15 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.Owners;
-import io.lakeport.catalog.checks.TableFingerprint;
-import io.lakeport.catalog.checks.Schedule;
-import io.lakeport.catalog.checks.VisibleChecks;
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.config.CheckSettings;
-import io.lakeport.tsql.error.server.CheckError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.server.StateError;
-import io.lakeport.execution.threads.WorkerThreads;
-import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.checks.Owners;
+import io.lakeport.catalog.checks.Schedule;
+import io.lakeport.catalog.checks.TableFingerprint;
+import io.lakeport.catalog.checks.VisibleChecks;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
-import io.lakeport.session.api.Session;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Status;
@@ -25,6 +17,13 @@ import io.lakeport.catalog.state.CheckRun.Trigger;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.execution.threads.WorkerThreads;
+import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.CheckError;
+import io.lakeport.tsql.error.server.StateError;
+import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -223,7 +222,8 @@ public final class Checks implements AutoCloseable {
     private void runIfDue(Check queued) {
         Optional<CheckRun> latest = log.latest(queued.id());
         if (Schedule.isOnChange(queued)) {
-            latest.ifPresent(run -> TableFingerprint.lookAgain(catalog, run.basis().sources()));
+            latest.ifPresent(
+                    run -> TableFingerprint.lookAgain(catalog, run.basis().sources()));
         }
         store.refreshed()
                 .get(Check.class, queued.id())

@@ -1,6 +1,5 @@
 package io.lakeport.session.checks;
 
-
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.store.RunLog;
 import java.time.Duration;

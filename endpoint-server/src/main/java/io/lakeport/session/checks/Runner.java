@@ -1,21 +1,13 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.RightsDigest;
-import io.lakeport.catalog.checks.Owners;
-import io.lakeport.catalog.checks.TableFingerprint;
-import io.lakeport.catalog.checks.Schedule;
-import io.lakeport.catalog.checks.CheckDefinition;
-
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.config.CheckSettings;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.server.CheckError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.catalog.checks.CheckDefinition;
+import io.lakeport.catalog.checks.Owners;
+import io.lakeport.catalog.checks.RightsDigest;
+import io.lakeport.catalog.checks.Schedule;
+import io.lakeport.catalog.checks.TableFingerprint;
 import io.lakeport.catalog.security.Access;
-import io.lakeport.session.api.Session;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Basis;
@@ -25,6 +17,13 @@ import io.lakeport.catalog.state.CheckRun.Status;
 import io.lakeport.catalog.state.CheckRun.Trigger;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.server.CheckError;
+import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -90,7 +89,8 @@ final class Runner {
             } else if (Schedule.isOnChange(check) && collector.versions().isEmpty()) {
                 collector.error(CheckError.NOTHING_TO_WATCH.with());
             }
-            CheckRun run = claim.ending(clock.millis(), outcome(collector), basis(check, owner, collector, claim.basis()));
+            CheckRun run =
+                    claim.ending(clock.millis(), outcome(collector), basis(check, owner, collector, claim.basis()));
             record(check, run, run.status() == Status.FAILED ? collector.sample() : "");
             return Optional.of(run.number());
         } finally {
@@ -128,7 +128,12 @@ final class Runner {
         return Owners.access(check, catalog, store.current());
     }
 
-    private void query(Check check, Access owner, Checks.Sessions sessions, CheckRunCollector collector, Cancellation cancellation) {
+    private void query(
+            Check check,
+            Access owner,
+            Checks.Sessions sessions,
+            CheckRunCollector collector,
+            Cancellation cancellation) {
         try {
             if (!Owners.isActive(owner, check)) {
                 throw CheckError.NO_OWNER.with(check.owner().name());
@@ -156,7 +161,8 @@ final class Runner {
     private Basis carriedOver(Schedule schedule) {
         List<Source> sources = schedule.latest().stream()
                 .flatMap(run -> run.basis().sources().stream())
-                .map(source -> source.mark().isEmpty() ? source : source.marked(TableFingerprint.lastSeen(catalog, source)))
+                .map(source ->
+                        source.mark().isEmpty() ? source : source.marked(TableFingerprint.lastSeen(catalog, source)))
                 .toList();
         return new Basis(sources, RightsDigest.of(owner(schedule.check()), schedule.check(), sources));
     }
@@ -182,9 +188,11 @@ final class Runner {
 
     private static Outcome outcome(CheckRunCollector collector) {
         Status status = collector.rowCount() == 0 ? Status.PASSED : Status.FAILED;
-        return collector.failure()
+        return collector
+                .failure()
                 .map(error -> new Outcome(Status.ERROR, 0, collector.versions(), error.number(), error.getMessage()))
-                .orElseGet(() -> new Outcome(status, collector.rowCount(), collector.versions(), 0, collector.warning()));
+                .orElseGet(
+                        () -> new Outcome(status, collector.rowCount(), collector.versions(), 0, collector.warning()));
     }
 
     private void record(Check check, CheckRun run, String sample) {

@@ -1,14 +1,13 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.TableFingerprint;
-
 import io.lakeport.catalog.Catalog;
-import io.lakeport.delta.Snapshot;
+import io.lakeport.catalog.checks.TableFingerprint;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.LakehouseTable;
 import java.time.Duration;
@@ -68,7 +67,8 @@ final class SampleErasure {
                 .filter(read -> read.getKey().equals(name) || read.getKey().equals(name + "@v" + read.getValue()))
                 .anyMatch(read -> round.computeIfAbsent(source.asTable(), this::look)
                         .filter(look -> look.time().toEpochMilli() >= run.ended())
-                        .filter(look -> !look.holds(TableFingerprint.tableId(source.mark()).orElse(look.id()), read.getValue()))
+                        .filter(look -> !look.holds(
+                                TableFingerprint.tableId(source.mark()).orElse(look.id()), read.getValue()))
                         .isPresent());
     }
 

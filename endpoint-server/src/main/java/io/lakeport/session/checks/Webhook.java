@@ -1,14 +1,13 @@
 package io.lakeport.session.checks;
 
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakeport.config.CheckSettings;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Status;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.RunLog.Delivery;
+import io.lakeport.config.CheckSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

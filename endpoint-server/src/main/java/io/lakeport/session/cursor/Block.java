@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 /**
  * The run of rows that a fetch gives, and where the cursor stands afterwards. Microsoft's page on {@code
  * sp_cursorfetch} has the rules.

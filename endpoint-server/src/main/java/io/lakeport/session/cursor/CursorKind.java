@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.tsql.error.CursorError;
 
 /** What a driver asks of a cursor, as the {@code scrollopt} and {@code ccopt} of {@code sp_cursoropen}. */

@@ -1,13 +1,12 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.execution.duckdb.ScratchStore;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;

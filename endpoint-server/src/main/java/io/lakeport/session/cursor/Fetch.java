@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.tsql.error.CursorError;
 import java.util.Arrays;
 

@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.execution.QueryPipeline;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;

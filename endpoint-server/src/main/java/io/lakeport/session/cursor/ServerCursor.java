@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;

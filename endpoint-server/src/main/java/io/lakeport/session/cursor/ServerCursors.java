@@ -1,6 +1,5 @@
 package io.lakeport.session.cursor;
 
-
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.tsql.error.CursorError;

@@ -1,15 +1,14 @@
 package io.lakeport.session.describe;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
-import io.lakeport.session.describe.ParameterTypes.Deduced;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.session.describe.ParameterTypes.Deduced;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.stream.IntStream;

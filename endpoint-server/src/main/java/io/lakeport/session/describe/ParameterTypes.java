@@ -1,6 +1,5 @@
 package io.lakeport.session.describe;
 
-
 import io.lakeport.plan.operators.CommonType;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -1,6 +1,5 @@
 package io.lakeport.session.describe;
 
-
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Parameter;

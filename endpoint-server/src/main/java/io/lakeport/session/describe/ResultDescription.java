@@ -1,17 +1,16 @@
 package io.lakeport.session.describe;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
-import io.lakeport.tsql.error.DescribeError;
-import io.lakeport.plan.operators.CommonType;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.error.DescribeError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;

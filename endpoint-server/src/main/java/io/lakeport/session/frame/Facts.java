@@ -1,16 +1,15 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.session.state.Cursor;
-import io.lakeport.session.state.SessionState;
-import io.lakeport.session.state.Status;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.Progress;
 import io.lakeport.catalog.system.SystemFacts;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.session.state.Cursor;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.Status;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
 import java.util.Optional;

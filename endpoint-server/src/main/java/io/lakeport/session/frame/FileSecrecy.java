@@ -1,9 +1,8 @@
 package io.lakeport.session.frame;
 
-
-import io.lakeport.tsql.error.server.LakehouseError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LakehouseError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,9 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.bind.scope.Environment;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.plan.Expr;
-import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.state.Module;
+import io.lakeport.plan.Expr;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Response.Command;
 import io.lakeport.session.api.SilentResponse;
@@ -17,8 +12,12 @@ import io.lakeport.session.state.Failures;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.SetOption;
 import io.lakeport.session.state.Variables;
-import io.lakeport.catalog.state.Module;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Statement;

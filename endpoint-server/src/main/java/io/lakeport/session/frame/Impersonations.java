@@ -1,17 +1,16 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
-import io.lakeport.session.state.Identity;
-import io.lakeport.session.state.SessionState;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.session.state.Identity;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.types.TsqlType;

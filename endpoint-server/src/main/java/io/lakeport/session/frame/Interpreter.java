@@ -1,6 +1,5 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.plan.RowFunction;

@@ -1,13 +1,12 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.bind.scope.Relation;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.state.SetOption;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.OptionalLong;

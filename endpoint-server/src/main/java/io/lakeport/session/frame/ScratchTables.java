@@ -1,6 +1,5 @@
 package io.lakeport.session.frame;
 
-
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.tsql.error.QueryError;

@@ -1,18 +1,17 @@
 package io.lakeport.session.frame;
 
-
-import io.lakeport.session.admin.Edit;
-import io.lakeport.session.admin.Editor;
 import io.lakeport.bind.Binder;
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.PasswordHash;
-import io.lakeport.session.state.SessionState;
-import io.lakeport.session.state.SetOption;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.session.admin.Edit;
+import io.lakeport.session.admin.Editor;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.SetOption;
 import java.util.function.Consumer;
 
 /** Lets one statement change definitions and rights, as the session's caller and in its transaction. */

@@ -1,10 +1,9 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.ResultSender;
-
 import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.views.SessionViews;
+import io.lakeport.session.frame.ResultSender;
 import java.util.List;
 import java.util.function.Function;
 
@@ -26,8 +25,7 @@ final class ActivityProcedures {
                                 || (wanted.equalsIgnoreCase("active")
                                         && info.running().isPresent()))
                         .toList());
-                return new ResultSender(frame)
-                        .send(view.columns(execution.catalog()), view.rows(execution.catalog()));
+                return new ResultSender(frame).send(view.columns(execution.catalog()), view.rows(execution.catalog()));
             });
         });
     }

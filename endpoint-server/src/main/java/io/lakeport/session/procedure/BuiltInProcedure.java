@@ -1,9 +1,8 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-
-import io.lakeport.tsql.error.BatchError;
 import io.lakeport.session.api.Argument;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Parameter;
 import java.util.List;

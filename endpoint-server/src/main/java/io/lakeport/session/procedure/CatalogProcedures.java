@@ -1,10 +1,6 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.ResultSender;
-
 import io.lakeport.bind.scope.Relation;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.listings.CatalogRequest;
@@ -14,6 +10,9 @@ import io.lakeport.catalog.system.listings.KeyListings;
 import io.lakeport.catalog.system.listings.ObjectListings;
 import io.lakeport.catalog.system.listings.PrivilegeListings;
 import io.lakeport.catalog.system.listings.TypeListing;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.tsql.result.Column;
 import java.util.List;
 import java.util.function.Function;
 

@@ -1,20 +1,19 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ResultSender;
-import io.lakeport.session.frame.SessionEditor;
-
 import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
-import io.lakeport.session.admin.Edit;
 import io.lakeport.catalog.checks.CheckDefinition;
 import io.lakeport.catalog.checks.VisibleChecks;
-import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.catalog.security.Access;
-import io.lakeport.session.state.SessionState;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.CheckViews;
+import io.lakeport.session.admin.Edit;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.SessionEditor;
+import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.server.CheckError;
 import java.util.List;
 
 /** The system procedures on checks. Their text parameters are unbounded, so that nothing is cut to fit. */

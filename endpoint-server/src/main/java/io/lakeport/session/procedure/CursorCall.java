@@ -1,14 +1,6 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ResultSender;
-
 import io.lakeport.bind.scope.Relation;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.CursorError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.session.procedure.Procedure.Outcome;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.cursor.Block;
@@ -16,7 +8,14 @@ import io.lakeport.session.cursor.CursorKind;
 import io.lakeport.session.cursor.Fetch;
 import io.lakeport.session.cursor.ServerCursor;
 import io.lakeport.session.cursor.ServerCursors;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.procedure.Procedure.Outcome;
 import io.lakeport.session.state.PreparedStatements.Prepared;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.CursorError;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;

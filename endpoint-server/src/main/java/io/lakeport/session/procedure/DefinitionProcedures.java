@@ -1,21 +1,20 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ResultSender;
-import io.lakeport.session.frame.SessionEditor;
-
 import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
-import io.lakeport.session.admin.AuthorStatements;
-import io.lakeport.session.admin.ModuleStatements;
-import io.lakeport.session.admin.SecurityStatements;
 import io.lakeport.bind.scope.Relation;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.script.DatabaseScript;
 import io.lakeport.catalog.script.LiftedProtections;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.session.admin.AuthorStatements;
+import io.lakeport.session.admin.ModuleStatements;
+import io.lakeport.session.admin.SecurityStatements;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.SessionEditor;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Membership;
@@ -47,8 +46,8 @@ final class DefinitionProcedures {
             "sp_script",
             "",
             frame -> new ResultSender(frame)
-                    .send(frame.evaluate(execution -> CatalogProcedures.relation(
-                            DatabaseScript.of(execution.catalog()), execution.catalog()))));
+                    .send(frame.evaluate(execution ->
+                            CatalogProcedures.relation(DatabaseScript.of(execution.catalog()), execution.catalog()))));
     /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
     static final BuiltInProcedure KEEP_PROTECTIONS = new BuiltInProcedure(
             "sp_keep_protections",

@@ -1,17 +1,17 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ResultSender;
-import io.lakeport.session.frame.ScratchTables;
-
 import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
 import io.lakeport.bind.scope.ScratchTable;
-import io.lakeport.tsql.result.Column;
+import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.session.describe.ParameterDescription;
 import io.lakeport.session.describe.ParameterTypes;
 import io.lakeport.session.describe.ResultDescription;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.ScratchTables;
 import io.lakeport.session.state.PreparedStatements.Prepared;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
@@ -24,7 +24,6 @@ import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableSource;
-import io.lakeport.catalog.system.CatalogView;
 import java.util.List;
 
 /** The system procedures that describe a batch or a table to a driver. A batch is bound, and so needs its own rights. */
@@ -100,13 +99,12 @@ final class DescribeProcedures {
     /** Shows {@code types} what the statement's parameters meet. */
     private static void bind(Frame frame, Statement statement, ParameterTypes types) {
         if (statement instanceof Statement.Select select && FirstResult.returnsRows(select)) {
-            frame.evaluate(
-                    execution -> execution.binder().telling(types::note).bind(select.query()));
+            frame.evaluate(execution -> execution.binder().telling(types::note).bind(select.query()));
         } else if (statement instanceof ControlFlow.If || statement instanceof ControlFlow.While) {
             for (Node child : statement.children()) {
                 if (child instanceof Condition condition) {
-                    frame.evaluate(execution ->
-                            execution.binder().telling(types::note).bind(condition));
+                    frame.evaluate(
+                            execution -> execution.binder().telling(types::note).bind(condition));
                 }
             }
         } else if (statement instanceof Statement.Execute call) {

@@ -1,15 +1,14 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-
 import io.lakeport.bind.scope.Relation;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.session.describe.ResultDescription;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.session.describe.ResultDescription;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.Map;

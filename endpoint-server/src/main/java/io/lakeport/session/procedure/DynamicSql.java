@@ -1,14 +1,13 @@
 package io.lakeport.session.procedure;
 
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.api.Response;
 import io.lakeport.session.frame.Frame;
-
+import io.lakeport.session.procedure.Procedure.Outcome;
+import io.lakeport.session.state.PreparedStatements.Prepared;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.session.procedure.Procedure.Outcome;
-import io.lakeport.session.api.Argument;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.state.PreparedStatements.Prepared;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;

@@ -1,17 +1,16 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
+import io.lakeport.session.describe.Placeholders;
+import io.lakeport.session.describe.ResultDescription;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.state.PreparedStatements.Prepared;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DescribeError;
 import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.session.describe.Placeholders;
-import io.lakeport.session.describe.ResultDescription;
-import io.lakeport.session.state.PreparedStatements.Prepared;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.CursorStatement;
 import io.lakeport.tsql.syntax.tree.Definition;
@@ -132,8 +131,8 @@ final class FirstResult {
         if (statement instanceof Statement.Select select) {
             return select(frame, select);
         } else if (statement instanceof Statement.Describe describe) {
-            candidates.add(frame.evaluate(execution ->
-                    execution.binder().history().describe(describe).columns()));
+            candidates.add(frame.evaluate(
+                    execution -> execution.binder().history().describe(describe).columns()));
             return Path.ANSWERS;
         } else if (statement instanceof ControlFlow flow) {
             return branches(frame, flow);

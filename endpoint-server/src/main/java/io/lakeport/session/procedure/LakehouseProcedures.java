@@ -1,22 +1,21 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.ResultSender;
-
 import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.QueryError;
 import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.catalog.system.views.LakehouseViews;
+import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.state.PointInTime;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableStatus;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Name;
-import io.lakeport.catalog.system.VisibleCatalog;
-import io.lakeport.catalog.system.views.LakehouseViews;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +27,8 @@ final class LakehouseProcedures {
             new BuiltInProcedure("sp_refresh_metadata", "@table_name nvarchar(776) = NULL", frame -> {
                 String name = text(frame, "@table_name");
                 new ResultSender(frame)
-                        .send(frame.evaluate(execution -> name.isEmpty()
-                                ? refreshAll(execution.catalog())
-                                : refresh(execution.catalog(), name)));
+                        .send(frame.evaluate(execution ->
+                                name.isEmpty() ? refreshAll(execution.catalog()) : refresh(execution.catalog(), name)));
             });
 
     static final BuiltInProcedure REFRESH_AS_IN_FABRIC = new BuiltInProcedure(

@@ -1,13 +1,12 @@
 package io.lakeport.session.procedure;
 
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.api.Response;
 import io.lakeport.session.frame.Frame;
-
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.session.api.Argument;
-import io.lakeport.session.api.Response;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Parameter;
 import io.lakeport.tsql.types.TsqlType;

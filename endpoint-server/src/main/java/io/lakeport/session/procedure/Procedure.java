@@ -1,9 +1,8 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Response;
+import io.lakeport.session.frame.Frame;
 import java.util.List;
 import java.util.OptionalInt;
 

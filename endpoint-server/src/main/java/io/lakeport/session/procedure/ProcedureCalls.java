@@ -1,22 +1,21 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.Impersonations;
-import io.lakeport.session.frame.StatementExecution;
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.catalog.Database;
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.api.Response;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.Impersonations;
+import io.lakeport.session.frame.StatementExecution;
+import io.lakeport.session.procedure.Procedure.Outcome;
+import io.lakeport.session.state.Failures;
+import io.lakeport.session.state.SessionState;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.session.procedure.Procedure.Outcome;
-import io.lakeport.session.api.Argument;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.state.Failures;
-import io.lakeport.session.state.SessionState;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -147,8 +146,7 @@ public record ProcedureCalls(Frame frame) {
 
     private Argument argument(Statement.Argument written) {
         boolean isDefault = written.value() instanceof Expression.Default;
-        Value value =
-                isDefault ? new Value(TsqlType.NULL, null) : kept(execution -> execution.value(written.value()));
+        Value value = isDefault ? new Value(TsqlType.NULL, null) : kept(execution -> execution.value(written.value()));
         return new Argument(Objects.toString(written.name(), ""), value, written.output(), isDefault);
     }
 }

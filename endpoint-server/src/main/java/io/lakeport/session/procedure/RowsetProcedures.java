@@ -1,6 +1,5 @@
 package io.lakeport.session.procedure;
 
-
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.listings.CatalogRequest;
 import io.lakeport.catalog.system.listings.Rowsets;

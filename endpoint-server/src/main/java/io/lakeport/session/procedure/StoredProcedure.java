@@ -1,7 +1,5 @@
 package io.lakeport.session.procedure;
 
-import io.lakeport.session.frame.Frame;
-
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Guard;
 import io.lakeport.bind.scope.Stars;
@@ -10,13 +8,14 @@ import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.Synonyms;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.server.LinkError;
-import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
-import io.lakeport.session.api.Argument;
 import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.session.api.Argument;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;

@@ -1,8 +1,7 @@
 package io.lakeport.session.procedure;
 
-
-import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.plan.functions.BuiltIns;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.HashMap;
 import java.util.List;

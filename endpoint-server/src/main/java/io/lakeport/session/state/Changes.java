@@ -1,12 +1,11 @@
 package io.lakeport.session.state;
 
-
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.SqlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,13 +1,12 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.bind.scope.Environment;
+import io.lakeport.session.api.Response;
+import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.tsql.syntax.tree.CursorStatement.Direction;
 import io.lakeport.tsql.types.Value;
 import java.util.List;

@@ -1,11 +1,10 @@
 package io.lakeport.session.state;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.execution.duckdb.scan.LakehouseErrors;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import java.util.Arrays;
 import java.util.UUID;
 import org.slf4j.Logger;

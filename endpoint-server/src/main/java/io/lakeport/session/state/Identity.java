@@ -1,11 +1,10 @@
 package io.lakeport.session.state;
 
-
-import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.catalog.security.Caller;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.catalog.security.Caller;
 import io.lakeport.tsql.types.Value;
 import java.time.Instant;
 import java.util.ArrayList;

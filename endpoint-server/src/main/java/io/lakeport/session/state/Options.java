@@ -1,6 +1,5 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.tsql.convert.DateOrder;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ServerError;

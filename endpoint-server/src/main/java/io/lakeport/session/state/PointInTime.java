@@ -1,6 +1,5 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.tsql.error.HistoryError;
 import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;

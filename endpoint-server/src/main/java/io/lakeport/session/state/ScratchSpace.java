@@ -1,6 +1,5 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.tsql.error.DefinitionError;

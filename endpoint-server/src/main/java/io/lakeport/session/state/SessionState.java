@@ -1,16 +1,15 @@
 package io.lakeport.session.state;
 
-
+import io.lakeport.catalog.Database;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
-import io.lakeport.catalog.Database;
-import io.lakeport.session.checks.CheckRunCollector;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.catalog.security.Access;
-import io.lakeport.session.cursor.ServerCursors;
 import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.session.checks.CheckRunCollector;
+import io.lakeport.session.cursor.ServerCursors;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.memory.MemoryContext;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;

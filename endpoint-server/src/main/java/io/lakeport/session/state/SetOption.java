@@ -1,6 +1,5 @@
 package io.lakeport.session.state;
 
-
 /** The {@code SET} options that are switched on or off, and that Lakeport follows. */
 public enum SetOption {
     FMTONLY,

@@ -1,6 +1,5 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.tsql.syntax.tree.Modification;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,12 @@
 package io.lakeport.session.state;
 
-
 import io.lakeport.delta.Snapshot;
+import io.lakeport.session.api.Response;
+import io.lakeport.session.api.Response.TransactionEvent;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.api.Response.TransactionEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

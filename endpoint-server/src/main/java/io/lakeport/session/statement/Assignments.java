@@ -1,14 +1,14 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.frame.StatementExecution;
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ResultSender;
-
 import io.lakeport.bind.Binder;
 import io.lakeport.bind.scope.Relation;
+import io.lakeport.catalog.system.functions.SystemFunctions;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ResultSender;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Node;
@@ -17,7 +17,6 @@ import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.SelectItem.Assignment;
 import io.lakeport.tsql.syntax.tree.SortKey;
-import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

@@ -1,20 +1,19 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.procedure.DescribingFunction;
-import io.lakeport.session.frame.Frame;
+import io.lakeport.bind.scope.Environment;
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.plan.RowFunction;
 import io.lakeport.session.frame.Flow;
+import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Interpreter;
 import io.lakeport.session.frame.ScratchTables;
 import io.lakeport.session.frame.StatementExecution;
-
-import io.lakeport.bind.scope.Environment;
-import io.lakeport.bind.scope.Relation;
+import io.lakeport.session.procedure.DescribingFunction;
+import io.lakeport.session.state.Cursor;
+import io.lakeport.session.state.Failures;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.plan.RowFunction;
-import io.lakeport.session.state.Cursor;
-import io.lakeport.session.state.Failures;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Statement;

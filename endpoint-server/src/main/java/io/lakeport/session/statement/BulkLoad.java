@@ -1,15 +1,14 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ScratchTables;
-
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.execution.duckdb.ScratchStore.Write;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.session.api.BulkRows;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ScratchTables;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.session.api.BulkRows;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.Name;

@@ -2,11 +2,10 @@ package io.lakeport.session.statement;
 
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
-
+import io.lakeport.session.state.SessionState;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.session.state.SessionState;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -1,22 +1,21 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.bind.scope.Guard;
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.catalog.security.Access;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.session.cursor.CursorRows;
+import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
-
-import io.lakeport.bind.scope.Guard;
-import io.lakeport.bind.scope.Relation;
-import io.lakeport.tsql.error.ProgramError;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.security.Access;
-import io.lakeport.session.cursor.CursorRows;
-import io.lakeport.session.cursor.ReadAhead;
 import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.Services;
 import io.lakeport.session.state.Status;
+import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.CursorStatement;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;

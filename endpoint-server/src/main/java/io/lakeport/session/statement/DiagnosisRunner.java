@@ -1,19 +1,18 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.catalog.activity.SessionInfo;
+import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.StatementExecution;
-
-import io.lakeport.catalog.activity.SessionInfo;
-import io.lakeport.tsql.error.server.ActivityError;
-import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.catalog.security.Permission;
 import io.lakeport.session.state.Options;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.SetOption;
-import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.server.ActivityError;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Diagnosis;
@@ -141,8 +140,7 @@ record DiagnosisRunner(Frame frame) {
 
     private void requireTable(Name table) {
         if (!table.isScratch()
-                && frame.evaluate(
-                                execution -> execution.catalog().of(table).flatMap(catalog -> catalog.object(table)))
+                && frame.evaluate(execution -> execution.catalog().of(table).flatMap(catalog -> catalog.object(table)))
                         .isEmpty()) {
             throw QueryError.UNKNOWN_OBJECT.with(table, "");
         }

@@ -1,24 +1,23 @@
 package io.lakeport.session.statement;
 
-import io.lakeport.session.frame.StatementExecution;
-import io.lakeport.session.frame.Frame;
-import io.lakeport.session.frame.ScratchTables;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.catalog.Modules;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
-import io.lakeport.tsql.result.HeldRows;
+import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.ScratchTables;
+import io.lakeport.session.frame.StatementExecution;
 import io.lakeport.session.state.Failures;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.result.HeldRows;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Parameter;

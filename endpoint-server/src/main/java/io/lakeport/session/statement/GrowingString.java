@@ -1,10 +1,9 @@
 package io.lakeport.session.statement;
 
-
+import io.lakeport.session.state.Variables;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.session.state.Variables;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Condition.Comparator;
 import io.lakeport.tsql.syntax.tree.Expression;

@@ -1,19 +1,18 @@
 package io.lakeport.session.statement;
 
-
 import io.lakeport.bind.scope.Relation;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.operators.CommonType;
+import io.lakeport.session.api.Response;
+import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.ConversionRules;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.operators.CommonType;
-import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.HeldRows;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

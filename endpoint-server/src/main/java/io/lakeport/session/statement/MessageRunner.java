@@ -2,7 +2,6 @@ package io.lakeport.session.statement;
 
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
-
 import io.lakeport.tsql.convert.MessageFormat;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.ProgramError;

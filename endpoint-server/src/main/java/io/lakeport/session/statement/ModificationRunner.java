@@ -1,21 +1,20 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.bind.Binder;
+import io.lakeport.bind.scope.Relation;
+import io.lakeport.bind.scope.ScratchTable;
+import io.lakeport.bind.scratch.ChangeTarget;
+import io.lakeport.execution.duckdb.ScratchStore.Write;
+import io.lakeport.session.api.Response.Command;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.ScratchTables;
-
-import io.lakeport.bind.Binder;
-import io.lakeport.bind.scratch.ChangeTarget;
-import io.lakeport.bind.scope.Relation;
-import io.lakeport.bind.scope.ScratchTable;
-import io.lakeport.execution.duckdb.ScratchStore.Write;
-import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.session.api.Response.Command;
 import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
@@ -158,11 +157,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
                     .services()
                     .pipeline()
                     .run(
-                            execution
-                                    .binder()
-                                    .scratchRows()
-                                    .uniqueness(indexed)
-                                    .orElseThrow(),
+                            execution.binder().scratchRows().uniqueness(indexed).orElseThrow(),
                             frame.cancellation(),
                             rows -> {}));
             tables.replace(indexed);
@@ -194,10 +189,7 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
             throw ScratchError.NESTED_INSERT_EXEC.with();
         }
         List<Column> columns =
-                frame
-                        .evaluate(execution ->
-                                execution.binder().changesTo(table).positions(listed))
-                        .stream()
+                frame.evaluate(execution -> execution.binder().changesTo(table).positions(listed)).stream()
                         .map(table.columns()::get)
                         .toList();
         InsertedRows rows = new InsertedRows(frame.response(), columns);

@@ -1,10 +1,9 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.StatementExecution;
-
-import io.lakeport.bind.scope.Relation;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;

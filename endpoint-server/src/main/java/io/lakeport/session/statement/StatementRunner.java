@@ -1,19 +1,18 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.catalog.Database;
+import io.lakeport.session.admin.DefinitionStatements;
+import io.lakeport.session.admin.SecurityStatements;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Impersonations;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.SessionEditor;
 import io.lakeport.session.procedure.ProcedureCalls;
-
-import io.lakeport.session.admin.DefinitionStatements;
-import io.lakeport.session.admin.SecurityStatements;
-import io.lakeport.catalog.Database;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.Transaction;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.CursorStatement;
 import io.lakeport.tsql.syntax.tree.Definition;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** What steers a conversion besides its types: the style of {@code CONVERT}, and the session's {@code DATEFORMAT}. */

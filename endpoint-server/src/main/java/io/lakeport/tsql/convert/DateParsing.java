@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import io.lakeport.tsql.convert.DateScanner.Field;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.Ticks;

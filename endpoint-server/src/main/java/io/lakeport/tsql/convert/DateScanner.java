@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import io.lakeport.tsql.error.DataError;
 import java.util.ArrayList;
 import java.util.List;

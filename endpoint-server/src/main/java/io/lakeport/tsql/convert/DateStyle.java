@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import io.lakeport.tsql.error.ServerError;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import io.lakeport.tsql.types.TsqlType;
 
 /** Makes strings fit their types. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.convert;
 
-
 import static java.util.Map.entry;
 
 import io.lakeport.tsql.error.DataError;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 /** Faults in the arguments of a catalog procedure. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 
 /** Faults in asking for a comparison. SQL Server has none, so they share the number of a bad argument. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;

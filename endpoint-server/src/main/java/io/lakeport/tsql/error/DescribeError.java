@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 /** Why a batch's first result cannot be known without running it. */

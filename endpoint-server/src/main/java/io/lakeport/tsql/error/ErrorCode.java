@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

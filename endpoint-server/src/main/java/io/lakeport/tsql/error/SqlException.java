@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import io.lakeport.tsql.error.ErrorCode.Reach;
 
 /** A failure that a client sees, with SQL Server's number for it. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.error;
 
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 
 /** Faults that show in a batch's text alone, before any name is looked up. */

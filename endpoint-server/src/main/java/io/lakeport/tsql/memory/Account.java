@@ -1,6 +1,5 @@
 package io.lakeport.tsql.memory;
 
-
 /** Where the bytes of a {@link MemoryContext} are counted. */
 interface Account {
     /** @throws io.lakeport.tsql.error.SqlException if it would grow past its budget; nothing is counted then */

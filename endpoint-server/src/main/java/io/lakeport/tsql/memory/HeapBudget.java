@@ -1,6 +1,5 @@
 package io.lakeport.tsql.memory;
 
-
 import io.lakeport.tsql.error.server.LimitError;
 import java.util.HashMap;
 import java.util.Map;

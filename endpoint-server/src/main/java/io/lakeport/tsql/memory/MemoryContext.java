@@ -1,6 +1,5 @@
 package io.lakeport.tsql.memory;
 
-
 import org.jspecify.annotations.Nullable;
 
 /**

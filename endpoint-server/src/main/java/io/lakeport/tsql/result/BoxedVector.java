@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.types.Ticks;

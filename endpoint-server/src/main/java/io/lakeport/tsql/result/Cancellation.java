@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.IntSummaryStatistics;

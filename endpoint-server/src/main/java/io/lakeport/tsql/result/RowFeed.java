@@ -1,6 +1,5 @@
 package io.lakeport.tsql.result;
 
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,8 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.BatchScope;
-
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;

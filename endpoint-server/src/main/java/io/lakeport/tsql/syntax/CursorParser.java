@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax;
 
-
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.CursorStatement;
 import io.lakeport.tsql.syntax.tree.CursorStatement.Direction;

@@ -1,10 +1,9 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.BatchScope;
-
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Definition.Mode;

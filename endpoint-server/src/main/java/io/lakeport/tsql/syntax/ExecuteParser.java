@@ -1,9 +1,8 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.LiteralParser;
-
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;

@@ -1,9 +1,8 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.NameParser;
-
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.NameParser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Expression.BinaryOperator;

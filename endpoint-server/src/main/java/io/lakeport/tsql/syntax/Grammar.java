@@ -1,10 +1,9 @@
 package io.lakeport.tsql.syntax;
 
+import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.primary.NameParser;
-
-import io.lakeport.tsql.syntax.lexer.Tokens;
 
 /** The parsers of one batch, one for each subject. They call each other through this object. */
 final class Grammar {

@@ -1,10 +1,9 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.LiteralParser;
-
 import static java.util.Map.entry;
 
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TypeName;

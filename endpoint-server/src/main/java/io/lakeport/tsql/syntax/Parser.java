@@ -1,8 +1,7 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.NameText;
-
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.NameText;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Parameter;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.syntax.lexer.Token;

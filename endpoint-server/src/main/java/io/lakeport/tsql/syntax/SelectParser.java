@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax;
 
-
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;

@@ -1,11 +1,10 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.BatchScope;
-import io.lakeport.tsql.syntax.primary.LiteralParser;
-
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.BatchScope;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.Statement;

@@ -1,12 +1,11 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.primary.LiteralParser;
-
-import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.error.SyntaxError;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 /**
  * How strings compare. Trailing spaces never count.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;

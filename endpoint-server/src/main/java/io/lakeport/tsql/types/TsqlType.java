@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TypeKind.Family;
 

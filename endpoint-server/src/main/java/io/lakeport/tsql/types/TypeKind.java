@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 import java.util.Locale;
 
 /**

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.types;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** A value with its type. {@link TypeKind.Family} names the content's Java class. */

@@ -1,6 +1,5 @@
 package io.lakeport.wire.console;
 
-
 import io.lakeport.wire.http.HttpReply;
 import io.lakeport.wire.http.Routes;
 import java.io.ByteArrayInputStream;

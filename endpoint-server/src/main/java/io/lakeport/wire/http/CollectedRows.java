@@ -1,12 +1,11 @@
 package io.lakeport.wire.http;
 
-
+import io.lakeport.session.api.Response;
+import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.api.SilentResponse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

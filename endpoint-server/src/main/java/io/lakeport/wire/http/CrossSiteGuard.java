@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

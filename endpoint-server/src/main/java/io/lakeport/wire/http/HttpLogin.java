@@ -1,12 +1,11 @@
 package io.lakeport.wire.http;
 
-
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.BatchError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.Optional;

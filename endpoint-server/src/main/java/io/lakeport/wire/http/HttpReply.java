@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,7 @@
 package io.lakeport.wire.http;
 
-
-import io.lakeport.wire.network.Listener;
 import io.lakeport.execution.threads.WorkerThreads;
+import io.lakeport.wire.network.Listener;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpObjectAggregator;

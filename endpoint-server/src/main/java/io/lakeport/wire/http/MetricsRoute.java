@@ -1,9 +1,8 @@
 package io.lakeport.wire.http;
 
-
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.SqlException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
 

@@ -1,12 +1,11 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.SqlException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

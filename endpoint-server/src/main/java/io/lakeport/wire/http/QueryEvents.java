@@ -1,20 +1,19 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakeport.catalog.script.ScriptBatches;
+import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.RowChunk;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.wire.output.Cell;
 import io.lakeport.wire.output.Format;
 import io.lakeport.wire.output.RowPrinter;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.catalog.script.ScriptBatches;
-import io.lakeport.session.api.SilentResponse;
-import io.lakeport.tsql.types.Collation;
-import io.lakeport.tsql.types.TsqlType;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;

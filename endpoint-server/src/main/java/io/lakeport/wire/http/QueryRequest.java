@@ -1,10 +1,9 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.lakeport.config.StartException;
 import io.lakeport.catalog.script.ScriptBatches;
+import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.util.List;
 

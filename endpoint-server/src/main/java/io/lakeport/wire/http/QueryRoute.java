@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Session;

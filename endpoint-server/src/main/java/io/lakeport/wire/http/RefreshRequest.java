@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakeport.sync.TableName;

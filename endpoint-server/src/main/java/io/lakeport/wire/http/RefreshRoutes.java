@@ -1,20 +1,19 @@
 package io.lakeport.wire.http;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.lakeport.tsql.error.server.AccessError;
-import io.lakeport.tsql.error.server.LimitError;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.server.StateError;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
 import io.lakeport.sync.TableName;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.error.server.LimitError;
+import io.lakeport.tsql.error.server.StateError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.lakeport.tsql.result.Cancellation;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

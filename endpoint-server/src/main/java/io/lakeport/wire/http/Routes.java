@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URLDecoder;
@@ -46,7 +45,8 @@ public final class Routes {
     }
 
     HttpReply answer(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {
-        return CrossSiteGuard.refusal(method, headers, client).orElseGet(() -> route(method, uri, headers, body, client));
+        return CrossSiteGuard.refusal(method, headers, client)
+                .orElseGet(() -> route(method, uri, headers, body, client));
     }
 
     private HttpReply route(String method, String uri, HttpHeaders headers, byte[] body, HttpRequest.Client client) {

@@ -1,6 +1,5 @@
 package io.lakeport.wire.network;
 
-
 import io.lakeport.config.StartException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;

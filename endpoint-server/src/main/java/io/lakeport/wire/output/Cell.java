@@ -1,6 +1,5 @@
 package io.lakeport.wire.output;
 
-
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.types.TsqlType;

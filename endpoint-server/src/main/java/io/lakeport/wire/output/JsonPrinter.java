@@ -1,6 +1,5 @@
 package io.lakeport.wire.output;
 
-
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.output;
 
-
 import java.util.List;
 
 /** Prints one result. */

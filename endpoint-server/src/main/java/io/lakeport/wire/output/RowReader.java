@@ -1,6 +1,5 @@
 package io.lakeport.wire.output;
 
-
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

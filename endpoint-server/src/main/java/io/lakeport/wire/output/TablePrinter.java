@@ -1,6 +1,5 @@
 package io.lakeport.wire.output;
 
-
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,8 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageWriter;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.channel.Channel;
 import java.time.Duration;
 

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import org.slf4j.Logger;

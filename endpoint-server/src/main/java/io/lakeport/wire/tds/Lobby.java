@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.execution.threads.WorkerThreads;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;

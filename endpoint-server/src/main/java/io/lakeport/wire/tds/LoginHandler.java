@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.config.Configuration;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
 import io.lakeport.wire.tds.login.Prelogin.Encryption;

@@ -1,16 +1,16 @@
 package io.lakeport.wire.tds;
 
-
 import static java.util.Objects.requireNonNull;
 
+import io.lakeport.session.api.Response;
+import io.lakeport.session.api.Response.TransactionEvent;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.session.api.Response;
-import io.lakeport.session.api.Response.TransactionEvent;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.wire.tds.packet.MessageWriter;
 import io.lakeport.wire.tds.token.ColumnMetadata;
 import io.lakeport.wire.tds.token.CursorColumns;
@@ -23,7 +23,6 @@ import io.lakeport.wire.tds.token.ReturnValue;
 import io.lakeport.wire.tds.token.TdsToken;
 import io.lakeport.wire.tds.type.RowEncoder;
 import io.lakeport.wire.tds.type.WireCollation;
-import io.lakeport.tsql.types.Collation;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;

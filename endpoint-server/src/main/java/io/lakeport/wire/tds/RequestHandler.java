@@ -1,9 +1,8 @@
 package io.lakeport.wire.tds;
 
-
+import io.lakeport.session.api.Session;
 import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.session.api.Session;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.config.Limits;
 import io.lakeport.session.api.Endpoint;
 import java.util.concurrent.Executor;

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Limits;
-import io.lakeport.wire.network.Listener;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.session.api.Endpoint;
+import io.lakeport.wire.network.Listener;
 import io.lakeport.wire.tds.login.TlsStart;
 import io.lakeport.wire.tds.packet.MessageDecoder;
 import io.netty.channel.Channel;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tls;
 
-
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
 import java.io.ByteArrayInputStream;

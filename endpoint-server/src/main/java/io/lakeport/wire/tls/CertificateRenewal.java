@@ -1,6 +1,5 @@
 package io.lakeport.wire.tls;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.config.Configuration;

@@ -1,10 +1,9 @@
 package io.lakeport.wire.tls;
 
-
+import io.lakeport.catalog.state.store.SharedCertificate;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.config.TextFile;
-import io.lakeport.catalog.state.store.SharedCertificate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

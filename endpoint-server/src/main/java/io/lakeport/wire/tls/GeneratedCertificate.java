@@ -1,6 +1,5 @@
 package io.lakeport.wire.tls;
 
-
 import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.math.BigInteger;

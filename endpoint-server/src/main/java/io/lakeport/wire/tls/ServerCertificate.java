@@ -1,6 +1,5 @@
 package io.lakeport.wire.tls;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import java.nio.charset.StandardCharsets;

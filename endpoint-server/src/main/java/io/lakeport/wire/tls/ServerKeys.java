@@ -1,6 +1,5 @@
 package io.lakeport.wire.tls;
 
-
 import io.lakeport.config.StartException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;

@@ -1,6 +1,5 @@
 package io.lakeport.app.cli;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.config.Configuration.Oidc;

@@ -1,6 +1,5 @@
 package io.lakeport.app.logging;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;

@@ -1,11 +1,10 @@
 package io.lakeport.catalog.activity;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lakeport.catalog.security.Caller;
 import io.lakeport.config.Retention;
 import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.catalog.security.Caller;
 import org.junit.jupiter.api.Test;
 
 class ActivityTest {
@@ -14,7 +13,8 @@ class ActivityTest {
         Activity activity = new Activity(Retention.DEFAULT.queries());
         String text = "x".repeat(8000);
         for (int id = 1; id <= 1010; id++) {
-            SessionInfo info = new SessionInfo(id, new Caller.Login(1), "ann", new SessionInfo.Client("", "", "", true), "lh_raw");
+            SessionInfo info =
+                    new SessionInfo(id, new Caller.Login(1), "ann", new SessionInfo.Client("", "", "", true), "lh_raw");
             activity.opened(info);
             info.begin(text, new Cancellation()).finish();
             activity.closed(info);

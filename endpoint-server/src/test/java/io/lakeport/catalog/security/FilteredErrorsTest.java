@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.config.Configuration;

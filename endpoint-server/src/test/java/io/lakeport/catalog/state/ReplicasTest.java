@@ -1,16 +1,15 @@
 package io.lakeport.catalog.state;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.net.httpserver.HttpServer;
-import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Retention;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Retention;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Postgres;
 import io.lakeport.testing.SharedState;

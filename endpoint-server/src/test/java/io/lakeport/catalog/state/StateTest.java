@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.cache;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;

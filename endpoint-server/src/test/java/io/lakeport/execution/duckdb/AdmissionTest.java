@@ -1,13 +1,12 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.Job;
-import io.lakeport.plan.job.QueryStats;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.testing.Patience;
+import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,14 @@
 package io.lakeport.execution.duckdb;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeport.execution.cache.Cache;
 import io.lakeport.config.Limits;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.execution.cache.Cache;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.TsqlType;
 import java.io.IOException;

@@ -1,13 +1,12 @@
 package io.lakeport.execution.duckdb;
 
-import io.lakeport.plan.job.Job;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeport.execution.cache.Cache;
 import io.lakeport.config.Limits;
+import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.duckdb.ScratchStore.Write;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.job.Job;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.result.Cancellation;

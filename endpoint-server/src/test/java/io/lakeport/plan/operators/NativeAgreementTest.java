@@ -1,18 +1,17 @@
 package io.lakeport.plan.operators;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.execution.cache.Cache;
 import io.lakeport.config.Limits;
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.duckdb.Engine;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

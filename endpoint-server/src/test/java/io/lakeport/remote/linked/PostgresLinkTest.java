@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import static io.lakeport.remote.spark.SparkSamples.LOCALLY;
 import static io.lakeport.remote.spark.SparkSamples.ON_SPARK;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
 import io.lakeport.testing.ResultText;

@@ -1,6 +1,5 @@
 package io.lakeport.remote.spark;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 

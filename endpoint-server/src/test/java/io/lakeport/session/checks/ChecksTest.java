@@ -1,20 +1,19 @@
 package io.lakeport.session.checks;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
-import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Configuration.Oidc;
-import io.lakeport.config.Retention;
-import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Configuration.Oidc;
+import io.lakeport.config.Retention;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
+import io.lakeport.tsql.error.server.CheckError;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

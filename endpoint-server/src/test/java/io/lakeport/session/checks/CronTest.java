@@ -1,10 +1,9 @@
 package io.lakeport.session.checks;
 
-import io.lakeport.catalog.checks.Cron;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeport.catalog.checks.Cron;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.memory;
 
-
 import io.lakeport.testing.Sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

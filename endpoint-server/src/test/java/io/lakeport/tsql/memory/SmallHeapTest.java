@@ -1,12 +1,11 @@
 package io.lakeport.tsql.memory;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.lakeport.config.Configuration;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.config.Configuration;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.ServerProcess;
 import io.lakeport.testing.Sql;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.console;
 
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeport.testing.Patience;

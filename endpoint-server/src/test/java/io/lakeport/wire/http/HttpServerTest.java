@@ -1,10 +1,9 @@
 package io.lakeport.wire.http;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lakeport.wire.network.Listener;
 import io.lakeport.testing.Patience;
+import io.lakeport.wire.network.Listener;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.http;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;

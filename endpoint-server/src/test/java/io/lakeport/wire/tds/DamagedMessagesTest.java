@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
@@ -10,12 +9,12 @@ import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import com.sun.management.UnixOperatingSystemMXBean;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.wire.tds.login.Login7;
-import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.wire.tds.login.Login7;
+import io.lakeport.wire.tds.packet.MessageReader;
 import io.netty.handler.codec.DecoderException;
 import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;

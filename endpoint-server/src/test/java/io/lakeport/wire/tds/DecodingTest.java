@@ -1,25 +1,24 @@
 package io.lakeport.wire.tds;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lakeport.config.Limits;
+import io.lakeport.session.api.Login;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.HeapBudget;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.session.api.Login;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageDecoder;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.request.TdsRequest;
 import io.lakeport.wire.tds.type.ParameterDecoder;
-import io.lakeport.tsql.types.TsqlType;
-import io.lakeport.tsql.types.Value;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.Arrays;

@@ -1,25 +1,24 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.Limits;
-import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.wire.network.Listener;
-import io.lakeport.tsql.result.BoxedVector;
-import io.lakeport.tsql.result.Cancellation;
-import io.lakeport.tsql.result.Column;
-import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.api.Session;
-import io.lakeport.wire.tls.ServerCertificate;
+import io.lakeport.tsql.error.server.WireError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.BoxedVector;
+import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.ColumnVector;
+import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Value;
+import io.lakeport.wire.network.Listener;
+import io.lakeport.wire.tls.ServerCertificate;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.channel.embedded.EmbeddedChannel;

@@ -1,13 +1,12 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.Packet;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.request.TdsRequest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,7 +38,8 @@ public final class MessageFuzzer {
         }
         Message message = new Message(
                 input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
-        TdsDialect dialect = new TdsDialect((input[1] & 1) == 0 ? TdsDialect.TDS_7_4 : TdsDialect.TDS_7_1, (input[1] & 2) == 0);
+        TdsDialect dialect =
+                new TdsDialect((input[1] & 1) == 0 ? TdsDialect.TDS_7_4 : TdsDialect.TDS_7_1, (input[1] & 2) == 0);
         try {
             switch (message.type()) {
                 case Packet.PRELOGIN -> Prelogin.decode(message.reader());

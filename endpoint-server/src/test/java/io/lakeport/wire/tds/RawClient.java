@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds;
 
-
 import io.lakeport.wire.tds.packet.Packet;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;

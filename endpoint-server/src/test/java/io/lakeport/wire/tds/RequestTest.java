@@ -1,17 +1,16 @@
 package io.lakeport.wire.tds;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.microsoft.sqlserver.jdbc.SQLServerConnectionPoolDataSource;
 import com.microsoft.sqlserver.jdbc.SQLServerException;
+import io.lakeport.session.api.Response;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
-import io.lakeport.session.api.Response;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

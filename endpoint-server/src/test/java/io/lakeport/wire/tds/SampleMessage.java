@@ -1,8 +1,7 @@
 package io.lakeport.wire.tds;
 
-
-import io.lakeport.wire.tds.packet.Packet;
 import io.lakeport.testing.TestServer;
+import io.lakeport.wire.tds.packet.Packet;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;

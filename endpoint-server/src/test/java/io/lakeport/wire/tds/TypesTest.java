@@ -1,16 +1,15 @@
 package io.lakeport.wire.tds;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.sqlserver.jdbc.SQLServerPreparedStatement;
-import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.session.api.Argument;
-import io.lakeport.wire.tds.packet.TdsDialect;
-import io.lakeport.wire.tds.type.WireType;
+import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
+import io.lakeport.wire.tds.packet.TdsDialect;
+import io.lakeport.wire.tds.type.WireType;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;

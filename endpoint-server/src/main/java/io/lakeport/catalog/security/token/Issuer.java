@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security.token;
 
-
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSelector;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.security.token;
 
-
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -15,10 +14,10 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.BadJWTException;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
-import io.lakeport.config.Configuration;
-import io.lakeport.tsql.error.server.SignInError;
 import io.lakeport.catalog.security.Bearer;
 import io.lakeport.catalog.security.Caller;
+import io.lakeport.config.Configuration;
+import io.lakeport.tsql.error.server.SignInError;
 import java.text.ParseException;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import java.time.Instant;
 
 /**

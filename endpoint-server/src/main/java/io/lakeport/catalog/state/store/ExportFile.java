@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import io.lakeport.config.Configuration;
 import io.lakeport.config.StartException;
 import io.lakeport.config.StateLogin;

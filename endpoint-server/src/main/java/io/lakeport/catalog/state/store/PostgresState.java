@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import io.lakeport.config.Configuration;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

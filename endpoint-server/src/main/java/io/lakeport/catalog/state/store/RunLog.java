@@ -1,9 +1,8 @@
 package io.lakeport.catalog.state.store;
 
-
+import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.config.Retention;
 import io.lakeport.tsql.error.server.StateError;
-import io.lakeport.catalog.state.CheckRun;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import io.lakeport.config.Configuration;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

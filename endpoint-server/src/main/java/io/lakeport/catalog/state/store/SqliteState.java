@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import com.zaxxer.hikari.HikariDataSource;
 import io.lakeport.config.StartException;
 import java.io.IOException;

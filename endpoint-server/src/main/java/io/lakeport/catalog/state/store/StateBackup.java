@@ -1,11 +1,10 @@
 package io.lakeport.catalog.state.store;
 
-
 import com.zaxxer.hikari.HikariDataSource;
-import io.lakeport.config.Configuration;
-import io.lakeport.config.StartException;
 import io.lakeport.catalog.state.Counter;
 import io.lakeport.catalog.state.Entity;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.StartException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

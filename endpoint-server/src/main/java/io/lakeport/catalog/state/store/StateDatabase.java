@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import io.lakeport.config.Configuration;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import java.sql.SQLException;
 import java.util.List;
 

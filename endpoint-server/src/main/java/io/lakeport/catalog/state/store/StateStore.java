@@ -1,12 +1,11 @@
 package io.lakeport.catalog.state.store;
 
-
-import io.lakeport.config.StartException;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.server.StateError;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.State;
+import io.lakeport.config.StartException;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.StateError;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.tsql.error.SqlException;

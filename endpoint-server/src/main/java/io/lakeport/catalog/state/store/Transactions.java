@@ -1,6 +1,5 @@
 package io.lakeport.catalog.state.store;
 
-
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,10 +1,9 @@
 package io.lakeport.catalog.system.functions;
 
-
-import io.lakeport.plan.functions.TableFunction;
+import io.lakeport.catalog.system.views.SessionViews;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
-import io.lakeport.catalog.system.views.SessionViews;
+import io.lakeport.plan.functions.TableFunction;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.facts;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
@@ -8,14 +7,14 @@ import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Expr;
 import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.SecurityViews;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.DATETIME;
@@ -8,11 +7,11 @@ import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.Expr;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleKey;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Optional;

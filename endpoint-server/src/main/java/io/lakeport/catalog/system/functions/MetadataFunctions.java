@@ -1,22 +1,21 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Arguments;
-import io.lakeport.plan.Expr;
-import io.lakeport.tsql.syntax.Parser;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.SystemViews;
+import io.lakeport.plan.Arguments;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.syntax.Parser;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Names;
 import java.util.List;
 import java.util.Map;

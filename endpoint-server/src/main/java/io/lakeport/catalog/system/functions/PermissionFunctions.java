@@ -1,23 +1,22 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Expr;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Securable;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,14 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.facts;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.Expr;
 import io.lakeport.catalog.system.Progress;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.tsql.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.List;

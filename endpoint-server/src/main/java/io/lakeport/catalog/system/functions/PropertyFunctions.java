@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
@@ -13,9 +12,6 @@ import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.Arguments;
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SchemaObject;
@@ -27,6 +23,9 @@ import io.lakeport.catalog.system.VisibleKey;
 import io.lakeport.catalog.system.views.LakehouseViews;
 import io.lakeport.catalog.system.views.ObjectViews;
 import io.lakeport.catalog.system.views.SystemViews;
+import io.lakeport.plan.Arguments;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

@@ -1,14 +1,13 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.catalog;
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

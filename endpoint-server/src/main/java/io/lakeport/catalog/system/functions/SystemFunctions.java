@@ -1,13 +1,12 @@
 package io.lakeport.catalog.system.functions;
 
-
+import io.lakeport.catalog.system.SystemFacts;
+import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.functions.BuiltIns;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.Library;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.RowFunction;
-import io.lakeport.catalog.system.SystemFacts;
-import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.stream.IntStream;

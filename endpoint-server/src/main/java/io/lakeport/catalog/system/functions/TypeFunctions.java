@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.functions;
 
-
 import static io.lakeport.catalog.system.functions.SystemFunctions.lookUp;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
@@ -8,12 +7,12 @@ import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
-import io.lakeport.tsql.convert.Collations;
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.catalog.system.CollationFacts;
 import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;

@@ -1,11 +1,10 @@
 package io.lakeport.catalog.system.listings;
 
-
-import io.lakeport.tsql.error.CatalogError;
-import io.lakeport.plan.operators.Like;
 import io.lakeport.catalog.system.Lookup;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.operators.Like;
+import io.lakeport.tsql.error.CatalogError;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Comparator;

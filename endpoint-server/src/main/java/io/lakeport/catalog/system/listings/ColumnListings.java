@@ -1,17 +1,16 @@
 package io.lakeport.catalog.system.listings;
 
-
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 import static io.lakeport.tsql.types.TsqlType.varchar;
 
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.RoutineParameter;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.listings;
 
-
 import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.nvarchar;

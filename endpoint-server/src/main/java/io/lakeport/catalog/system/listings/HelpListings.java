@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.listings;
 
-
 import static io.lakeport.tsql.types.TsqlType.DATETIME;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
@@ -9,10 +8,6 @@ import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.nvarchar;
 import static io.lakeport.tsql.types.TsqlType.varchar;
 
-import io.lakeport.tsql.error.CatalogError;
-import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.syntax.Parser;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.RoutineParameter;
 import io.lakeport.catalog.system.SchemaObject;
@@ -25,6 +20,10 @@ import io.lakeport.catalog.system.views.LakehouseViews;
 import io.lakeport.catalog.system.views.PrivilegeViews;
 import io.lakeport.catalog.system.views.SystemViews;
 import io.lakeport.catalog.system.views.TableViews;
+import io.lakeport.tsql.error.CatalogError;
+import io.lakeport.tsql.error.DefinitionError;
+import io.lakeport.tsql.syntax.Parser;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;

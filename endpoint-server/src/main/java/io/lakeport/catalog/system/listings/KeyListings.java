@@ -1,11 +1,9 @@
 package io.lakeport.catalog.system.listings;
 
-
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
-import io.lakeport.tsql.error.CatalogError;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
@@ -14,6 +12,7 @@ import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.catalog.system.VisibleKey;
 import io.lakeport.catalog.system.VisibleKey.Part;
 import io.lakeport.catalog.system.views.LakehouseViews;
+import io.lakeport.tsql.error.CatalogError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.listings;
 
-
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.nvarchar;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.listings;
 
-
 import io.lakeport.catalog.system.SystemTypes;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

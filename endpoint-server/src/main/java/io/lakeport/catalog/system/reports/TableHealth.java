@@ -1,12 +1,11 @@
 package io.lakeport.catalog.system.reports;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 
+import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.OptionalLong;

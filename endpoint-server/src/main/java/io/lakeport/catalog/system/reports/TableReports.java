@@ -1,17 +1,16 @@
 package io.lakeport.catalog.system.reports;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.BIT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.CommitInfo;
 import io.lakeport.delta.type.Field;
 import io.lakeport.sync.LakehouseTable;
-import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.tsql.types.TsqlType;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -1,8 +1,7 @@
 package io.lakeport.catalog.system.views;
 
-
-import io.lakeport.plan.functions.BuiltIns;
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.plan.functions.BuiltIns;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

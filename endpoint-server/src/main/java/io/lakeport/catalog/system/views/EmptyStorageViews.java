@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import io.lakeport.catalog.system.CatalogView;
 
 /** The views on the files, partitions, special indexes, statistics and external data that Lakeport lacks. Tools join to them, so they have columns, and no rows. */

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import io.lakeport.catalog.system.CatalogView;
 
 /** The views on the objects, types, keys for encryption and settings that Lakeport lacks. Tools join to them, so they have columns, and no rows. */

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;

@@ -1,22 +1,21 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
 import io.lakeport.catalog.CatalogObject;
-import io.lakeport.delta.Snapshot;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.ShortcutRights;
 import io.lakeport.catalog.state.Securable;
-import io.lakeport.storage.LakehouseException;
-import io.lakeport.sync.Lakehouse;
-import io.lakeport.sync.LakehouseTable;
-import io.lakeport.sync.TableStatus;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.reports.TableReports;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.storage.LakehouseException;
+import io.lakeport.sync.Lakehouse;
+import io.lakeport.sync.LakehouseTable;
+import io.lakeport.sync.TableStatus;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Optional;

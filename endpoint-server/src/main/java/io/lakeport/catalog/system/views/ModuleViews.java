@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
@@ -8,15 +7,15 @@ import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
 import io.lakeport.catalog.Modules;
-import io.lakeport.plan.functions.library.Library;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Principal;
-import io.lakeport.tsql.syntax.tree.Definition;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.functions.library.Library;
+import io.lakeport.tsql.syntax.tree.Definition;
+import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

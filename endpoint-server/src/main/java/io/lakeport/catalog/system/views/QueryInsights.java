@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SMALLINT;
@@ -9,9 +8,9 @@ import static io.lakeport.tsql.types.TsqlType.varchar;
 
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
-import io.lakeport.plan.job.QueryStats;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.job.QueryStats;
 import io.lakeport.tsql.types.TsqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -87,10 +86,7 @@ final class QueryInsights {
                     request -> request.outcome().name().charAt(0)
                             + request.outcome().name().substring(1).toLowerCase(Locale.ROOT))
             .column("session_id", SMALLINT, request -> request.info().id())
-            .column(
-                    "connection_id",
-                    UNIQUEIDENTIFIER,
-                    request -> request.info().connection())
+            .column("connection_id", UNIQUEIDENTIFIER, request -> request.info().connection())
             .column(
                     "program_name",
                     varchar(128),
@@ -160,13 +156,9 @@ final class QueryInsights {
             .nullableColumn(
                     "last_request_end_time",
                     MOMENT,
-                    info ->
-                            info.latest().map(request -> moment(request.end())).orElse(null))
+                    info -> info.latest().map(request -> moment(request.end())).orElse(null))
             .fixedColumns("is_user_process bit = 1")
-            .column(
-                    "prev_error",
-                    INT,
-                    info -> info.latest().map(Request::error).orElse(0))
+            .column("prev_error", INT, info -> info.latest().map(Request::error).orElse(0))
             .fixedColumns("group_id int = 2")
             .computedColumn(
                     "database_id",
@@ -245,10 +237,13 @@ final class QueryInsights {
     /** As in Fabric: 2 for a result that was used, and 1 for one that was stored. */
     private static int cacheHit(Request request) {
         Set<QueryStats.Saving> savings = request.stats().savings();
-        return savings.contains(QueryStats.Saving.RESULT) ? 2 : savings.contains(QueryStats.Saving.RESULT_STORED) ? 1 : 0;
+        return savings.contains(QueryStats.Saving.RESULT)
+                ? 2
+                : savings.contains(QueryStats.Saving.RESULT_STORED) ? 1 : 0;
     }
 
-    private static Optional<Long> total(VisibleCatalog catalog, Request request, ToLongFunction<QueryStats.Scan> measure) {
+    private static Optional<Long> total(
+            VisibleCatalog catalog, Request request, ToLongFunction<QueryStats.Scan> measure) {
         return !showsCounts(catalog, request)
                 ? Optional.empty()
                 : Optional.of(

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.BIT;
 import static io.lakeport.tsql.types.TsqlType.DATETIME;
@@ -11,8 +10,8 @@ import static io.lakeport.tsql.types.TsqlType.UNIQUEIDENTIFIER;
 import static io.lakeport.tsql.types.TsqlType.nvarchar;
 
 import io.lakeport.catalog.activity.Request;
-import io.lakeport.catalog.activity.VisibleActivity;
 import io.lakeport.catalog.activity.SessionInfo;
+import io.lakeport.catalog.activity.VisibleActivity;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.types.TsqlType;
@@ -43,8 +42,7 @@ public final class SessionViews {
             .column("session_id", SMALLINT, SessionInfo::id)
             .column("login_time", DATETIME, info -> moment(info.start()))
             .nullableColumn("host_name", SYSNAME, info -> name(info.client().host()))
-            .nullableColumn(
-                    "program_name", SYSNAME, info -> name(info.client().program()))
+            .nullableColumn("program_name", SYSNAME, info -> name(info.client().program()))
             .fixedColumns("host_process_id int NULL, client_version int NULL, client_interface_name nvarchar(32) NULL")
             .column("security_id", TsqlType.varbinary(85), info -> new byte[0])
             .column("login_name", SYSNAME, info -> name(info.login()))
@@ -67,10 +65,7 @@ public final class SessionViews {
                     "row_count",
                     BIGINT,
                     info -> info.latest().map(Request::rows).orElse(0L))
-            .column(
-                    "prev_error",
-                    INT,
-                    info -> info.latest().map(Request::error).orElse(0))
+            .column("prev_error", INT, info -> info.latest().map(Request::error).orElse(0))
             .column("original_security_id", TsqlType.varbinary(85), info -> new byte[0])
             .column("original_login_name", SYSNAME, info -> name(info.login()))
             .fixedColumns(
@@ -97,9 +92,7 @@ public final class SessionViews {
             .computedColumn("database_id", SMALLINT, (catalog, request) -> databaseId(catalog, request.database()))
             .fixedColumns("user_id int")
             .nullableColumn(
-                    "connection_id",
-                    UNIQUEIDENTIFIER,
-                    request -> request.info().connection())
+                    "connection_id", UNIQUEIDENTIFIER, request -> request.info().connection())
             .fixedColumns("blocking_session_id smallint NULL = 0")
             .nullableColumn("wait_type", nvarchar(60), request -> request.isQueued() ? "RESOURCE_SEMAPHORE" : null)
             .column("wait_time", INT, request -> request.isQueued() ? millis(request.elapsed()) : 0)

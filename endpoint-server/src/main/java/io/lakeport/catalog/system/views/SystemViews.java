@@ -1,16 +1,15 @@
 package io.lakeport.catalog.system.views;
 
-
-import io.lakeport.tsql.result.Column;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.Securable;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.StableIds;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package io.lakeport.catalog.system.views;
 
-
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
@@ -9,11 +8,11 @@ import static io.lakeport.tsql.types.TsqlType.nvarchar;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.lakeport.delta.Snapshot;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.tsql.types.Value;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

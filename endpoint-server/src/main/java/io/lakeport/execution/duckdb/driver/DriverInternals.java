@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.driver;
 
-
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,14 +1,13 @@
 package io.lakeport.execution.duckdb.scan;
 
 import io.lakeport.catalog.DeltaColumns;
-
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.ChangeFeed.Change;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.SqlException;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

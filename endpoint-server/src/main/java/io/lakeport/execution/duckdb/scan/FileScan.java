@@ -1,7 +1,6 @@
 package io.lakeport.execution.duckdb.scan;
 
 import io.lakeport.catalog.DeltaColumns;
-
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.DeletionVector;
@@ -9,10 +8,10 @@ import io.lakeport.delta.parquet.FileLayout;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
-import io.lakeport.tsql.error.server.LakehouseError;
 import io.lakeport.execution.duckdb.scan.ScanFile.Rows;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Storage.LocalFiles;
+import io.lakeport.tsql.error.server.LakehouseError;
 import io.lakeport.tsql.types.TsqlType;
 import java.nio.file.Path;
 import java.util.ArrayList;

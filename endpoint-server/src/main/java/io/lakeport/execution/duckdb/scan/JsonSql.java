@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import static io.lakeport.execution.duckdb.scan.SqlText.literal;
 import static io.lakeport.execution.duckdb.scan.SqlText.member;
 

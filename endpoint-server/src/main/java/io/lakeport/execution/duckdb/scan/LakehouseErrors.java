@@ -1,10 +1,9 @@
 package io.lakeport.execution.duckdb.scan;
 
-
-import io.lakeport.tsql.error.server.LakehouseError;
+import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.storage.LakehouseException;
+import io.lakeport.tsql.error.server.LakehouseError;
 
 /** Gives the failures of metadata-sync their SQL error numbers. */
 public final class LakehouseErrors {

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import io.lakeport.delta.type.Field;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import io.lakeport.storage.Demand;
 
 /** What a scan needs from the statement that it is part of. */

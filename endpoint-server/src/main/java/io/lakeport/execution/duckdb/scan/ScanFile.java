@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.DeletionVector;
 import io.lakeport.delta.type.Field;

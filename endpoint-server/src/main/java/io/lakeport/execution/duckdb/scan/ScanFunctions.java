@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import static org.duckdb.DuckDBColumnType.BIGINT;
 import static org.duckdb.DuckDBColumnType.BOOLEAN;
 import static org.duckdb.DuckDBColumnType.DOUBLE;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import io.lakeport.delta.parquet.VariantJson;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Decimal;

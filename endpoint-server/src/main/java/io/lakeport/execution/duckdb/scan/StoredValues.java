@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import io.lakeport.delta.parquet.FileLayout;
 import io.lakeport.delta.parquet.JulianCalendar;
 import io.lakeport.delta.parquet.StoredType;

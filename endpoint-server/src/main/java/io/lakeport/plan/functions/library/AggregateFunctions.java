@@ -1,18 +1,17 @@
 package io.lakeport.plan.functions.library;
 
-
 import static io.lakeport.plan.functions.BuiltIn.Kind.AGGREGATE;
 
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.operators.DecimalArithmetic;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.operators.DecimalArithmetic;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;

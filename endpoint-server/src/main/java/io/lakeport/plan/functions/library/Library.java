@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library;
 
-
 import io.lakeport.plan.functions.BuiltIns;
 import io.lakeport.plan.functions.library.binary.ByteFunctions;
 import io.lakeport.plan.functions.library.binary.ChecksumFunctions;

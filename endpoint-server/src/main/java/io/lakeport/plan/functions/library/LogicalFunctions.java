@@ -1,16 +1,15 @@
 package io.lakeport.plan.functions.library;
 
-
-import io.lakeport.tsql.error.TypeError;
+import io.lakeport.plan.Comparator;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.Comparisons;
 import io.lakeport.plan.operators.Keys;
-import io.lakeport.plan.Comparator;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Logic;
-import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;

@@ -1,14 +1,13 @@
 package io.lakeport.plan.functions.library;
 
-
+import io.lakeport.plan.AggregateKind;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.AggregateKind;
-import io.lakeport.plan.Expr;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

@@ -1,10 +1,9 @@
 package io.lakeport.plan.functions.library;
 
-
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.SessionFacts;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

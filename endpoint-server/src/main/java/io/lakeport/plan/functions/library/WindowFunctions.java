@@ -1,16 +1,15 @@
 package io.lakeport.plan.functions.library;
 
-
 import static io.lakeport.plan.functions.BuiltIn.Kind.FRAMED;
 import static io.lakeport.plan.functions.BuiltIn.Kind.RANKING;
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.FLOAT;
 
-import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 
 /** Ranking and analytic functions. */

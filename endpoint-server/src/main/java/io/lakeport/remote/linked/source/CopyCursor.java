@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.types.TsqlType;

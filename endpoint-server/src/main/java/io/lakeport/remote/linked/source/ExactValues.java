@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.SqlException;

@@ -1,10 +1,9 @@
 package io.lakeport.remote.linked.source;
 
-
 import io.lakeport.config.Link;
-import io.lakeport.tsql.convert.Collations;
 import io.lakeport.remote.Term;
 import io.lakeport.sync.TableName;
+import io.lakeport.tsql.convert.Collations;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

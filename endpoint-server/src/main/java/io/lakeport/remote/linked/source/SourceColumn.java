@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import io.lakeport.remote.Term;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Collation;

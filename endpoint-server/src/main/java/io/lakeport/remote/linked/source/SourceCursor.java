@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,7 @@
 package io.lakeport.remote.linked.source;
 
-
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.remote.Term;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import java.sql.Connection;
 import java.sql.SQLException;

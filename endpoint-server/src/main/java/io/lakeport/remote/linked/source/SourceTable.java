@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import io.lakeport.tsql.result.Column;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package io.lakeport.remote.linked.source;
 
-
 import io.lakeport.config.Link;
 import io.lakeport.sync.TableName;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,10 +1,10 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {

@@ -1,8 +1,8 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** What goes wrong when one session acts on another. */
 public enum ActivityError implements ErrorCode {

@@ -1,8 +1,8 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** What goes wrong with checks. The numbers are those of SQL Server Agent's jobs, where it has a like case. */
 public enum CheckError implements ErrorCode {

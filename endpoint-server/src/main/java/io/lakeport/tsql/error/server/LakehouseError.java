@@ -1,9 +1,9 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** A table that cannot be read. The numbers are Fabric's where it has one; the text names table, file and cause. */
 public enum LakehouseError implements ErrorCode {

@@ -1,10 +1,9 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 
+import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.error.SqlException;
 import java.time.Duration;
 import java.util.Locale;
 

@@ -1,10 +1,9 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 
 /** Linked databases, Spark and synonyms. No text here quotes a source's own message, which may hold data or a login. */

@@ -1,8 +1,8 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** Why an access token does not sign its bearer in. No message holds any part of the token. */
 public enum SignInError implements ErrorCode {

@@ -1,9 +1,8 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 
+import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 
 /** The database that holds definitions, rights and history has failed. */

@@ -1,8 +1,8 @@
 package io.lakeport.tsql.error.server;
 
-import io.lakeport.tsql.error.ErrorCode;
-
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
+
+import io.lakeport.tsql.error.ErrorCode;
 
 /** What can be wrong with a client's messages, or cannot be put into the server's. */
 public enum WireError implements ErrorCode {

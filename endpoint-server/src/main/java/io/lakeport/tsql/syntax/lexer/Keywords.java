@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 import java.util.Set;
 
 /** The words that T-SQL reserves. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 /** Writes text so that the lexer reads the same text back. */
 public final class Literals {
     private Literals() {}

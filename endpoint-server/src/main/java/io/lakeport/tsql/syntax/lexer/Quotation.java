@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 import java.util.regex.Pattern;
 
 /** Decides what an error message may quote from a batch, since messages reach logs and a batch may hold a password. */

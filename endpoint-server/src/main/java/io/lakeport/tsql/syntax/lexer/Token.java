@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 /**
  * A word, constant or symbol.
  *

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.lexer;
 
-
 import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.primary;
 
-
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TypeName;

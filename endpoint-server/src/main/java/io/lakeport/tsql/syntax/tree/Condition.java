@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import java.util.List;
 
 /** What people run when a query is slow. */

@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import java.util.List;
 
 /** An entry of {@code GROUP BY}. {@code a, b WITH ROLLUP} is {@code ROLLUP (a, b)}. */

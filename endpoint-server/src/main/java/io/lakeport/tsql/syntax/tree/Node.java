@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;

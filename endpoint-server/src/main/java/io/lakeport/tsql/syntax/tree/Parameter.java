@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** A parameter of a routine or of {@code sp_executesql}; the name includes its {@code @}. */

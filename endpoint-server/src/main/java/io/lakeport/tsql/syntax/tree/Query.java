@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

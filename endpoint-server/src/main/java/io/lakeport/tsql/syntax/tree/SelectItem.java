@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import org.jspecify.annotations.Nullable;
 
 /** An entry of a select list. */

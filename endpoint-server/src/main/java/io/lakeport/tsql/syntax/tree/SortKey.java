@@ -1,4 +1,3 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 public record SortKey(Expression expression, boolean descending) implements Node {}

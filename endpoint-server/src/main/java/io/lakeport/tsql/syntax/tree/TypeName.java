@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax.tree;
 
-
 import io.lakeport.tsql.convert.TypeNames;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.login;
 
-
 import io.lakeport.wire.tds.packet.Packet;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

@@ -1,9 +1,8 @@
 package io.lakeport.wire.tds.login;
 
-
 import io.lakeport.session.api.Login;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.token.FeatureAck;
 import java.util.HashMap;
 import java.util.Map;

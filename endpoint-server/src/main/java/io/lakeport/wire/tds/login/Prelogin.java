@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.login;
 
-
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.token.LoginAck;
 import io.netty.buffer.ByteBuf;

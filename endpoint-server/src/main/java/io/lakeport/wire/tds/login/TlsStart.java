@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.login;
 
-
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;

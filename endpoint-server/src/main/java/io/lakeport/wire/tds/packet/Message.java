@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.packet;
 
-
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package io.lakeport.wire.tds.packet;
 
-
 import io.lakeport.config.Limits;
-import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;

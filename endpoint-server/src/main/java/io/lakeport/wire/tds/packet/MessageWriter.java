@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.packet;
 
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

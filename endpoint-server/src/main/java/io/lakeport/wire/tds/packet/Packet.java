@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.packet;
 
-
 import io.netty.buffer.ByteBuf;
 
 /** The layout of a packet's header (MS-TDS 2.2.3.1). */

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.packet;
 
-
 /**
  * What one client understands.
  *

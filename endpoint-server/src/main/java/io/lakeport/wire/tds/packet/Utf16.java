@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.packet;
 
-
 import io.netty.buffer.ByteBuf;
 
 /** Writes text in the forms of MS-TDS 2.2.5.2.2. */

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.request;
 
-
 import io.lakeport.session.api.BulkRows;
-import io.lakeport.wire.tds.packet.TdsDialect;
-import io.lakeport.wire.tds.packet.MessageReader;
-import io.lakeport.wire.tds.type.ParameterDecoder;
 import io.lakeport.tsql.types.Value;
+import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.TdsDialect;
+import io.lakeport.wire.tds.type.ParameterDecoder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

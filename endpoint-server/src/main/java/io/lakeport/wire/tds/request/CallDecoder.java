@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.request;
 
-
+import io.lakeport.session.api.Argument;
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.session.api.Argument;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.request.TdsRequest.Call;
 import io.lakeport.wire.tds.type.ParameterDecoder;
 import java.util.ArrayList;

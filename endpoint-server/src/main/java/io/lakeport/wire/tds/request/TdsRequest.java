@@ -1,12 +1,11 @@
 package io.lakeport.wire.tds.request;
 
-
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.BulkRows;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.Packet;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import java.util.List;
 
 /** What a signed-in client asks for. */

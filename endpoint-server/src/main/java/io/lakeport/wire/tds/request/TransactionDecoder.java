@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.request;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.wire.tds.packet.MessageReader;
 import java.util.List;

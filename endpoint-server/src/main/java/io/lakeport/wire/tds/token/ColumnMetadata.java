@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.token;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.wire.tds.packet.TdsDialect;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.token;
 
-
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.token;
 
-
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.netty.buffer.ByteBuf;

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.token;
 
-
 import io.lakeport.tsql.result.BoxedVector;
+import io.lakeport.tsql.types.Value;
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.packet.Utf16;
 import io.lakeport.wire.tds.type.WireType;
-import io.lakeport.tsql.types.Value;
 import io.netty.buffer.ByteBuf;
 import java.util.Collections;
 

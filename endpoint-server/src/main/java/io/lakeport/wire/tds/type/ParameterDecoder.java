@@ -1,15 +1,14 @@
 package io.lakeport.wire.tds.type;
 
-
 import static io.lakeport.wire.tds.packet.MessageReader.malformed;
 
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.wire.tds.packet.TdsDialect;
-import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
+import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;

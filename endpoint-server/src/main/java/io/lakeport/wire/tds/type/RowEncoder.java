@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.type;
 
-
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.result.RowChunk;
 import io.netty.buffer.ByteBuf;

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.type;
 
-
 import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.wire.tds.packet.MessageReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.type;
 
-
 /** The type numbers of MS-TDS 2.2.5.4. Those that end in N are followed by a length and can be null. */
 final class TypeCode {
     static final int NULL = 0x1F;

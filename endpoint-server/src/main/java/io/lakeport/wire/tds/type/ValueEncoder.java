@@ -1,12 +1,11 @@
 package io.lakeport.wire.tds.type;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.wire.tds.packet.Utf16;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.wire.tds.packet.Utf16;
 import io.netty.buffer.ByteBuf;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,15 +1,14 @@
 package io.lakeport.wire.tds.type;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.type;
 
-
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.WireError;
-import io.lakeport.wire.tds.packet.TdsDialect;
-import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.wire.tds.packet.MessageReader;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,11 +1,10 @@
 package io.lakeport.wire.tds.type;
 
-
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.result.ColumnVector;
-import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.lakeport.wire.tds.type;
 
-
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;

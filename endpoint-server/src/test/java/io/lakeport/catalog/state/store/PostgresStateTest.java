@@ -1,17 +1,16 @@
 package io.lakeport.catalog.state.store;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.lakeport.config.Configuration;
-import io.lakeport.config.StartException;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.Counter;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Principal;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.StartException;
 import io.lakeport.testing.Postgres;
 import io.lakeport.testing.SharedState;
 import io.lakeport.testing.TcpProxy;

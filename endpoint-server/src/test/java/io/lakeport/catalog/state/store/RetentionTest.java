@@ -1,13 +1,12 @@
 package io.lakeport.catalog.state.store;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.background.Supervisor;
-import io.lakeport.config.Configuration;
-import io.lakeport.config.Retention;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.Draft;
+import io.lakeport.config.Configuration;
+import io.lakeport.config.Retention;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Postgres;
 import java.nio.file.Path;

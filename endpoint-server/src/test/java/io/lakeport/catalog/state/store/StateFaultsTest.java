@@ -1,19 +1,18 @@
 package io.lakeport.catalog.state.store;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.lakeport.background.Supervisor;
-import io.lakeport.config.Retention;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.Counter;
 import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.Principal;
+import io.lakeport.config.Retention;
 import io.lakeport.testing.CapturedLog;
 import io.lakeport.testing.Patience;
+import io.lakeport.tsql.error.SqlException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;

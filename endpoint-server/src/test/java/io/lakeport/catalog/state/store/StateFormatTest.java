@@ -1,14 +1,13 @@
 package io.lakeport.catalog.state.store;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lakeport.config.Configuration;
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Counter;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Principal;
+import io.lakeport.config.Configuration;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;

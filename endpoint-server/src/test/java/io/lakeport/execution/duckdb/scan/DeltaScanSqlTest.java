@@ -1,12 +1,11 @@
 package io.lakeport.execution.duckdb.scan;
 
-import io.lakeport.catalog.DeltaColumns;
-
 import static io.lakeport.execution.duckdb.scan.ScannedTable.field;
 import static io.lakeport.execution.duckdb.scan.ScannedTable.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lakeport.catalog.DeltaColumns;
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.tsql.error.SqlException;

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.Demand;

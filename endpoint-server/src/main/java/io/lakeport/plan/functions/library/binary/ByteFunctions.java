@@ -1,17 +1,16 @@
 package io.lakeport.plan.functions.library.binary;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.io.ByteArrayInputStream;

@@ -1,12 +1,11 @@
 package io.lakeport.plan.functions.library.binary;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.binary;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static java.util.Objects.requireNonNull;
 

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.culture;
 
-
 import io.lakeport.tsql.convert.DateOrder;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.ServerError;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.culture;
 
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;

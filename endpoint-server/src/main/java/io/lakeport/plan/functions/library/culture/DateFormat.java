@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.culture;
 
-
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;

@@ -1,12 +1,11 @@
 package io.lakeport.plan.functions.library.culture;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
-import io.lakeport.tsql.convert.Moment;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;

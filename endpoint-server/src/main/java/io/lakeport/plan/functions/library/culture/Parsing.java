@@ -1,13 +1,12 @@
 package io.lakeport.plan.functions.library.culture;
 
-
+import io.lakeport.plan.Expr;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
-import io.lakeport.plan.Expr;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.culture;
 
-
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

@@ -1,17 +1,16 @@
 package io.lakeport.plan.functions.library.date;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
 
-import io.lakeport.tsql.convert.Moment;
-import io.lakeport.tsql.error.DataError;
-import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
+import io.lakeport.tsql.convert.Moment;
+import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

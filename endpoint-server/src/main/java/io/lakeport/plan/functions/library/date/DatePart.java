@@ -1,8 +1,7 @@
 package io.lakeport.plan.functions.library.date;
 
-
-import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.plan.functions.Call;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

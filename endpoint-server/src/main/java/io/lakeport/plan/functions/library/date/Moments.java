@@ -1,12 +1,11 @@
 package io.lakeport.plan.functions.library.date;
 
-
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Carrier;
-import io.lakeport.plan.Expr;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.time.LocalDate;

@@ -1,12 +1,11 @@
 package io.lakeport.plan.functions.library.json;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.library.markup.Markup;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.json;
 
-
 import io.lakeport.tsql.error.FunctionError;
 import java.util.List;
 import java.util.Optional;

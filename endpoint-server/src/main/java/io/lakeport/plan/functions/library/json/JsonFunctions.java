@@ -1,15 +1,14 @@
 package io.lakeport.plan.functions.library.json;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;

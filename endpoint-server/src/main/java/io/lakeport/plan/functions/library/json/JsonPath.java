@@ -1,11 +1,10 @@
 package io.lakeport.plan.functions.library.json;
 
-
+import io.lakeport.plan.Expr;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.plan.Expr;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;

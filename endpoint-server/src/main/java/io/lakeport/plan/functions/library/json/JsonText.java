@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.json;
 
-
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.memory.MemoryContext;
 import java.util.ArrayList;

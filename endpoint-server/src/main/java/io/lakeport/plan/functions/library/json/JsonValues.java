@@ -1,10 +1,9 @@
 package io.lakeport.plan.functions.library.json;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;

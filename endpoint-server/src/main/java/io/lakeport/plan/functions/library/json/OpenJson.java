@@ -1,13 +1,12 @@
 package io.lakeport.plan.functions.library.json;
 
-
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.functions.library.markup.Markup;
-import io.lakeport.plan.operators.Casts;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.functions.library.markup.Markup;
+import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;

@@ -1,10 +1,9 @@
 package io.lakeport.plan.functions.library.markup;
 
-
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HexFormat;

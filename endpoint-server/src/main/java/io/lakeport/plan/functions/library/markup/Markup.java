@@ -1,16 +1,15 @@
 package io.lakeport.plan.functions.library.markup;
 
-
 import static java.util.Objects.requireNonNull;
 
-import io.lakeport.tsql.convert.ConversionOptions;
-import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.Template;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;

@@ -1,14 +1,13 @@
 package io.lakeport.plan.functions.library.math;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
-import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.plan.Arguments;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Arguments;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigInteger;

@@ -1,13 +1,12 @@
 package io.lakeport.plan.functions.library.math;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
 
-import io.lakeport.tsql.error.DataError;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;

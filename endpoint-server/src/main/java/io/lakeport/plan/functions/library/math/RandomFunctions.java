@@ -1,11 +1,10 @@
 package io.lakeport.plan.functions.library.math;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
-import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.tsql.types.TsqlType;
 import java.security.SecureRandom;
 import java.util.List;

@@ -1,18 +1,17 @@
 package io.lakeport.plan.functions.library.math;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
 
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.Operation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

@@ -1,11 +1,10 @@
 package io.lakeport.plan.functions.library.math;
 
-
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.operators.CommonType;
-import io.lakeport.plan.Expr;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

@@ -1,10 +1,9 @@
 package io.lakeport.plan.functions.library.operand;
 
-
-import io.lakeport.tsql.convert.ConversionRules;
-import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.tsql.convert.ConversionRules;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;

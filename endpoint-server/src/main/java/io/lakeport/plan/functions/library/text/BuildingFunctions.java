@@ -1,21 +1,20 @@
 package io.lakeport.plan.functions.library.text;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
 
-import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.Call;
-import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.nio.charset.StandardCharsets;

@@ -1,9 +1,8 @@
 package io.lakeport.plan.functions.library.text;
 
-
-import io.lakeport.plan.operators.CommonType;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.operators.CommonType;
 import io.lakeport.tsql.types.Collation;
 import java.text.Normalizer;
 import java.util.List;

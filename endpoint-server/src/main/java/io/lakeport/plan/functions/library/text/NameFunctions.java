@@ -1,6 +1,5 @@
 package io.lakeport.plan.functions.library.text;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
 import io.lakeport.plan.functions.BuiltIn;

@@ -1,16 +1,15 @@
 package io.lakeport.plan.functions.library.text;
 
-
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.convert.MessageFormat;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;

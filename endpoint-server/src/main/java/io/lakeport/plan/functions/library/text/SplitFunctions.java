@@ -1,12 +1,11 @@
 package io.lakeport.plan.functions.library.text;
 
-
-import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.TableFunction;
 import io.lakeport.plan.functions.library.operand.Operands;
-import io.lakeport.plan.Expr;
-import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
