@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
@@ -60,7 +61,7 @@ public final class OutsideFiles {
         Map<Location, Location> realFolders = new HashMap<>();
         for (DataFile file : files) {
             Location real = real(file, realFolders);
-            if (!real.isWithin(table.root()) && !real.equals(lastSeen.put(file, real))) {
+            if (!real.isWithin(table.root()) && !real.equals(Objects.requireNonNullElse(lastSeen.put(file, real), table.location(file)))) {
                 bySnapshot.clear();
                 throw LakehouseException.Kind.UNAVAILABLE.because(
                         "a data file has been replaced by a link. Run the statement again");
