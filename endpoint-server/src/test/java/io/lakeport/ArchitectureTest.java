@@ -26,8 +26,8 @@ class ArchitectureTest {
 
     /** From the bottom up. The first five are the module metadata-sync. */
     private static final List<String> LAYERS = List.of(
-            "background",
             "storage",
+            "background",
             "delta",
             "sync",
             "schema",

@@ -157,7 +157,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         try {
             return destination.fill(SharedAggregates.apply(plan, reuse));
         } catch (SqlException e) {
-            if (!Batches.areNeededAfter(e) || !reuse.isRepeatable()) {
+            if (!Batches.areNeededAfter(e) || !reuse.isRepeatable() || destination.hasRows()) {
                 throw e;
             }
         }

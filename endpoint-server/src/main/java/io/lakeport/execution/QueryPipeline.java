@@ -48,7 +48,11 @@ public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
         return run(plan, Reuse.NOTHING, Job.of(cancellation), sink);
     }
 
-    /** Changes a scratch table by a plan's rows, and returns their number. */
+    /**
+     * Changes a scratch table by a plan's rows, and returns their number.
+     *
+     * @param check a query of that table alone, which needs no pass
+     */
     public long write(ScratchStore.Write write, @Nullable RelNode check, Reuse reuse, Job job) {
         Passes passes = new Passes(engine, cache, spark, reuse, job);
         return compute(

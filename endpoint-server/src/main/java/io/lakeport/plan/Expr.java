@@ -166,7 +166,9 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     /** Says what the call is that {@link #sql} or {@link #java} has just made. One that was folded stays as it is. */
     public Expr as(OperationKind kind) {
         Operation operation = PlanOperator.of(node).orElseThrow();
-        if (operation instanceof Operation.Native call) {
+        if (operation.kind() != OperationKind.OPAQUE) {
+            throw new IllegalStateException(operation.kind() + " is no " + kind);
+        } else if (operation instanceof Operation.Native call) {
             operation = new Operation.Native(kind, call.template());
         } else if (operation instanceof Operation.Java java) {
             operation = new Operation.Java(kind, java.identity(), java.template(), java.function());

@@ -137,10 +137,12 @@ public record PlanKey(String text, List<Long> versions) {
 
         private boolean operation(Operation operation) {
             word(operation.getClass().getSimpleName());
-            if (operation instanceof Operation.Constant constant) {
+            if (operation.kind().is(OperationKind.Property.VOLATILE)) {
+                return false;
+            } else if (operation instanceof Operation.Constant constant) {
                 return values(List.of(constant.value()));
             } else if (operation instanceof Operation.Native call) {
-                return !call.kind().is(OperationKind.Property.VOLATILE) && word(call.template());
+                return word(call.template());
             } else if (operation instanceof Operation.Over over) {
                 return word(over);
             } else if (operation instanceof Operation.Comparison comparison) {
