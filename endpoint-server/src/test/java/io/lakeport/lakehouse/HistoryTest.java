@@ -100,7 +100,7 @@ class HistoryTest {
                 "CREATE FUNCTION is_two(@id int) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS ok WHERE @id = 2",
                 "CREATE SECURITY POLICY two ADD FILTER PREDICATE dbo.is_two(id) ON dbo.fed",
                 "ALTER TABLE fed ALTER COLUMN pay ADD MASKED WITH (FUNCTION = 'default()')",
-                "CREATE USER clerk WITHOUT LOGIN; GRANT SELECT ON fed TO clerk; EXECUTE AS USER = 'clerk'")) {
+                "CREATE USER clerk WITHOUT LOGIN; GRANT SELECT, VIEW HISTORY ON fed TO clerk; EXECUTE AS USER = 'clerk'")) {
             ResultText.results(connection, batch);
         }
         assertThat(rows(changes)).containsExactlyInAnyOrder("2 | 0 | delete | 1", "2 | 0 | insert | 1");
