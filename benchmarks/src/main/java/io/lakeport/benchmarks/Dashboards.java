@@ -1,5 +1,7 @@
 package io.lakeport.benchmarks;
 
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.Workload;
@@ -7,8 +9,6 @@ import io.lakeport.benchmarks.race.Rows;
 import io.lakeport.benchmarks.systems.BareDuckDb;
 import io.lakeport.benchmarks.systems.Peer;
 import io.lakeport.benchmarks.systems.RunningServer;
-import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
 

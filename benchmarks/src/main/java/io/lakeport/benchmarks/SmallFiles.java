@@ -1,5 +1,8 @@
 package io.lakeport.benchmarks;
 
+import io.lakeport.app.demo.DeltaWriter;
+import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.RetailLakehouse;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.Workload;
@@ -8,9 +11,6 @@ import io.lakeport.benchmarks.race.Rows;
 import io.lakeport.benchmarks.systems.BareDuckDb;
 import io.lakeport.benchmarks.systems.Peer;
 import io.lakeport.benchmarks.systems.RunningServer;
-import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
-import io.lakeport.app.demo.RetailLakehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -84,12 +84,10 @@ final class Assembly implements AutoCloseable {
             throws SQLException {
         LocalFolders.check(configuration);
         int cores = Runtime.getRuntime().availableProcessors();
-        Listener sqlListener = new Listener(configuration.host(), configuration.port(), "--port", cores);
-        parts.push(sqlListener::close);
+        Listener sqlListener = keep(new Listener(configuration.host(), configuration.port(), "--port", cores));
         BackgroundJob pings =
                 keep(supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping));
-        Listener httpListener = new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1);
-        parts.push(httpListener::close);
+        Listener httpListener = keep(new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1));
         SSLContext tls = keep(new CertificateRenewal(configuration, supervisor)).sslContext();
         Routes routes = new Routes();
         HealthRoutes.addTo(routes, isReady, supervisor::stalled);

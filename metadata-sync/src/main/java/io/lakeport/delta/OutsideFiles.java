@@ -61,7 +61,8 @@ public final class OutsideFiles {
         Map<Location, Location> realFolders = new HashMap<>();
         for (DataFile file : files) {
             Location real = real(file, realFolders);
-            if (!real.isWithin(table.root()) && !real.equals(Objects.requireNonNullElse(lastSeen.put(file, real), table.location(file)))) {
+            if (!real.isWithin(table.root())
+                    && !real.equals(Objects.requireNonNullElse(lastSeen.put(file, real), table.location(file)))) {
                 bySnapshot.clear();
                 throw LakehouseException.Kind.UNAVAILABLE.because(
                         "a data file has been replaced by a link. Run the statement again");

@@ -1,9 +1,9 @@
 package io.lakeport.benchmarks.soak;
 
-import io.lakeport.benchmarks.data.DataFolder;
-import io.lakeport.benchmarks.systems.RunningServer;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.benchmarks.data.DataFolder;
+import io.lakeport.benchmarks.systems.RunningServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
