@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds whose data a table holds that is not its own: the targets of a shortcut, a link or a shallow clone. */
@@ -34,9 +34,8 @@ public record ShortcutTargets(Catalog catalog) {
     private record Inside(Database database, Location folder, List<String> path) {}
 
     public List<Target> of(CatalogObject.Table table, Snapshot snapshot) {
-        Set<Location> folders = snapshot.store().outside().folders(snapshot);
+        Set<Location> folders = new HashSet<>(snapshot.store().outside().folders(snapshot));
         if (table.table().isShortcut() || !snapshot.location().isWithin(location(table.database()))) {
-            folders = new HashSet<>(folders);
             folders.add(snapshot.location());
         }
         return folders.stream()
@@ -49,28 +48,33 @@ public record ShortcutTargets(Catalog catalog) {
     }
 
     private List<Target> owners(Location folder, Database own) {
-        List<Target> direct = targets(inside(folder, Stream::of));
-        List<Target> atHome = direct.stream()
+        List<Inside> direct = inside(folder, database -> false);
+        boolean isInTable = direct.stream().anyMatch(place -> table(place).isPresent());
+        // Following links asks the disk, and the mount of a lakehouse that has no part in this may hang.
+        List<Target> all = targets(inside(folder, database -> !isInTable || database.equals(own)));
+        List<Target> atHome = all.stream()
                 .filter(target ->
                         target.table().isPresent() && target.database().equals(own))
                 .toList();
-        if (!direct.isEmpty()) {
-            // One folder can be served as two lakehouses.
-            return atHome.isEmpty() ? direct : atHome;
-        }
-        // A lakehouse's folder, or its Tables, can itself be a link.
-        return targets(
-                inside(folder, root -> Stream.of(root, root.child(TABLES)).map(OutsideFiles::real)));
+        // One folder can be served as two lakehouses.
+        return atHome.isEmpty() ? all : atHome;
     }
 
-    private List<Inside> inside(Location folder, Function<Location, Stream<Location>> roots) {
+    private List<Inside> inside(Location folder, Predicate<Database> followsLinks) {
         return catalog.databases().stream()
                 .filter(database -> database.lakehouse().isPresent())
-                .flatMap(database -> roots.apply(location(database))
+                .flatMap(database -> roots(database, followsLinks.test(database))
                         .filter(folder::isWithin)
                         .limit(1)
                         .map(root -> new Inside(database, folder, below(root, folder))))
                 .toList();
+    }
+
+    /** A lakehouse's folder, or its Tables, can itself be a link, and may have been repointed since it was last seen. */
+    private static Stream<Location> roots(Database database, boolean followsLinks) {
+        Location named = database.lakehouse().orElseThrow().namedLocation();
+        Stream<Location> links = followsLinks ? Stream.of(named, named.child(TABLES)) : Stream.of();
+        return Stream.concat(Stream.of(location(database)), links.map(OutsideFiles::real));
     }
 
     private static List<Target> targets(List<Inside> places) {

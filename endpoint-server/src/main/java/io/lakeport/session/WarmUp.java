@@ -40,7 +40,8 @@ public final class WarmUp {
     private static void query(Services services) {
         Statement.Select select =
                 (Statement.Select) Parser.parseBatch(QUERY, true).get(0);
-        Caller caller = new Caller.Login(Principals.SA);
+        // Not sa, which may be disabled.
+        Caller caller = new Caller.User(Database.MASTER.name(), Principals.DBO);
         SessionInfo info =
                 new SessionInfo(0, caller, "", new SessionInfo.Client("", "", "", false), Database.MASTER.name());
         SessionState session = new SessionState(services, info, new Identity(caller, "", ""), Database.MASTER);

@@ -147,6 +147,27 @@ class LongLogTest {
         assertThat(store.requests).hasValueLessThan(200);
     }
 
+    @Test
+    void aColumnThatWasDroppedLongAgoIsDeniedWithoutReadingTheWholeLog() throws SQLException {
+        commit(0, 20_000, STEADY);
+        hint("{\"version\":20000}");
+        // The column was called old up to version 5,000.
+        for (long version = 0; version <= 5000; version += 10) {
+            String name = version == 0 ? log(0, ".json") : checkpoint(version);
+            store.objects.put(name, text(HEAD.replace("\\\"n\\\"", "\\\"old\\\"") + file("add", version)));
+        }
+        sql.run("CREATE ROLE of_" + table);
+
+        store.requests.set(0);
+        sql.run("DENY SELECT ON " + table + " (old) TO of_" + table);
+        assertThat(store.requests).hasValueLessThan(1200);
+        assertThat(sql.rows(
+                        "SELECT state_desc FROM sys.database_permissions WHERE USER_NAME(grantee_principal_id) = 'of_"
+                                + table + "'"))
+                .containsExactly("DENY");
+        sql.run("DROP ROLE of_" + table);
+    }
+
     private void assertReads(String when, long version, int mostRequests) throws SQLException {
         store.requests.set(0);
         assertThat(sql.rows("SELECT v * n FROM " + table + " " + when)).containsExactly(String.valueOf(version));

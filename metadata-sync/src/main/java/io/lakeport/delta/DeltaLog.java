@@ -2,7 +2,6 @@ package io.lakeport.delta;
 
 import io.lakeport.delta.log.LogFile;
 import io.lakeport.delta.log.LogListing;
-import io.lakeport.delta.log.LogReader;
 import io.lakeport.delta.log.Replay;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.LakehouseException.Kind;
@@ -125,7 +124,7 @@ public final class DeltaLog {
             return null;
         }
         Snapshot snapshot = base == null
-                ? new Snapshot(new TableFiles(storage, root, tableName), Replay.load(reader(), listing, version))
+                ? rebuild(new TableFiles(storage, root, tableName), listing, version)
                 : advance(base.snapshot(), listing, version);
         boolean intact = isUnchanged(file, status.get()) && (base == null || isUnchanged(base.file(), base.status()));
         return intact ? new Known(snapshot, folder, file, status.get()) : null;
@@ -148,16 +147,21 @@ public final class DeltaLog {
         boolean hasNewerCheckpoint =
                 listing.checkpointsUpTo(version).stream().anyMatch(found -> found.version() > base.version());
         if (hasNewerCheckpoint && version - base.version() >= farBehind()) {
-            return new Snapshot(base.store(), Replay.load(reader(), listing, version));
+            return rebuild(base.store(), listing, version);
         }
         try {
-            return base.followedBy(Replay.after(base.state()).advance(reader(), listing, version));
+            return base.followedBy(
+                    Replay.after(base.state()).advance(base.store().logReader(), listing, version));
         } catch (LakehouseException badCommit) {
             if (!hasNewerCheckpoint) {
                 throw badCommit;
             }
-            return new Snapshot(base.store(), Replay.load(reader(), listing, version));
+            return rebuild(base.store(), listing, version);
         }
+    }
+
+    private static Snapshot rebuild(TableFiles table, LogListing listing, long version) {
+        return new Snapshot(table, Replay.load(table.logReader(), listing, version));
     }
 
     private boolean isUnchanged(LogFile file, Status before) {
@@ -174,9 +178,5 @@ public final class DeltaLog {
                 ? storage.status(log.child(file.name()))
                 : LogListing.between(storage, log, file.version(), file.version())
                         .status(file);
-    }
-
-    private LogReader reader() {
-        return new LogReader(storage, log);
     }
 }

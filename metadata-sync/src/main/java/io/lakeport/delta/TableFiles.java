@@ -2,6 +2,7 @@ package io.lakeport.delta;
 
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.action.DeletionVector;
+import io.lakeport.delta.log.LogReader;
 import io.lakeport.delta.parquet.CheckedFile;
 import io.lakeport.delta.parquet.FooterReader;
 import io.lakeport.delta.parquet.ParquetSource;
@@ -35,7 +36,7 @@ public final class TableFiles {
     private final Location root;
     private final String tableName;
     private final DeletionVectors vectors;
-    private final OutsideFiles outside = new OutsideFiles(this);
+    private final OutsideFiles outside;
     // Weak keys: an entry lasts as long as some snapshot has its file.
     private final Map<DataFile, KnownFooter> footers = Collections.synchronizedMap(new WeakHashMap<>());
     private final Map<DeletionVector, SoftReference<RoaringBitmap>> bitmaps =
@@ -50,6 +51,7 @@ public final class TableFiles {
         this.root = root;
         this.tableName = tableName;
         this.vectors = new DeletionVectors(storage, root);
+        outside = new OutsideFiles(this, storage);
     }
 
     String tableName() {
@@ -58,6 +60,10 @@ public final class TableFiles {
 
     Location root() {
         return root;
+    }
+
+    LogReader logReader() {
+        return new LogReader(storage, root.child(DeltaLog.FOLDER), outside::noteLogFile);
     }
 
     public OutsideFiles outside() {

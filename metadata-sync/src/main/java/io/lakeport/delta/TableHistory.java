@@ -28,12 +28,15 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A table's versions up to one snapshot. */
 public final class TableHistory {
-    /** In an object store, the most commits that are read to find the oldest readable version. */
+    /** In an object store, the most commits that are read to find the oldest readable version, or a dropped column. */
     private static final int LONGEST_LOOK_BACK = 1000;
+
+    private static final int EARLIER_SCHEMAS_TRIED = 8;
 
     private final Snapshot latest;
     private final Sandbox storage;
@@ -44,7 +47,7 @@ public final class TableHistory {
         this.latest = latest;
         this.storage = storage;
         this.log = log;
-        reader = new LogReader(storage, log);
+        reader = latest.store().logReader();
     }
 
     /** The newest commits, newest first. */
@@ -123,16 +126,31 @@ public final class TableHistory {
                 : gone(reason);
     }
 
-    public Optional<Snapshot> newestWithColumn(String column) {
-        LogListing listing = LogListing.whole(storage, log);
-        long oldest = listing.oldest();
-        return newestFirst(listing).stream()
-                .filter(version ->
-                        version > oldest && reader.read(listing.commit(version)).hasMetadata())
-                .map(version -> fromLog(listing, version - 1))
+    /** A version with a column of this name. Beyond the look back in a store, only evenly spaced versions are tried. */
+    public Optional<Snapshot> versionWithColumn(String column) {
+        long horizon = horizon();
+        LogListing recent = LogListing.between(storage, log, horizon, latest.version());
+        long oldest = (horizon > 0 ? LogListing.between(storage, log, 0, 0) : recent).oldest();
+        long start = Math.max(oldest, horizon);
+        List<Long> commits = List.copyOf(newestFirst(recent).headSet(start, false));
+        // A reader is for one thread.
+        List<Boolean> hasMetadata = read(
+                commits,
+                version ->
+                        latest.store().logReader().read(LogFile.commit(version)).hasMetadata());
+        LongStream beforeChanges =
+                IntStream.range(0, commits.size()).filter(hasMetadata::get).mapToLong(i -> commits.get(i) - 1);
+        LongStream earlier = LongStream.rangeClosed(1, start > oldest ? EARLIER_SCHEMAS_TRIED : 0)
+                .map(step -> start - (start - oldest) * step / EARLIER_SCHEMAS_TRIED);
+        return LongStream.concat(beforeChanges, earlier)
+                .mapToObj(version -> fromLog(toRebuild(version, version), version))
                 .filter(then ->
                         then.schema().stream().anyMatch(field -> field.name().equalsIgnoreCase(column)))
                 .findFirst();
+    }
+
+    private long horizon() {
+        return log.isLocal() ? 0 : latest.version() - LONGEST_LOOK_BACK;
     }
 
     /** The change data feed of the commits from one version to another, both included. */
@@ -206,7 +224,7 @@ public final class TableHistory {
 
     /** The oldest version from which on every one has its log and its files, unless that is too far back to look. */
     public OptionalLong oldestReadableVersion() {
-        long horizon = log.isLocal() ? 0 : latest.version() - LONGEST_LOOK_BACK;
+        long horizon = horizon();
         LogListing listing = LogListing.between(storage, log, horizon, latest.version());
         long oldest = Math.min(listing.oldest(), latest.version());
         int stride = log.isLocal() ? 1 : Fanout.WIDTH;
@@ -226,10 +244,9 @@ public final class TableHistory {
 
     private boolean removedVacuumedFile(long version) {
         // Several of these run at once, and a reader is for one thread.
-        return new LogReader(storage, log)
-                .read(LogFile.commit(version)).files().stream()
-                        .anyMatch(action -> !action.added()
-                                && latest.store().missingPart(action.file()).isPresent());
+        return latest.store().logReader().read(LogFile.commit(version)).files().stream()
+                .anyMatch(action -> !action.added()
+                        && latest.store().missingPart(action.file()).isPresent());
     }
 
     private LogListing toRebuild(long first, long last) {

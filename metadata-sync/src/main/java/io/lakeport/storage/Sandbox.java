@@ -117,7 +117,7 @@ public final class Sandbox {
         }
     }
 
-    private boolean isUnderRoot(Location location) {
+    public boolean isUnderRoot(Location location) {
         for (Location root : roots.all()) {
             if (location.isWithin(root)) {
                 return true;

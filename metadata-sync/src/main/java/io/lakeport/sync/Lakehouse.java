@@ -74,9 +74,14 @@ public final class Lakehouse {
         return name;
     }
 
-    /** Its real folder. */
+    /** Its real folder, as it was last seen. */
     public Location location() {
         return roots.real(location);
+    }
+
+    /** Its folder as the configuration or the workspace names it, which may be a link. */
+    public Location namedLocation() {
+        return location;
     }
 
     boolean isAt(Location named) {

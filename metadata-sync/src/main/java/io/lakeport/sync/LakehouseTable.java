@@ -120,9 +120,9 @@ public final class LakehouseTable {
         return await(start(delta -> delta.history(history -> history.changes(first, last))));
     }
 
-    /** The newest version that the log still holds with a column of this name. Its files may be gone. */
-    public Optional<Snapshot> newestWithColumn(String column) {
-        return await(start(delta -> delta.history(history -> history.newestWithColumn(column))));
+    /** A version that the log still holds with a column of this name. Its files may be gone. */
+    public Optional<Snapshot> versionWithColumn(String column) {
+        return await(start(delta -> delta.history(history -> history.versionWithColumn(column))));
     }
 
     public OptionalLong newestCheckpoint() {

@@ -112,6 +112,7 @@ public final class TableReader {
             return raw;
         }
         admit(snapshot);
+        snapshot.store().outside().requireAllowed(snapshot);
         return visible(raw, keys, filter -> filtered(filter, source, columns, keys));
     }
 

@@ -101,8 +101,13 @@ public final class HistoryBinder {
         VisibleCatalog catalog = context.session(table.object().database()).catalog();
         List<Column> columns = view.columns(catalog);
         List<TsqlType> types = columns.stream().map(Column::type).toList();
-        return new Relation(
-                context.plans().rows(context.readsNothing() ? List.of() : view.rows(catalog), types), columns);
+        if (context.readsNothing()) {
+            return new Relation(context.plans().rows(List.of(), types), columns);
+        }
+        Relation report = new Relation(context.plans().rows(view.rows(catalog), types), columns);
+        // Only reading an older commit shows that it is a link into another table's log.
+        table.reader().admit(table.current());
+        return report;
     }
 
     private Opened open(TableSource.Function call, int fewest, int most) {

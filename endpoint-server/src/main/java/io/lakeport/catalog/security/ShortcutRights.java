@@ -19,7 +19,7 @@ public record ShortcutRights(Access access) {
      */
     public void require(CatalogObject.Table table, Snapshot snapshot, ShortcutTargets.Target target, boolean history) {
         require(Permission.SELECT, table, target);
-        // A clone keeps the rows that its source has deleted since.
+        // A clone keeps the rows and columns that its source has dropped since.
         if (!holds(Permission.VIEW_HISTORY, target) && (history || !isPresent(snapshot, target))) {
             require(Permission.VIEW_HISTORY, table, target);
         }

@@ -24,7 +24,7 @@ final class DroppedColumns {
         Map<ColumnKey, TsqlType> dropped = new LinkedHashMap<>();
         for (String name : names) {
             if (target.columns().named(name).isEmpty() && edit.rights().has(Permission.ALTER, on)) {
-                table.flatMap(found -> found.newestWithColumn(name)).ifPresent(then -> {
+                table.flatMap(found -> found.versionWithColumn(name)).ifPresent(then -> {
                     ColumnSet columns = ColumnSet.of(then);
                     columns.named(name)
                             .filter(key -> target.columns().positionOf(key).isEmpty())

@@ -88,7 +88,8 @@ final class SampleErasure {
                 return Optional.of(gone);
             }
             Snapshot latest = table.latest();
-            Look look = new Look(now, latest.metadata().id(), keptVersions(table), latest.version());
+            LongPredicate isKept = latest.store().outside().anyIsGone(latest) ? version -> false : keptVersions(table);
+            Look look = new Look(now, latest.metadata().id(), isKept, latest.version());
             if (!latest.location().isLocal()) {
                 looks.put(name, look);
             }

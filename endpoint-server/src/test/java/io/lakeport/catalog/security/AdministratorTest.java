@@ -8,6 +8,8 @@ import io.lakeport.testing.CapturedLog;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** {@code LAKEPORT_SA_PASSWORD} across restarts. */
@@ -25,7 +27,7 @@ class AdministratorTest {
             try (Sql admin = Sql.as("admin", server)) {
                 admin.run("ALTER LOGIN sa DISABLE");
             }
-            server.restart();
+            assertThat(uncaughtInWarmUp(server::restart)).isEmpty();
             Sql.refusal(18456, server::connect);
             Sql.refusal(18470, () -> server.connect("sa", "chosen by an administrator", "master"));
 
@@ -42,5 +44,21 @@ class AdministratorTest {
                 assertThat(sa.rows(EVENTS)).containsExactly("2");
             }
         }
+    }
+
+    private static List<Throwable> uncaughtInWarmUp(Runnable start) {
+        List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+        Thread.UncaughtExceptionHandler before = Thread.getDefaultUncaughtExceptionHandler();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            if (thread.getName().startsWith("warm-up")) {
+                uncaught.add(failure);
+            }
+        });
+        try {
+            start.run();
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(before);
+        }
+        return uncaught;
     }
 }

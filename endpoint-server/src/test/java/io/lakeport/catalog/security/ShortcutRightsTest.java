@@ -2,17 +2,25 @@ package io.lakeport.catalog.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.delta.log.LogFile;
 import io.lakeport.testing.Clones;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -68,6 +76,10 @@ class ShortcutRightsTest {
             mart = folder.resolve("mart/Tables");
             outside = folder.resolve("outside");
             assertThat(mart.toFile().mkdirs() && outside.toFile().mkdirs()).isTrue();
+            Path workspace = folder.resolve("workspace");
+            linkToNewLakehouse(folder.resolve("hr"), folder.resolve("hr1"));
+            linkToNewLakehouse(workspace.resolve("live"), workspace.resolve("blue"));
+            settings.lakehouse("hr", folder.resolve("hr").toString()).workspace(workspace.toString());
             settings.lakehouse("mart", mart.getParent().toString()).allowLocation(outside.toString());
         });
         sa = new Sql(server.connect("sa", TestServer.PASSWORD, "mart"));
@@ -146,6 +158,89 @@ class ShortcutRightsTest {
     }
 
     @Test
+    void aCloneThatKeepsADroppedColumnIsHistory() throws Exception {
+        server.table("narrowed").append(PAY);
+        Path source = server.table("narrowed").folder();
+        String clone = Route.CLONE.to(source, "wide");
+        inSource("CREATE USER mia; GRANT SELECT ON narrowed TO mia");
+
+        // A column that only the clone has is in none of the source's files.
+        commitSchema(
+                mart.resolve("wide"),
+                fields -> fields.add(((ObjectNode) fields.get(1).deepCopy()).put("name", "bonus")));
+        assertThat(mia.rows("SELECT MAX(salary), MAX(bonus) FROM " + clone)).containsExactly("950000 | NULL");
+
+        commitSchema(source, fields -> fields.remove(1));
+        assertThat(mia.fails(229, "SELECT salary FROM " + clone).getMessage()).contains("VIEW HISTORY");
+        inSource("GRANT VIEW HISTORY ON narrowed TO mia");
+        assertThat(mia.rows("SELECT MAX(salary) FROM " + clone)).containsExactly("950000");
+    }
+
+    @Test
+    void aCommitThatIsALinkIsTheHistoryOfItsTarget() throws Exception {
+        server.table("logged").append(PAY);
+        Path log = Files.createDirectories(mart.resolve("borrowed/_delta_log"));
+        Files.createSymbolicLink(
+                commit(log.getParent(), 0), commit(server.table("logged").folder(), 0));
+
+        assertThat(mia.fails(229, "DESCRIBE HISTORY borrowed").getMessage()).contains("lh_raw.dbo.logged");
+        inSource("CREATE USER mia; GRANT SELECT ON logged TO mia");
+        assertThat(mia.fails(229, "DESCRIBE DETAIL borrowed").getMessage()).contains("VIEW HISTORY");
+        inSource("GRANT VIEW HISTORY ON logged TO mia");
+        assertThat(mia.rows("DESCRIBE HISTORY borrowed")).hasSize(1);
+    }
+
+    @Test
+    void soIsOneThatOnlyTheHistoryReads() throws Exception {
+        server.table("older").append(PAY);
+        DeltaWriter own = new DeltaWriter(server.table("older").parquet(), mart.resolve("mixed"));
+        own.append(PAY);
+        own.append(PAY);
+        assertThat(mia.rows("DESCRIBE HISTORY mixed")).hasSize(2);
+
+        Files.delete(commit(own.folder(), 0));
+        Files.createSymbolicLink(
+                commit(own.folder(), 0), commit(server.table("older").folder(), 0));
+        assertThat(mia.fails(229, "DESCRIBE HISTORY mixed").getMessage()).contains("lh_raw.dbo.older");
+    }
+
+    @Test
+    void theRulesFollowALakehouseWhoseLinkIsRepointed() throws Exception {
+        ParquetWriter parquet = server.table("unused").parquet();
+        Path link = mart.getParent().resolveSibling("hr");
+        Path first = Files.readSymbolicLink(link).resolve("Tables/pay");
+        new DeltaWriter(parquet, first).append(PAY);
+        String left = Route.CLONE.to(first, "left_behind");
+        String following = Route.CLONE.to(link.resolve("Tables/pay"), "follower");
+        String highest = "SELECT MAX(salary) FROM ";
+        assertThat(sa.rows(highest + left)).containsExactly("950000");
+        assertThat(sa.rows(highest + following)).containsExactly("950000");
+
+        // No table of hr has been read in the new folder when mia comes.
+        Path second = outside.resolve("hr2/Tables/pay");
+        FileUtils.copyDirectory(first.toFile(), second.toFile());
+        Files.delete(link);
+        Files.createSymbolicLink(link, outside.resolve("hr2"));
+        mia.fails(229, highest + Route.SHORTCUT_FILE.to(second, "fresh"));
+        assertThat(sa.rows(highest + "hr.dbo.pay")).containsExactly("950000");
+
+        mia.fails(13822, highest + left);
+        assertThat(mia.fails(229, highest + following).getMessage()).contains("hr.dbo.pay");
+        sa.run("USE hr; CREATE USER mia; GRANT SELECT ON pay TO mia; USE mart");
+        assertThat(mia.rows(highest + following)).containsExactly("950000");
+    }
+
+    @Test
+    void aLinkedLakehouseInAWorkspaceNeedsNoRightsWhereItLeads() throws Exception {
+        Path workspace = mart.getParent().resolveSibling("workspace");
+        new DeltaWriter(server.table("unused").parquet(), workspace.resolve("blue/Tables/pay")).append(PAY);
+
+        sa.run("USE live; CREATE USER mia; GRANT SELECT TO mia; USE mart");
+        assertThat(mia.rows("SELECT COUNT(*) FROM live.dbo.pay")).containsExactly("2");
+        mia.fails(916, "SELECT COUNT(*) FROM blue.dbo.pay");
+    }
+
+    @Test
     void aFileThatIsSwappedForALinkWithoutACommitIsNoticed() throws Exception {
         server.table("swapped").append(PAY);
         DeltaWriter own = new DeltaWriter(server.table("swapped").parquet(), mart.resolve("own"));
@@ -183,6 +278,33 @@ class ShortcutRightsTest {
         mia.fails(229, "SELECT * FROM lh_raw.dbo.alias");
         inSource("GRANT SELECT ON secret.pay TO mia");
         assertThat(mia.rows("SELECT COUNT(*) FROM lh_raw.dbo.alias")).containsExactly("2");
+    }
+
+    private static void linkToNewLakehouse(Path link, Path lakehouse) {
+        try {
+            Files.createDirectories(lakehouse.resolve("Tables"));
+            Files.createSymbolicLink(link, lakehouse);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Path commit(Path table, long version) {
+        return table.resolve("_delta_log").resolve(LogFile.commit(version).name());
+    }
+
+    /** Changes the columns in a second commit that rewrites no file. */
+    private static void commitSchema(Path table, Consumer<ArrayNode> change) throws IOException {
+        ObjectMapper json = new ObjectMapper();
+        for (String line : Files.readAllLines(commit(table, 0))) {
+            JsonNode action = json.readTree(line);
+            if (action.get("metaData") instanceof ObjectNode metadata) {
+                JsonNode schema = json.readTree(metadata.get("schemaString").asText());
+                change.accept((ArrayNode) schema.get("fields"));
+                metadata.put("schemaString", schema.toString());
+                Files.writeString(commit(table, 1), action + "\n");
+            }
+        }
     }
 
     private static void inSource(String batch) throws SQLException {

@@ -11,6 +11,7 @@ import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.config.Configuration.Oidc;
 import io.lakeport.config.Retention;
+import io.lakeport.testing.Clones;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import io.lakeport.tsql.error.server.CheckError;
@@ -341,6 +342,22 @@ class ChecksTest {
         sa.run("EXEC sp_drop_check 'quoting'");
         pass(Duration.ofSeconds(1));
         assertThat(stateFiles()).doesNotContain("third-person", "fourth-person");
+    }
+
+    @Test
+    void theSampleOfACloneGoesWithTheFilesOfItsSource() throws Exception {
+        Path source = server.table("original").folder();
+        server.table("original").append("SELECT 'cloned-person' AS name");
+        Clones.write(source, source, server.table("cloned").folder());
+        sa.run("EXEC sp_add_check 'c', 'SELECT name FROM cloned', '@yearly'; EXEC sp_run_check 'c'");
+        pass(Duration.ofSeconds(1));
+        assertThat(stateFiles()).contains("cloned-person");
+
+        for (Path vacuumed : parquetFiles(source)) {
+            Files.delete(vacuumed);
+        }
+        pass(Duration.ofSeconds(1));
+        assertThat(stateFiles()).doesNotContain("cloned-person");
     }
 
     private static List<Path> parquetFiles(Path table) throws IOException {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Reads the files of one {@code _delta_log}, on one thread; only {@link #commitInfo} is for several. */
@@ -34,10 +35,13 @@ public final class LogReader {
 
     private final Sandbox storage;
     private final Location log;
+    private final Consumer<Location> onRead;
     private final ActionDecoder decoder = new ActionDecoder();
     private final Map<Location, SeekableByteChannel> fetched = new ConcurrentHashMap<>();
 
-    public LogReader(Sandbox storage, Location log) {
+    /** @param onRead hears of each file, which a link or a sidecar's path may take from another table's log */
+    public LogReader(Sandbox storage, Location log, Consumer<Location> onRead) {
+        this.onRead = onRead;
         this.storage = storage;
         this.log = log;
     }
@@ -128,6 +132,7 @@ public final class LogReader {
 
     /** Hands over action after action, for as long as the consumer returns true. */
     private void readJson(Location file, Predicate<JsonNode> consumer) {
+        onRead.accept(file);
         try (BufferedReader lines = new BufferedReader(Channels.newReader(open(file), StandardCharsets.UTF_8))) {
             boolean empty = true;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -163,6 +168,7 @@ public final class LogReader {
     }
 
     private void readParquet(Location file, Actions into) {
+        onRead.accept(file);
         try {
             new CheckpointReader(decoder).read(new ParquetSource(storage, file), into);
         } catch (IOException | RuntimeException malformed) {

@@ -1,5 +1,6 @@
 package io.lakeport.delta.type;
 
+import java.util.List;
 import java.util.OptionalInt;
 
 /**
@@ -22,6 +23,25 @@ public record Field(
     /** A nullable column that is stored under its own name. */
     public static Field of(String name, DeltaType type) {
         return new Field(name, type, true, name, OptionalInt.empty(), OptionalInt.empty(), false);
+    }
+
+    /** Whether one of the fields reads everything from a data file that this one does. */
+    public boolean isAmong(List<Field> fields) {
+        return fields.stream()
+                .anyMatch(other -> other.physicalName.equals(physicalName)
+                        && other.id.equals(id)
+                        && hasNoMoreParts(type, other.type));
+    }
+
+    private static boolean hasNoMoreParts(DeltaType type, DeltaType other) {
+        if (type instanceof DeltaType.Struct ours && other instanceof DeltaType.Struct theirs) {
+            return ours.fields().stream().allMatch(field -> field.isAmong(theirs.fields()));
+        } else if (type instanceof DeltaType.Array ours && other instanceof DeltaType.Array theirs) {
+            return hasNoMoreParts(ours.element(), theirs.element());
+        } else if (type instanceof DeltaType.Mapping ours && other instanceof DeltaType.Mapping theirs) {
+            return hasNoMoreParts(ours.key(), theirs.key()) && hasNoMoreParts(ours.value(), theirs.value());
+        }
+        return type.equals(other) || (!type.isNested() && !other.isNested());
     }
 
     /** The number of characters to which values are padded with spaces. */
