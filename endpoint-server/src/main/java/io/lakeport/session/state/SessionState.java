@@ -108,7 +108,7 @@ public final class SessionState implements AutoCloseable {
         return new Access(services.catalog(), changes.state(), identity.current());
     }
 
-    /** Learns what other servers have acknowledged, once after each {@link #doubtRights}. */
+    /** Learns what other servers have acknowledged, once after each {@link #invalidateRights}. */
     public void confirmRights() {
         if (!rightsAreConfirmed) {
             services.store().refreshed();
