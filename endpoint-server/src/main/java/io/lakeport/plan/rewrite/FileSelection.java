@@ -61,6 +61,6 @@ public final class FileSelection {
     }
 
     private static boolean isScan(RelNode node) {
-        return node instanceof Filter || node instanceof Barrier ? isScan(node.getInput(0)) : node instanceof Leaf;
+        return (node instanceof Filter || node instanceof Barrier) ? isScan(node.getInput(0)) : node instanceof Leaf;
     }
 }
