@@ -46,7 +46,7 @@ public enum AggregateKind {
     Optional<AggregateKind> merge() {
         return switch (this) {
             case COUNT_ROWS, COUNT, SUM_OR_ZERO -> Optional.of(SUM_OR_ZERO);
-            case SUM, MIN, MAX, FIRST -> Optional.of(this);
+            case SUM, MIN, MAX, FIRST, ANY_VALUE -> Optional.of(this);
             default -> Optional.empty();
         };
     }
@@ -54,7 +54,7 @@ public enum AggregateKind {
     /** Whether the result depends only on which values occur, and not on how often. */
     public boolean ignoresRepeats() {
         return switch (this) {
-            case MIN, MAX, ARG_MIN, ARG_MAX, FIRST, GROUPING -> true;
+            case MIN, MAX, ARG_MIN, ARG_MAX, FIRST, ANY_VALUE, GROUPING -> true;
             default -> false;
         };
     }

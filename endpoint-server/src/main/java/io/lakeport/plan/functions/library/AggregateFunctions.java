@@ -27,6 +27,13 @@ final class AggregateFunctions {
     static final BuiltIn AVG = aggregate("AVG").is(AggregateFunctions::average);
     static final BuiltIn MIN = aggregate("MIN").is(call -> extreme(call, AggregateKind.MIN, AggregateKind.ARG_MIN));
     static final BuiltIn MAX = aggregate("MAX").is(call -> extreme(call, AggregateKind.MAX, AggregateKind.ARG_MAX));
+    static final BuiltIn ANY_VALUE = aggregate("ANY_VALUE").is(call -> {
+        if (call.type(0).is(TypeKind.NULL)) {
+            throw refusal(call);
+        }
+        return call.accumulate(call.type(0), AggregateKind.ANY_VALUE, call.argument(0));
+    });
+
     static final BuiltIn STDEV = aggregate("STDEV").is(call -> spread(call, AggregateKind.STDDEV_SAMP));
     static final BuiltIn STDEVP = aggregate("STDEVP").is(call -> spread(call, AggregateKind.STDDEV_POP));
     static final BuiltIn VAR = aggregate("VAR").is(call -> spread(call, AggregateKind.VAR_SAMP));
