@@ -7,8 +7,8 @@ import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +18,8 @@ public record Like(Casts casts) {
 
     /** As a regular expression, and compiled. */
     private static final long BYTES_PER_CHARACTER = 128;
+
+    private static final int CHARACTERS_PER_LITERAL = 8;
 
     public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
         Expr text = asString(operand);
@@ -40,15 +42,15 @@ public record Like(Casts casts) {
                 ? List.of(Keys.folded(wanted, collation))
                 : List.of(Keys.folded(wanted, collation), Keys.folded(asString(escape), collation));
         Expr regex = Expr.java(
-                "like" + ending,
+                "like " + collation.binary() + ending,
                 TsqlType.VARCHAR_MAX,
                 operands,
-                row -> toRegex(row.text(0), row.size() > 1 ? row.text(1) : null) + ending);
+                row -> toRegex(row.text(0), row.size() > 1 ? row.text(1) : null, collation) + ending);
         return Expr.sql(TsqlType.BIT, "regexp_full_match({0}, {1})", folded, regex);
     }
 
     /** The pattern as a regular expression, in the syntax that Java and DuckDB share. */
-    public static String toRegex(String pattern, @Nullable String escape) {
+    public static String toRegex(String pattern, @Nullable String escape, Collation collation) {
         if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
             throw TypeError.INVALID_ESCAPE.with(escape);
         }
@@ -62,7 +64,8 @@ public record Like(Casts casts) {
             if (character == escapeCharacter) {
                 regex.append(at < characters.length ? literal(characters[at++]) : NOTHING);
             } else if (character == '[') {
-                at = appendClass(characters, at, escapeCharacter, regex);
+                at = appendClass(characters, at, escapeCharacter, collation, regex);
+                MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER / CHARACTERS_PER_LITERAL * regex.length());
             } else if (character == '%') {
                 regex.append(".*");
             } else {
@@ -73,9 +76,9 @@ public record Like(Casts casts) {
     }
 
     /** Returns the position after the class. One that is empty or never closed matches nothing. */
-    private static int appendClass(int[] characters, int start, int escape, StringBuilder regex) {
+    private static int appendClass(int[] characters, int start, int escape, Collation collation, StringBuilder regex) {
         boolean negated = start < characters.length && characters[start] == '^';
-        StringBuilder members = new StringBuilder();
+        BitSet members = new BitSet();
         int at = negated ? start + 1 : start;
         while (at < characters.length && characters[at] != ']') {
             if (characters[at] == escape && at + 1 < characters.length) {
@@ -83,23 +86,29 @@ public record Like(Casts casts) {
             }
             int low = characters[at++];
             if (at + 1 < characters.length && characters[at] == '-' && characters[at + 1] != ']') {
-                int high = characters[at + 1];
-                members.append(low <= high ? literal(low) + "-" + literal(high) : "");
+                CharacterRanges.add(low, characters[at + 1], collation, members);
                 at += 2;
             } else {
-                members.append(literal(low));
+                members.set(low);
             }
         }
         if (at >= characters.length || members.isEmpty()) {
             regex.append(negated && at < characters.length ? "." : NOTHING);
         } else {
-            regex.append(negated ? "[^" : "[").append(members).append(']');
+            regex.append(negated ? "[^" : "[");
+            int first = members.nextSetBit(0);
+            while (first >= 0) {
+                int end = members.nextClearBit(first);
+                regex.append(literal(first)).append(end > first + 1 ? "-" + literal(end - 1) : "");
+                first = members.nextSetBit(end);
+            }
+            regex.append(']');
         }
         return at + 1;
     }
 
     private static String literal(int character) {
-        return String.format(Locale.ROOT, "\\x{%X}", character);
+        return "\\x{" + Integer.toHexString(character) + "}";
     }
 
     /** A constant pattern that means the same to DuckDB. */

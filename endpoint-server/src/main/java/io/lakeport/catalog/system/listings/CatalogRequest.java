@@ -99,7 +99,8 @@ public record CatalogRequest(VisibleCatalog catalog, Function<String, @Nullable 
 
     /** Each piece between two {@code %} keeps its first match, or many of them would take exponential time. */
     Predicate<String> like(String pattern) {
-        String[] pieces = Like.toRegex(pattern, null).split(Pattern.quote(".*"), -1);
+        String[] pieces =
+                Like.toRegex(pattern, null, catalog.database().collation()).split(Pattern.quote(".*"), -1);
         StringBuilder regex = new StringBuilder(pieces[0]);
         for (int i = 1; i < pieces.length; i++) {
             regex.append(i < pieces.length - 1 ? "(?>.*?" + pieces[i] + ")" : ".*" + pieces[i]);

@@ -48,7 +48,9 @@ public final class SearchFunctions {
         String ending = pattern.type().isUnicode() || text.type().isUnicode() ? "$" : " *$";
         Expr regex = call.java(TsqlType.VARCHAR_MAX, List.of(Keys.folded(pattern, collation)), row -> {
             String rest = row.text(0).replaceFirst("^%+", "");
-            return (rest.length() < row.text(0).length() ? "(?s)^(.*?)" : "^()") + Like.toRegex(rest, null) + ending;
+            return (rest.length() < row.text(0).length() ? "(?s)^(.*?)" : "^()")
+                    + Like.toRegex(rest, null, collation)
+                    + ending;
         });
         return Expr.sql(
                 Operands.positionType(text),
