@@ -31,7 +31,10 @@ record ExpressionCheck(String sql, String expected) {
                 "SELECT " + OPERAND.matcher(sql).replaceAll("$1"),
                 "SELECT " + overColumns + " FROM " + TABLE + " ORDER BY two_rows.id")) {
             String actual = outcome(connection, query);
-            if (!actual.equals(expected)) {
+            // Over columns, a long varchar is announced as varchar(max), to make room for its bytes.
+            boolean isWidened = query.contains(TABLE)
+                    && actual.replaceFirst("^varchar\\(max\\)", "varchar").equals(expected);
+            if (!actual.equals(expected) && !isWidened) {
                 failures.add(query + ": expected " + expected + ", but got " + actual);
             }
         }

@@ -10,6 +10,7 @@ import io.lakeport.delta.type.Field;
 import io.lakeport.delta.type.TypeWidening;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
@@ -100,7 +101,10 @@ record TableDiff(BindContext context, Database database, TableReader reader) {
                 JoinRelType.INNER,
                 Map.of(id, sum.node()));
         List<Expr> values = new ArrayList<>(Plans.columns(groups).subList(0, width));
-        values.add(Expr.sql(changeType, "CASE WHEN {0} > 0 THEN 'insert' ELSE 'delete' END", sum));
+        values.add(Logic.choose(
+                Expr.sql(TsqlType.BIT, "{0} > 0", sum),
+                Expr.constant(changeType, "insert"),
+                Expr.constant(changeType, "delete")));
         return Plans.project(repeated, values);
     }
 

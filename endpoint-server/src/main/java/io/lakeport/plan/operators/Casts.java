@@ -66,8 +66,10 @@ public record Casts(ConversionOptions options) {
         } else if (from.equals(to)) {
             return value;
         }
-        Optional<String> lossless = value.value().isPresent() ? Optional.empty() : NativeCasts.lossless(from, to);
-        if (lossless.isPresent()) {
+        Optional<String> lossless = NativeCasts.lossless(from, to);
+        if (lossless.isPresent() && from.isString()) {
+            return value.retyped(to).withNullable(value.value().isEmpty() || value.isNullConstant());
+        } else if (lossless.isPresent() && value.value().isEmpty()) {
             return Expr.call(
                     new Operation.Native(OperationKind.WIDEN, new Template(lossless.get())), to, List.of(value));
         }

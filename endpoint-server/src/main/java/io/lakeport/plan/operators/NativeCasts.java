@@ -98,8 +98,8 @@ final class NativeCasts {
         if (to.isFixedLength()) {
             return from.kind() == to.kind() && from.length() == to.length();
         }
-        int bytesPerUnit = from.isUnicode() && !to.isUnicode() ? 3 : 1;
-        return to.isMax() || (!from.isMax() && to.length() >= from.length() * bytesPerUnit);
+
+        return to.isMax() || (!from.isMax() && to.length() >= from.length());
     }
 
     private static boolean holdsText(TsqlType type, int length) {

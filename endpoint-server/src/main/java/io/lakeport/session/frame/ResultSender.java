@@ -34,7 +34,7 @@ public record ResultSender(Frame frame) {
         Consumer<RowChunk> sink = chunk -> {
             if (!started[0]) {
                 started[0] = true;
-                response.columns(result.columns());
+                response.columns(ByteLengths.noted(result));
             }
             response.rows(chunk);
         };
@@ -48,7 +48,7 @@ public record ResultSender(Frame frame) {
             throw e;
         }
         if (!started[0]) {
-            response.columns(result.columns());
+            response.columns(ByteLengths.noted(result));
         }
         frame.session().request().ifPresent(request -> request.noteRows(rows));
         boolean counts = !frame.session().options().isOn(SetOption.NOCOUNT);

@@ -9,13 +9,13 @@ final class Strings {
     /** Cuts to the type's length, never inside a character, and pads to a fixed length. */
     static String fit(String text, TsqlType type) {
         int room = type.length();
-        if (type.isMax() || (!type.isFixedLength() && text.length() <= (type.isUnicode() ? room : room / 3))) {
+        if (type.isMax() || (!type.isFixedLength() && text.length() <= room)) {
             return text;
         }
         int end = 0;
         while (end < text.length()) {
             int character = text.codePointAt(end);
-            int size = type.isUnicode() ? Character.charCount(character) : utf8Size(character);
+            int size = type.isUnicode() ? Character.charCount(character) : 1;
             if (size > room) {
                 break;
             }
@@ -45,9 +45,5 @@ final class Strings {
 
     static boolean isDigit(char c) {
         return c >= '0' && c <= '9';
-    }
-
-    private static int utf8Size(int character) {
-        return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
     }
 }

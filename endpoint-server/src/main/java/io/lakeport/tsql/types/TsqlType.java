@@ -6,8 +6,8 @@ import io.lakeport.tsql.types.TypeKind.Family;
 /**
  * A T-SQL data type with its size.
  *
- * @param length for strings and bytes: bytes (UTF-8 for {@code varchar}), UTF-16 units for the {@code n} kinds, or
- *     {@link #MAX}
+ * @param length for strings and bytes: characters for {@code char} and {@code varchar}, UTF-16 units for the {@code n}
+ *     kinds, bytes for the binary ones, or {@link #MAX}
  * @param precision decimal digits, for exact numbers; mantissa bits, for {@code float} and {@code real}
  * @param scale digits after the point, or of a second
  * @param collation matters for strings alone

@@ -1,5 +1,6 @@
 package io.lakeport.tsql.types;
 
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** A value with its type. {@link TypeKind.Family} names the content's Java class. */
@@ -10,5 +11,11 @@ public record Value(TsqlType type, @Nullable Object content) {
 
     public boolean isNull() {
         return content == null;
+    }
+
+    /** False for text that takes more UTF-8 bytes than its type has characters. */
+    public boolean fitsInBytes() {
+        return !(content instanceof String text)
+                || (!type.isMax() && text.getBytes(StandardCharsets.UTF_8).length <= type.length());
     }
 }

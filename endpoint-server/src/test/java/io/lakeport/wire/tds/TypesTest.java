@@ -167,7 +167,7 @@ class TypesTest {
         ByteBuf out = Unpooled.buffer();
         Value decimal = new Value(TsqlType.decimal(5, 2), new BigDecimal("1.25"));
 
-        new WireType(TsqlType.SQL_VARIANT, new TdsDialect(TdsDialect.TDS_7_4, true))
+        new WireType(TsqlType.SQL_VARIANT, false, new TdsDialect(TdsDialect.TDS_7_4, true))
                 .writeValue(out, new BoxedVector(List.of(decimal)), 0);
 
         assertThat(ByteBufUtil.hexDump(out)).isEqualTo("15000000" + "6a020502" + "017d" + "00".repeat(15));

@@ -9,7 +9,6 @@ import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ public final class LiteralParser {
     }
 
     public static Expression.Literal text(String text) {
-        return sized(TsqlType.VARCHAR_MAX, text.getBytes(StandardCharsets.UTF_8).length, text);
+        return sized(TsqlType.VARCHAR_MAX, text.length(), text);
     }
 
     public static Expression.Literal unicodeText(String text) {

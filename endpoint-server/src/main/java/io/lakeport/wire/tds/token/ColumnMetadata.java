@@ -24,7 +24,7 @@ public final class ColumnMetadata implements TdsToken {
         }
         this.columns = List.copyOf(columns);
         types = columns.stream()
-                .map(column -> new WireType(column.type(), dialect))
+                .map(column -> new WireType(column.type(), column.fitsInBytes(), dialect))
                 .toArray(WireType[]::new);
     }
 

@@ -18,7 +18,7 @@ public record ReturnValue(int position, String name, Value value) implements Tds
         out.writeByte(OUTPUT_PARAMETER);
         ColumnMetadata.writeUserType(out, dialect);
         out.writeShortLE(0);
-        WireType type = new WireType(value.type(), dialect);
+        WireType type = WireType.of(value, dialect);
         type.writeTypeInfo(out);
         type.writeValue(out, new BoxedVector(Collections.singletonList(value.content())), 0);
     }

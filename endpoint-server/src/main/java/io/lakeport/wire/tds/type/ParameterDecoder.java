@@ -248,7 +248,7 @@ public record ParameterDecoder(MessageReader in, TdsDialect dialect) {
         return joined.toByteArray();
     }
 
-    /** The type grows to hold the value, because text in a code page takes more bytes in UTF-8. */
+    /** The type grows to hold a value that is longer than its client declared. */
     private static Value sizedValue(
             TypeKind kind, int declaredBytes, @Nullable WireCollation collation, byte @Nullable [] bytes) {
         TsqlType type = TsqlType.sized(kind, TsqlType.MAX);
@@ -257,9 +257,7 @@ public record ParameterDecoder(MessageReader in, TdsDialect dialect) {
         if (bytes != null && type.isUnicode()) {
             content = MessageReader.utf16(bytes);
         } else if (bytes != null && collation != null) {
-            String text = collation.decode(bytes);
-            neededBytes = text.getBytes(StandardCharsets.UTF_8).length;
-            content = text;
+            content = collation.decode(bytes);
         }
         int length = Math.max(1, Math.max(declaredBytes, neededBytes) / (type.isUnicode() ? 2 : 1));
         if (declaredBytes != TsqlType.MAX && length <= type.lengthLimit()) {

@@ -19,7 +19,7 @@ record VariantEncoder(TdsDialect dialect) implements ValueEncoder {
     @Override
     public void write(ByteBuf out, ColumnVector column, int row) {
         Value value = (Value) requireNonNull(column.valueAt(row));
-        TsqlType type = WireType.understood(value.type(), dialect);
+        TsqlType type = WireType.understood(value.type(), value.fitsInBytes(), dialect);
         out.writeByte(baseCode(type.kind()));
         int bytes = MAX_VALUE_BYTES;
         if (type.isString() || type.isBytes()) {

@@ -4,6 +4,7 @@ import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
+import io.lakeport.tsql.types.Value;
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,9 @@ public final class WireType {
     private final Framing framing;
     private final int size;
 
-    public WireType(TsqlType original, TdsDialect dialect) {
-        type = understood(original, dialect);
+    /** @param fitsInBytes whether no {@code varchar} value takes more bytes than its type has characters */
+    public WireType(TsqlType original, boolean fitsInBytes, TdsDialect dialect) {
+        type = understood(original, fitsInBytes, dialect);
         words = WordEncoder.of(type).orElse(null);
         collation = WireCollation.of(type.collation(), dialect);
         encoder = type.is(TypeKind.SQL_VARIANT) ? new VariantEncoder(dialect) : encoder(original, type);
@@ -55,15 +57,25 @@ public final class WireType {
         }
     }
 
+    public static WireType of(Value value, TdsDialect dialect) {
+        return new WireType(value.type(), value.fitsInBytes(), dialect);
+    }
+
     /** The nearest type that the client can read without loss. */
-    static TsqlType understood(TsqlType type, TdsDialect dialect) {
+    static TsqlType understood(TsqlType type, boolean fitsInBytes, TdsDialect dialect) {
         boolean newTemporal = type.isTemporal() && !type.is(TypeKind.DATETIME) && !type.is(TypeKind.SMALLDATETIME);
         if (newTemporal && !dialect.since73()) {
             return TsqlType.nvarchar(ValueEncoder.textLength(type));
         }
         TsqlType sent = type;
-        if (type.isString() && !type.isUnicode() && !dialect.utf8()) {
-            sent = type.withKind(type.isFixedLength() ? TypeKind.NCHAR : TypeKind.NVARCHAR);
+        if (type.isString() && !type.isUnicode()) {
+            if (!fitsInBytes && !type.isMax()) {
+                // Drivers take the length for bytes or UTF-16 units, and refuse or cut a longer value.
+                sent = sent.withLength(type.length() * (dialect.utf8() ? 4 : 2));
+            }
+            if (!dialect.utf8()) {
+                sent = sent.withKind(type.isFixedLength() ? TypeKind.NCHAR : TypeKind.NVARCHAR);
+            }
         }
         if (sent.isMax() || sent.length() > sent.lengthLimit()) {
             TypeKind varying = sent.isUnicode() ? TypeKind.NVARCHAR : TypeKind.VARCHAR;

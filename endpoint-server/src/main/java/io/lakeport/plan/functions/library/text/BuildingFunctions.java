@@ -159,7 +159,7 @@ public final class BuildingFunctions {
         if (count < 0 || text.isEmpty()) {
             return count < 0 ? null : "";
         }
-        int size = type.isUnicode() ? text.length() : text.getBytes(StandardCharsets.UTF_8).length;
+        int size = type.isUnicode() ? text.length() : Matching.length(text);
         long copies = Math.min(count, type.isMax() ? Integer.MAX_VALUE : type.lengthLimit() / size);
         checkSize(copies * size);
         return text.repeat((int) copies);
@@ -190,7 +190,7 @@ public final class BuildingFunctions {
         return type.isMax()
                 ? all
                 : call.java(type, List.of(all), orJava("strlen({0}) <= " + type.length(), "{0}"), row -> {
-                    if (!type.isUnicode() || row.text(0).length() > type.length()) {
+                    if ((type.isUnicode() ? row.text(0).length() : Matching.length(row.text(0))) > type.length()) {
                         throw FunctionError.AGGREGATE_TOO_LONG.with();
                     }
                     return row.text(0);

@@ -8,10 +8,10 @@ import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.CommonType;
+import io.lakeport.tsql.convert.Windows1252;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -37,16 +37,14 @@ public final class CharacterFunctions {
                 row -> new StringBuilder(row.text(0)).reverse().toString());
     });
 
-    /** The first byte, and a {@code varchar} is UTF-8. */
+    /** The inverse of {@code CHAR}. As in SQL Server, it is 63 for a character that the code page lacks. */
     static final BuiltIn ASCII = scalar("ASCII")
             .takes(1)
             .is(call -> call.java(
                     TsqlType.INT,
                     List.of(Operands.text(call, 0)),
                     orJava("unicode({0}) BETWEEN 0 AND 127", "unicode({0})"),
-                    row -> row.text(0).isEmpty()
-                            ? null
-                            : Byte.toUnsignedLong(row.text(0).getBytes(StandardCharsets.UTF_8)[0])));
+                    row -> row.text(0).isEmpty() ? null : code(row.text(0).codePointAt(0))));
 
     static final BuiltIn UNICODE = scalar("UNICODE")
             .takes(1)
@@ -56,16 +54,16 @@ public final class CharacterFunctions {
                     "nullif(unicode({0}), -1)",
                     row -> row.text(0).isEmpty() ? null : (long) row.text(0).codePointAt(0)));
 
-    /** In UTF-8 a byte above 127 is no whole character, which makes the result null. */
+    /** A character of Windows-1252, under every collation. */
     static final BuiltIn CHAR = scalar("CHAR")
             .takes(1)
             .is(call -> call.java(
                     TsqlType.sized(TypeKind.CHAR, 1),
                     List.of(call.as(0, TsqlType.INT)),
-                    "CASE WHEN {0} BETWEEN 0 AND 127 THEN chr({0}) END",
-                    row -> row.integer(0) < 0 || row.integer(0) > 127
+                    orJava("{0} BETWEEN 0 AND 127", "chr({0})"),
+                    row -> row.integer(0) < 0 || row.integer(0) > 255
                             ? null
-                            : Character.toString((int) row.integer(0))));
+                            : String.valueOf(Windows1252.character((int) row.integer(0)))));
 
     static final BuiltIn NCHAR = scalar("NCHAR")
             .takes(1)
@@ -87,6 +85,11 @@ public final class CharacterFunctions {
                     TsqlType.INT, Operands.texts(call), row -> similarity(soundex(row.text(0)), soundex(row.text(1)))));
 
     private CharacterFunctions() {}
+
+    private static long code(int character) {
+        int code = Windows1252.code(character);
+        return code < 0 ? '?' : code;
+    }
 
     private static Expr mapped(Call call, String function, UnaryOperator<String> mapping) {
         Expr text = Operands.text(call, 0);
