@@ -36,7 +36,9 @@ record Pivots(BindContext context, Scope around) {
         }
         Expression argument = aggregate.arguments().get(0);
         Expression selector = new Expression.ColumnReference(pivot.column());
-        List<Expr> used = context.expressions(around.over(source.ranges())).bindAll(List.of(argument, selector));
+        Scope scope = around.over(source.ranges());
+        List<Expr> used =
+                List.of(scope.column(((Expression.ColumnReference) argument).name()), scope.column(pivot.column()));
         List<Expression> others = new ArrayList<>();
         List<SelectItem> items = new ArrayList<>();
         for (Range range : source.ranges()) {

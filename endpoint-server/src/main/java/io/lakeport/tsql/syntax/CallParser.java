@@ -63,7 +63,7 @@ final class CallParser {
         };
     }
 
-    Expression.Call plainCall(Name name) {
+    private Expression.Call plainCall(Name name) {
         tokens.expect("(");
         boolean distinct =
                 tokens.acceptAny("DISTINCT", "ALL") && tokens.previous().is("DISTINCT");

@@ -221,7 +221,12 @@ final class TableSourceParser {
 
     private TableSource pivot(TableSource source) {
         tokens.expect("(");
-        Expression.Call aggregate = grammar.calls.plainCall(grammar.names.name());
+        Name function = grammar.names.name();
+        tokens.expect("(");
+        boolean distinct = tokens.accept("DISTINCT");
+        List<Expression> columns = tokens.list(() -> new Expression.ColumnReference(grammar.names.name()));
+        tokens.expect(")");
+        Expression.Call aggregate = new Expression.Call(function, columns, distinct, false, List.of(), false, null);
         tokens.expect("FOR");
         return new TableSource.Pivot(source, aggregate, grammar.names.name(), endOfPivot(), alias());
     }
