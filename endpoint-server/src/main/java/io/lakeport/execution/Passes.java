@@ -157,7 +157,13 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         try {
             return destination.fill(SharedAggregates.apply(plan, reuse));
         } catch (SqlException e) {
-            if (!Batches.areNeededAfter(e) || !reuse.isRepeatable() || destination.hasRows()) {
+            if (destination.hasRows()) {
+                throw e;
+            }
+            Optional<RelNode> spared = UntakenArms.spared(plan, e, engine, job);
+            if (spared.isPresent()) {
+                return destination.fill(spared.get());
+            } else if (!Batches.areNeededAfter(e) || !reuse.isRepeatable()) {
                 throw e;
             }
         }

@@ -1,8 +1,11 @@
 package io.lakeport.execution.duckdb;
 
 import io.lakeport.plan.AggregateFunction;
+import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Operation;
 import io.lakeport.tsql.syntax.tree.Window;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -11,7 +14,15 @@ import java.util.StringJoiner;
 final class AggregateSql {
     private AggregateSql() {}
 
-    static String call(AggregateFunction function, List<String> operands) {
+    /** @param over the {@code OVER} clause of a window function, or nothing */
+    static String call(AggregateFunction function, TsqlType type, List<String> operands, String over) {
+        String sql = plainCall(function, operands) + over;
+        return function.kind() == AggregateKind.SUM && type.is(TypeKind.FLOAT)
+                ? FloatOverflow.checkedSum(sql, "bool_or(isinf(" + operands.get(0) + "))" + over)
+                : sql;
+    }
+
+    private static String plainCall(AggregateFunction function, List<String> operands) {
         int count = operands.size() - function.descending().size();
         String arguments = (function.distinct() ? "DISTINCT " : "")
                 + String.join(", ", operands.subList(0, count))
@@ -27,15 +38,16 @@ final class AggregateSql {
         };
     }
 
-    static String window(Operation.Over over, List<String> operands) {
+    static String window(Operation.Over over, TsqlType type, List<String> operands) {
         int orderKeys = operands.size() - over.descending().size();
         int partitionKeys = orderKeys - over.partitionKeys();
         String partition = String.join(", ", operands.subList(partitionKeys, orderKeys));
         Window.Frame frame = over.frame();
-        return call(over.function(), operands.subList(0, partitionKeys)) + " OVER ("
+        String clause = " OVER ("
                 + (partition.isEmpty() ? "" : "PARTITION BY " + partition)
                 + order(operands.subList(orderKeys, operands.size()), over.descending())
                 + (frame == null ? "" : frame(frame)) + ")";
+        return call(over.function(), type, operands.subList(0, partitionKeys), clause);
     }
 
     private static String order(List<String> keys, List<Boolean> descending) {

@@ -77,6 +77,9 @@ final class ExpressionEmitter {
             return Templates.repeated(requireNonNull(plan.outerValues().get(parameter.getIndex())));
         } else if (node instanceof RexLiteral && (node.isAlwaysTrue() || node.isAlwaysFalse())) {
             return String.valueOf(node.isAlwaysTrue());
+        } else if (node instanceof RexCall call && FloatOverflow.canHappenIn(call)) {
+            FloatOverflow checked = new FloatOverflow(call);
+            return fill(checked.template(), checked.operands(), property -> false);
         } else if (node instanceof RexCall call) {
             Optional<Operation> operation = PlanOperator.of(call);
             if (operation.isPresent()) {
@@ -210,7 +213,7 @@ final class ExpressionEmitter {
 
         @Override
         public String over(Operation.Over over) {
-            return "CAST(" + AggregateSql.window(over, emitAll(operands)) + " AS " + Carrier.sqlType(type) + ")";
+            return "CAST(" + AggregateSql.window(over, type, emitAll(operands)) + " AS " + Carrier.sqlType(type) + ")";
         }
 
         @Override

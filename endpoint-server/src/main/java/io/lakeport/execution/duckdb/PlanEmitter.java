@@ -233,7 +233,7 @@ final class PlanEmitter {
             List<String> arguments = call.getArgList().stream()
                     .map(column -> argument(aggregate, input, column))
                     .toList();
-            String sql = AggregateSql.call(AggregateOperator.of(call), arguments);
+            String sql = AggregateSql.call(AggregateOperator.of(call), PlanTypes.tsql(call.getType()), arguments, "");
             return "CAST(" + sql + " AS " + Carrier.sqlType(PlanTypes.tsql(call.getType())) + ")";
         });
         String sets = aggregate.getGroupSets().stream()

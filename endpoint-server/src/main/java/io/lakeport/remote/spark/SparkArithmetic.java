@@ -23,9 +23,19 @@ record SparkArithmetic(RexCall call, List<Term> operands, TsqlType type) {
                     : Optional.empty();
         }
         String symbol = kind == OperationKind.ADD ? "+" : kind == OperationKind.SUBTRACT ? "-" : "*";
-        return (type.is(TypeKind.FLOAT) || type.isInteger()) && areAll(type::equals)
-                ? apply(symbol, type.isInteger())
-                : decimal(symbol);
+        if (type.is(TypeKind.FLOAT) && areAll(type::equals)) {
+            return apply(symbol, true).map(this::finite);
+        }
+        return type.isInteger() && areAll(type::equals) ? apply(symbol, true) : decimal(symbol);
+    }
+
+    /** Spark's floats overflow to infinity, even in its ANSI mode. A cast of that to an integer fails. */
+    private Term finite(Term result) {
+        String infinity = "double('inf')";
+        String sql = "(CASE WHEN abs(" + result.sql() + ") = " + infinity + " AND greatest(abs("
+                + operands.get(0).sql() + "), abs(" + operands.get(1).sql() + ")) < " + infinity + " THEN CAST("
+                + result.sql() + " AS TINYINT) ELSE " + result.sql() + " END)";
+        return SparkCall.over(operands, sql, type, true);
     }
 
     private Optional<Term> decimal(String symbol) {

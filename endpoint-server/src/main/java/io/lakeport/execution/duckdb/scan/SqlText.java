@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of DuckDB's SQL through which a table's names and values pass. */
-final class SqlText {
+public final class SqlText {
     private SqlText() {}
 
     static String literal(String text) {
@@ -28,7 +28,7 @@ final class SqlText {
         return "from_json(" + context.bind(json.toString()) + ", '[\"VARCHAR\"]')";
     }
 
-    static String raise(SqlException error) {
+    public static String raise(SqlException error) {
         return "error(" + literal("LP" + error.number() + ":" + error.getMessage()) + ")";
     }
 
