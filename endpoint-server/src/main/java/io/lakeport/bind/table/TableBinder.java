@@ -17,6 +17,7 @@ import io.lakeport.catalog.system.CatalogRows;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.CatalogViews;
+import io.lakeport.catalog.system.views.Tallies;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.error.DefinitionError;
@@ -87,7 +88,8 @@ public record TableBinder(BindContext context, Scope scope) {
             return scratch(written);
         }
         Database database = database(name);
-        Optional<CatalogView<?>> view = CatalogViews.find(name.fromEnd(1), name.last());
+        Optional<CatalogView<?>> view =
+                CatalogViews.find(name.fromEnd(1), name.last()).or(() -> Tallies.find(database, name));
         CatalogObject object = view.isPresent() ? null : object(name);
         if (object instanceof CatalogObject.Table table) {
             TimeTravel time = new TimeTravel(context, clause);

@@ -1,6 +1,7 @@
 package io.lakeport.catalog.system;
 
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -15,10 +16,14 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A view of {@code sys} or {@code INFORMATION_SCHEMA}. A column's name, type and value share one line. */
 public final class CatalogView<T> {
+    private static final Pattern CODE_NAMES =
+            Pattern.compile("(?i).*_desc|(.*_)?type|is_.*|state|status|permission_name|parameter_mode");
+
     private final String schema;
     private final String name;
     private final Function<VisibleCatalog, List<T>> source;
@@ -151,9 +156,18 @@ public final class CatalogView<T> {
         return columns.stream()
                 .map(column -> new Column(
                         column.name(),
-                        column.type().collated(catalog.database().collation(), Strength.DEFAULT),
+                        isCode(column)
+                                ? column.type().collated(Collation.CODES, Strength.CATALOG)
+                                : column.type().collated(catalog.database().collation(), Strength.DEFAULT),
                         column.nullable()))
                 .toList();
+    }
+
+    private boolean isCode(Column column) {
+        return !schema.isEmpty()
+                && column.type().isString()
+                && (column.type().isFixedLength()
+                        || CODE_NAMES.matcher(column.name()).matches());
     }
 
     public List<List<Value>> rows(VisibleCatalog catalog) {

@@ -32,6 +32,7 @@ public record SchemaObject(
         SQL_STORED_PROCEDURE("P "),
         SYNONYM("SN"),
         SECURITY_POLICY("SP"),
+        INTERNAL_TABLE("IT"),
         PRIMARY_KEY_CONSTRAINT("PK"),
         UNIQUE_CONSTRAINT("UQ"),
         FOREIGN_KEY_CONSTRAINT("F ");
@@ -77,7 +78,7 @@ public record SchemaObject(
                 || type == ObjectType.FOREIGN_KEY_CONSTRAINT;
     }
 
-    /** Whether it is a catalog view. As in SQL Server, their ids are negative. */
+    /** Whether it is a catalog view or an internal table. As in SQL Server, their ids are negative. */
     public boolean isSystem() {
         return id < 0;
     }

@@ -97,7 +97,11 @@ public final class VisibleCatalog {
     }
 
     public boolean isInFocus(SchemaObject object) {
-        return focus == null || focus.contains((long) object.id()) || focus.contains(Lookup.fold(object.name()));
+        return isInFocus(object.id(), object.name());
+    }
+
+    public boolean isInFocus(int id, String name) {
+        return focus == null || focus.contains((long) id) || focus.contains(Lookup.fold(name));
     }
 
     public Access access() {

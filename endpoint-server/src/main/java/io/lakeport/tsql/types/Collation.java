@@ -10,10 +10,15 @@ public record Collation(String name, boolean binary, boolean ignoresCase, boolea
     public static final Collation CASE_INSENSITIVE =
             new Collation("Latin1_General_100_CI_AS_KS_WS_SC_UTF8", false, true, false);
 
+    /** That of the catalog's codes and descriptions, in every database. */
+    public static final Collation CODES = new Collation("Latin1_General_CI_AS_KS_WS", false, true, false);
+
     /** How firmly an expression holds its collation; where two meet, the firmer one wins. */
     public enum Strength {
         /** A literal or a variable: it stands for the current database's collation. */
         DEFAULT,
+        /** A code or description in the catalog. It yields to a column, so that the two never conflict. */
+        CATALOG,
         /** A column. */
         IMPLICIT,
         /** A {@code COLLATE} clause. */

@@ -34,7 +34,10 @@ public final class SystemViews {
     public static Optional<SchemaObject> object(VisibleCatalog catalog, long id) {
         return id >= 0
                 ? catalog.object(id)
-                : Optional.ofNullable(Ids.VIEWS.get((int) id)).map(view -> object(catalog, view));
+                : Optional.ofNullable(Ids.VIEWS.get((int) id))
+                        .map(view -> object(catalog, view))
+                        .or(() -> Optional.ofNullable(Ids.PLACEHOLDERS.get((int) id))
+                                .map(name -> placeholder(catalog, name)));
     }
 
     public static Optional<SchemaObject> object(VisibleCatalog catalog, Name name) {
@@ -46,7 +49,9 @@ public final class SystemViews {
     /** The columns of a catalog view, or of an object of the user's. */
     public static List<ObjectColumn> columns(VisibleCatalog catalog, SchemaObject object) {
         CatalogView<?> view = Ids.VIEWS.get(object.id());
-        if (view == null) {
+        if (object.type() == ObjectType.INTERNAL_TABLE) {
+            return ObjectColumn.of(object, Tallies.PLACEHOLDER_COLUMNS, ColumnSet.of(Tallies.PLACEHOLDER_COLUMNS));
+        } else if (view == null) {
             return catalog.columns(object);
         }
         List<Column> columns = view.columns(catalog);
@@ -65,22 +70,34 @@ public final class SystemViews {
     }
 
     private static List<SchemaObject> objects(VisibleCatalog catalog) {
-        return Ids.VIEWS.values().stream()
-                .map(view -> object(catalog, view))
-                .filter(catalog::isInFocus)
+        return Stream.concat(
+                        Ids.VIEWS.values().stream()
+                                .map(view -> object(catalog, view))
+                                .filter(catalog::isInFocus),
+                        Ids.PLACEHOLDERS.entrySet().stream()
+                                .filter(entry -> catalog.isInFocus(entry.getKey(), entry.getValue()))
+                                .map(entry -> placeholder(catalog, entry.getValue())))
                 .toList();
     }
 
+    private static SchemaObject placeholder(VisibleCatalog catalog, String name) {
+        return object(catalog, "sys", name, ObjectType.INTERNAL_TABLE);
+    }
+
     private static SchemaObject object(VisibleCatalog catalog, CatalogView<?> view) {
+        return object(catalog, view.schema(), view.name(), ObjectType.VIEW);
+    }
+
+    private static SchemaObject object(VisibleCatalog catalog, String schema, String name, ObjectType type) {
         String database = catalog.database().name();
         return new SchemaObject(
-                Ids.BY_NAME.getOrDefault(fullName(view), -1),
+                Ids.BY_NAME.getOrDefault(schema + "." + name, -1),
                 database,
-                view.schema(),
-                catalog.schemaIds().getOrDefault(view.schema(), 0),
-                view.name(),
-                ObjectType.VIEW,
-                Securable.table(database, view.schema(), view.name()),
+                schema,
+                catalog.schemaIds().getOrDefault(schema, 0),
+                name,
+                type,
+                Securable.table(database, schema, name),
                 Optional.empty(),
                 0,
                 0);
@@ -93,7 +110,14 @@ public final class SystemViews {
     /** Apart, because the views of this class are among those that it lists. */
     private static final class Ids {
         static final Map<String, Integer> BY_NAME = StableIds.of(
-                CatalogViews.all().stream().map(SystemViews::fullName).toList(), Integer.MIN_VALUE, -1);
+                Stream.concat(
+                                CatalogViews.all().stream().map(SystemViews::fullName),
+                                Tallies.PLACEHOLDERS.stream().map(name -> "sys." + name))
+                        .toList(),
+                Integer.MIN_VALUE,
+                -1);
+        static final Map<Integer, String> PLACEHOLDERS = Tallies.PLACEHOLDERS.stream()
+                .collect(Collectors.toMap(name -> BY_NAME.getOrDefault("sys." + name, -1), name -> name));
         static final Map<Integer, CatalogView<?>> VIEWS = CatalogViews.all().stream()
                 .collect(Collectors.toMap(view -> BY_NAME.getOrDefault(fullName(view), -1), view -> view));
     }
