@@ -1,6 +1,7 @@
 package io.lakeport.bind.scope;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;
@@ -20,7 +21,9 @@ public record Range(Name name, Relation relation, int offset, boolean optional) 
     public Expr read(int index) {
         relation.onRead().accept(index);
         Column column = columns().get(index);
-        return Expr.column(offset + index, column.type(), optional || column.nullable());
+        Expr value = Expr.column(offset + index, column.type(), optional || column.nullable());
+        boolean isJson = column.type().isString() && Markup.JSON.marks(relation.plan(), index);
+        return isJson ? Markup.JSON.mark(value).withNullable(value.nullable()) : value;
     }
 
     /** Whether a column's qualifier, such as {@code dbo.t}, can mean this table. */

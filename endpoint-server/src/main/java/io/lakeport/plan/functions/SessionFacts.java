@@ -29,4 +29,6 @@ public interface SessionFacts {
     Optional<SqlException> caughtError();
 
     int transactionCount();
+
+    RandomSequence random();
 }

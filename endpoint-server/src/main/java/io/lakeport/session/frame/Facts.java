@@ -4,6 +4,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.catalog.system.Progress;
 import io.lakeport.catalog.system.SystemFacts;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.functions.RandomSequence;
 import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.Status;
@@ -105,6 +106,11 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
     @Override
     public Optional<SqlException> caughtError() {
         return Optional.ofNullable(session().caughtErrors().peek());
+    }
+
+    @Override
+    public RandomSequence random() {
+        return session().status().random;
     }
 
     @Override

@@ -1,10 +1,13 @@
 package io.lakeport.session.state;
 
+import io.lakeport.plan.functions.RandomSequence;
 import io.lakeport.tsql.syntax.tree.Modification;
 import org.jspecify.annotations.Nullable;
 
 /** What earlier statements left for later ones, such as the {@code @@} functions on cursors and identities. */
 public final class Status {
+    public final RandomSequence random = new RandomSequence();
+
     public int fetch = -1;
     public int cursorRows;
 
