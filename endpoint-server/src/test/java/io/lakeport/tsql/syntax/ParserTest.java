@@ -59,7 +59,7 @@ class ParserTest {
             0.05 | decimal(2,2)
             1e | float
             $1.5 | money
-            'é''' | varchar(3)
+            'é''' | varchar(2)
             N'ab' | nvarchar(2)
             '' | varchar(1)
             0xABC | varbinary(2)
