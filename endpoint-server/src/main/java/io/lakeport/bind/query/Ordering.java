@@ -136,6 +136,12 @@ record Ordering(BindContext context, Query query, QueryBody.@Nullable Top top, S
         if (written instanceof Expression.Variable) {
             throw QueryError.VARIABLE_ORDER.with(ordinal);
         } else if (written instanceof Expression.Literal literal) {
+            if (literal.value().content() instanceof String alias) {
+                int position = selected(new Expression.ColumnReference(Name.of(alias, 0)), list, ordinal);
+                if (position >= 0 && !alias.isEmpty()) {
+                    return position;
+                }
+            }
             if (!(literal.value().content() instanceof Long number)) {
                 throw QueryError.CONSTANT_ORDER.with(ordinal);
             } else if (number < 1 || number > list.names().size()) {

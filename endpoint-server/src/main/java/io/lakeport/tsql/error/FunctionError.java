@@ -19,6 +19,7 @@ public enum FunctionError implements ErrorCode {
             STATEMENT,
             "STRING_AGG aggregation result exceeded the limit of 8000 bytes. Use LOB types to avoid result "
                     + "truncation."),
+    INVALID_BASE64(9803, 16, STATEMENT, "Invalid data for type \"Base64Decode\"."),
     VARYING_SEPARATOR(8733, 16, SCOPE, "Separator parameter for STRING_AGG must be a string literal or variable."),
     VALUE_TOO_LARGE(7119, 16, STATEMENT, "Attempting to grow LOB beyond maximum allowed size of %s bytes."),
     INVALID_ARGUMENT_VALUE(13622, 16, STATEMENT, "An invalid value was specified for argument %s."),

@@ -34,7 +34,7 @@ final class ConditionParser {
             "!<",
             Comparator.GREATER_OR_EQUAL);
     private static final Set<String> AFTER_SCALAR = Set.of(
-            "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "!", ".", "IS", "IN", "LIKE", "BETWEEN", "NOT",
+            "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "||", "!", ".", "IS", "IN", "LIKE", "BETWEEN", "NOT",
             "COLLATE");
 
     private final Grammar grammar;

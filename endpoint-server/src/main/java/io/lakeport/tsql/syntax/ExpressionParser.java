@@ -1,5 +1,7 @@
 package io.lakeport.tsql.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.primary.NameParser;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads scalar expressions. */
 final class ExpressionParser {
+    /** The operators that bind like a sum, and are calls of functions. */
+    private static final Map<String, String> FUNCTIONS = Map.of("<<", "LEFT_SHIFT", ">>", "RIGHT_SHIFT", "||", "||");
+
     private static final Map<String, BinaryOperator> ADDITIVE = Map.of(
             "+",
             BinaryOperator.ADD,
@@ -98,7 +103,8 @@ final class ExpressionParser {
         Expression left = product();
         while (true) {
             BinaryOperator operator = ADDITIVE.get(tokens.peek().key());
-            if (operator == null && !tokens.is("<<") && !tokens.is(">>")) {
+            String function = FUNCTIONS.get(tokens.peek().key());
+            if (operator == null && function == null) {
                 return left;
             }
             Token symbol = tokens.next();
@@ -106,8 +112,7 @@ final class ExpressionParser {
             Expression right = grammar.depth.nested(this::product);
             left = operator != null
                     ? new Expression.Binary(operator, left, right)
-                    : Expression.call(
-                            symbol.is("<<") ? "LEFT_SHIFT" : "RIGHT_SHIFT", symbol.line(), List.of(left, right));
+                    : Expression.call(requireNonNull(function), symbol.line(), List.of(left, right));
         }
     }
 

@@ -4,6 +4,7 @@ import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
+import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Statement;
 import java.util.List;
@@ -72,12 +73,20 @@ final class SetParser {
             throw tokens.unsupported("SET " + tokens.peek().key());
         }
         if (tokens.isAny(WITH_VALUE)) {
-            return new Statement.SetOption(line, List.of(tokens.word()), value());
+            List<Statement> settings = tokens.list(() -> setting(line));
+            return settings.size() == 1 ? settings.get(0) : new ControlFlow.Block(line, settings);
         }
         List<String> options = tokens.accept("STATISTICS")
                 ? tokens.list(() -> "STATISTICS " + tokens.expectAny("IO", "TIME", "XML", "PROFILE"))
                 : tokens.list(this::switchName);
         return new Statement.SetOption(line, options, LiteralParser.text(tokens.expectAny("ON", "OFF")));
+    }
+
+    private Statement setting(int line) {
+        if (!tokens.isAny(WITH_VALUE)) {
+            throw tokens.unexpected();
+        }
+        return new Statement.SetOption(line, List.of(tokens.word()), value());
     }
 
     private Statement assignment(int line) {

@@ -1,6 +1,7 @@
 package io.lakeport.plan.functions.library;
 
 import io.lakeport.plan.functions.BuiltIns;
+import io.lakeport.plan.functions.library.binary.Base64Functions;
 import io.lakeport.plan.functions.library.binary.ByteFunctions;
 import io.lakeport.plan.functions.library.binary.ChecksumFunctions;
 import io.lakeport.plan.functions.library.binary.VariantFunctions;
@@ -28,6 +29,7 @@ import java.util.List;
 public final class Library {
     public static final BuiltIns BUILT_INS = new BuiltIns(List.of(
             AggregateFunctions.class,
+            Base64Functions.class,
             BitFunctions.class,
             BuildingFunctions.class,
             ByteFunctions.class,

@@ -11,7 +11,9 @@ import io.lakeport.plan.Logic;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.plan.operators.Arithmetic;
 import io.lakeport.plan.operators.Keys;
+import io.lakeport.plan.operators.Operator;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
@@ -33,6 +35,11 @@ public final class BuildingFunctions {
 
     static final BuiltIn CONCAT = scalar("CONCAT").takes(2, BuiltIn.MANY).is(call -> joined(call, false));
     static final BuiltIn CONCAT_WS = scalar("CONCAT_WS").takes(3, BuiltIn.MANY).is(call -> joined(call, true));
+
+    /** Unlike {@code +}, the operator never adds numbers. */
+    static final BuiltIn PIPES = scalar("||")
+            .takes(2)
+            .is(call -> new Arithmetic(call.casts()).apply(Operator.ADD, piped(call, 0), piped(call, 1)));
 
     static final BuiltIn STUFF = scalar("STUFF").takes(4).is(call -> {
         if (call.type(0).isBytes()) {
@@ -107,6 +114,12 @@ public final class BuildingFunctions {
         Expr result = Expr.fold(whole, parts, row -> join(row, separated))
                 .orElseGet(() -> Expr.sql(whole, (separated ? "concat_ws(" : "concat(") + places + ")", parts));
         return call.casts().explicit(result, type).withNullable(false);
+    }
+
+    private static Expr piped(Call call, int index) {
+        boolean isKept = call.type(index).isBytes()
+                || (call.argument(index).isBareNull() && call.type(1 - index).isBytes());
+        return isKept ? call.argument(index) : Operands.text(call, index);
     }
 
     private static String join(Arguments row, boolean separated) {

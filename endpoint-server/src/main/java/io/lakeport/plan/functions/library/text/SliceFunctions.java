@@ -22,6 +22,9 @@ public final class SliceFunctions {
     /** DuckDB refuses positions beyond 32 bits. */
     private static final String SMALL = " BETWEEN 0 AND 2147483647";
 
+    /** Longer than any value. */
+    private static final int TO_THE_END = 1_000_000_000;
+
     static final BuiltIn LEN = scalar("LEN").takes(1).is(call -> {
         Expr text = Operands.text(call, 0);
         return call.java(Operands.positionType(text), List.of(text), "length(rtrim({0}, ' '))", row ->
@@ -43,7 +46,7 @@ public final class SliceFunctions {
                     .as(OperationKind.RIGHT));
 
     static final BuiltIn SUBSTRING =
-            scalar("SUBSTRING").takes(3).is(call -> substring(call).as(OperationKind.SUBSTRING));
+            scalar("SUBSTRING").takes(2, 3).is(call -> substring(call).as(OperationKind.SUBSTRING));
 
     static final BuiltIn LTRIM = scalar("LTRIM").takes(1, 2).is(call -> trim(call, "ltrim", true, false));
     static final BuiltIn RTRIM = scalar("RTRIM").takes(1, 2).is(call -> trim(call, "rtrim", false, true));
@@ -72,7 +75,7 @@ public final class SliceFunctions {
     private static Expr substring(Call call) {
         boolean bytes = call.type(0).isBytes();
         Expr whole = bytes ? call.argument(0) : Operands.strictText(call, 0);
-        Expr count = Operands.whole(call, 2);
+        Expr count = call.size() == 2 ? Expr.integer(TO_THE_END) : Operands.whole(call, 2);
         checkLength(count, "substring");
         String shortcut = bytes
                 ? Operation.Java.CALL
@@ -102,7 +105,7 @@ public final class SliceFunctions {
 
     private static TsqlType partType(TsqlType whole, Expr count) {
         TsqlType type = whole.withKind(CommonType.varying(whole));
-        int unitsEach = whole.isBytes() ? 1 : whole.isUnicode() ? 2 : 4;
+        int unitsEach = whole.isUnicode() ? 2 : 1;
         long most = Math.max(1, Math.min(Operands.knownInteger(count).orElse(Long.MAX_VALUE), Integer.MAX_VALUE))
                 * unitsEach;
         return whole.isMax() ? type : type.withLength((int) Math.min(whole.length(), most));
