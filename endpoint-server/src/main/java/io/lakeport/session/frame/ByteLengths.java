@@ -72,7 +72,7 @@ final class ByteLengths {
                 && node.getInputs().stream().allMatch(input -> column < Plans.width(input) && fits(input, column));
     }
 
-    /** Scans hold their strings to a length in bytes. */
+    /** Delta scans hold their strings to a length in bytes. */
     private static boolean fits(Leaf leaf, int column) {
         RowSource source = leaf.source();
         if (PlanTypes.columns(leaf.getRowType()).get(column).isUnicode()) {
@@ -80,9 +80,7 @@ final class ByteLengths {
         } else if (source instanceof RowSource.Known known) {
             return known.rows().stream().allMatch(row -> row.get(column).fitsInBytes());
         }
-        return source instanceof RowSource.Delta
-                || source instanceof RowSource.Changes
-                || source instanceof RowSource.Remote;
+        return source instanceof RowSource.Delta || source instanceof RowSource.Changes;
     }
 
     private boolean fits(Aggregate aggregate, int column) {

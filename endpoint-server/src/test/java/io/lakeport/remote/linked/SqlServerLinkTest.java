@@ -94,8 +94,8 @@ class SqlServerLinkTest {
                 for (String list : List.of(
                         "*",
                         "CAST(dz AS varchar(40)) AS dz, CAST(d AS varchar(40)) AS d, CAST(d2 AS varchar(40)) AS d2")) {
-                    assertThat(ResultText.results(sa.connection(), "SELECT " + list + " FROM old" + i + ".dbo.KINDS"))
-                            .isEqualTo(ResultText.results(source.connection(), "SELECT " + list + " FROM dbo.kinds"));
+                    assertThat(result(sa, "SELECT " + list + " FROM old" + i + ".dbo.KINDS"))
+                            .isEqualTo(result(source, "SELECT " + list + " FROM dbo.kinds"));
                 }
             }
             assertThat(
@@ -132,6 +132,11 @@ class SqlServerLinkTest {
         assertThat(sa.rows("SELECT COUNT(*) FROM " + totals.formatted("old0") + " o JOIN " + totals.formatted("lh_raw")
                         + " l ON o.store_id = l.store_id AND o.total = l.total"))
                 .isEqualTo(sa.rows("SELECT COUNT(DISTINCT store_id) FROM stockline.sales"));
+    }
+
+    /** Without the lengths of char and varchar, which a result announces with room for their bytes. */
+    private static String result(Sql session, String query) throws SQLException {
+        return ResultText.results(session.connection(), query).toString().replaceAll("( (var)?char)\\(\\d+\\)", "$1");
     }
 
     private static Sql direct(String url) throws SQLException {

@@ -115,7 +115,7 @@ class AnyJdbc extends SourceKind {
             case Types.DECIMAL, Types.NUMERIC -> decimal(size, scale);
             case Types.REAL -> TsqlType.REAL;
             case Types.FLOAT, Types.DOUBLE -> TsqlType.FLOAT;
-            case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR -> varchar(4L * size);
+            case Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR -> varchar(size);
             case Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB -> TsqlType.VARCHAR_MAX;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> TsqlType.VARBINARY_MAX;
             case Types.DATE -> TsqlType.DATE;

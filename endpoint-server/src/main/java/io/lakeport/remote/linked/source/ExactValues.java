@@ -104,8 +104,8 @@ public final class ExactValues {
             }
         }
         boolean fits = type.isMax()
-                || text.length() <= (type.isUnicode() ? type.length() : type.length() / 3)
-                || (!type.isUnicode() && text.getBytes(StandardCharsets.UTF_8).length <= type.length());
+                || text.length() <= type.length()
+                || (!type.isUnicode() && text.codePointCount(0, text.length()) <= type.length());
         return fits ? text : null;
     }
 

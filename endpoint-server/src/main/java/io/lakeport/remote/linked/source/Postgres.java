@@ -159,7 +159,7 @@ final class Postgres extends SourceKind {
             case "timestamp", "timestamptz" -> TsqlType.datetime2(scale);
             case "uuid" -> TsqlType.UNIQUEIDENTIFIER;
             case "bytea" -> TsqlType.VARBINARY_MAX;
-            case "varchar", "bpchar" -> varchar(4L * size);
+            case "varchar", "bpchar" -> varchar(size);
             default -> TsqlType.VARCHAR_MAX;
         };
     }

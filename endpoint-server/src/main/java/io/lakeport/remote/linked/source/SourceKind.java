@@ -103,10 +103,10 @@ public abstract class SourceKind implements Dialect, SourceDriver {
                 : TsqlType.decimal(TsqlType.MAX_PRECISION, Math.max(0, Math.min(scale, link.numericScale())));
     }
 
-    /** Lakeport's {@code varchar} counts UTF-8 bytes. A length of 0 or less is none. */
-    static TsqlType varchar(long bytes) {
-        return bytes > 0 && bytes <= TsqlType.VARCHAR_MAX.lengthLimit()
-                ? TsqlType.varchar((int) bytes)
+    /** A length of 0 or less is none. */
+    static TsqlType varchar(long length) {
+        return length > 0 && length <= TsqlType.VARCHAR_MAX.lengthLimit()
+                ? TsqlType.varchar((int) length)
                 : TsqlType.VARCHAR_MAX;
     }
 

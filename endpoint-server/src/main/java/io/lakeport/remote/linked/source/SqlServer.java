@@ -39,9 +39,6 @@ final class SqlServer extends SourceKind {
     private static final Pattern PRINTABLE_ASCII = Pattern.compile("[ -~]{0,4000}");
     private static final int ISO_8601 = 126;
 
-    /** The most UTF-8 bytes that a byte of a code page becomes. */
-    private static final int CODE_PAGE_GROWTH = 3;
-
     SqlServer(Link link) {
         super(link);
     }
@@ -73,7 +70,7 @@ final class SqlServer extends SourceKind {
         String name = row.getString("COLUMN_NAME");
         String typeName = Objects.toString(row.getString("DATA_TYPE"), "unknown");
         String collationName = Objects.toString(row.getString("COLLATION_NAME"), Collation.BINARY.name());
-        TsqlType type = type(typeName, row, collationName.endsWith("_UTF8"));
+        TsqlType type = type(typeName, row);
         if (type == null) {
             return SourceColumn.unreadable(name, "its type is " + typeName);
         }
@@ -93,7 +90,7 @@ final class SqlServer extends SourceKind {
                 own.isPresent() && !asText && !OPAQUE.contains(typeName));
     }
 
-    private static @Nullable TsqlType type(String name, ResultSet row, boolean isUtf8) throws SQLException {
+    private static @Nullable TsqlType type(String name, ResultSet row) throws SQLException {
         int length = row.getInt("CHARACTER_MAXIMUM_LENGTH");
         int scale = row.getInt("DATETIME_PRECISION");
         return switch (name) {
@@ -114,8 +111,7 @@ final class SqlServer extends SourceKind {
             case "datetime2" -> TsqlType.datetime2(scale);
             case "datetimeoffset" -> TsqlType.datetimeoffset(scale);
             case "uniqueidentifier" -> TsqlType.UNIQUEIDENTIFIER;
-            case "char", "varchar" -> isUtf8 ? sized(name, length) : varchar((long) length * CODE_PAGE_GROWTH);
-            case "nchar", "nvarchar", "binary", "varbinary" -> sized(name, length);
+            case "char", "varchar", "nchar", "nvarchar", "binary", "varbinary" -> sized(name, length);
             case "timestamp" -> sized("binary", Long.BYTES);
             case "text" -> TsqlType.VARCHAR_MAX;
             case "ntext", "xml" -> TsqlType.NVARCHAR_MAX;
