@@ -3,6 +3,7 @@ package io.lakeport.execution;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.TwoPhaseAggregate;
+import io.lakeport.plan.rewrite.DrivingTable;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,6 +10,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
+import io.lakeport.plan.rewrite.ColumnLineage;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -14,6 +14,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
+import io.lakeport.plan.rewrite.ColumnLineage;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.types.TsqlType;

@@ -7,6 +7,7 @@ import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.rewrite.ColumnLineage;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;

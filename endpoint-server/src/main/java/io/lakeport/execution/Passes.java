@@ -4,6 +4,7 @@ import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
 import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.execution.partial.PartialResults;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.QueryStats;

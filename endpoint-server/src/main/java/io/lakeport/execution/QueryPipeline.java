@@ -3,6 +3,7 @@ package io.lakeport.execution;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.execution.partial.PartialResults;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Leaf;

@@ -15,6 +15,7 @@ import io.lakeport.storage.LakehouseException.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and converts the values of one column, at any depth, in files of one layout. */

@@ -1,4 +1,4 @@
-package io.lakeport.execution;
+package io.lakeport.execution.partial;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.TableFiles;
@@ -17,6 +17,8 @@ import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
+import io.lakeport.plan.rewrite.ColumnLineage;
+import io.lakeport.plan.rewrite.DrivingTable;
 import io.lakeport.tsql.types.TsqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -31,7 +33,7 @@ import org.apache.calcite.rel.core.Aggregate;
  * Keeps what an aggregate gave for each group of a large table's files, in DuckDB's memory. After a commit, only the
  * files that no kept result stands for are scanned. One instance serves one statement, and holds what that uses.
  */
-final class PartialResults implements AutoCloseable {
+public final class PartialResults implements AutoCloseable {
     private static final long FEWEST_ROWS = 100_000;
 
     /** From here on the newest files get a result of their own, as they are the ones that are rewritten. */
@@ -73,7 +75,7 @@ final class PartialResults implements AutoCloseable {
     private record Verdict(boolean hasTooMany, long memory, Sources sources) implements Cache.Item {}
 
     /** @param computes false to use only what is there, and leave the rest to the plan */
-    PartialResults(Engine engine, Cache cache, Job job, String settings, boolean computes) {
+    public PartialResults(Engine engine, Cache cache, Job job, String settings, boolean computes) {
         this.engine = engine;
         this.cache = cache;
         this.job = job;
@@ -81,7 +83,7 @@ final class PartialResults implements AutoCloseable {
         this.computes = computes;
     }
 
-    Optional<RelNode> apply(Aggregate aggregate) {
+    public Optional<RelNode> apply(Aggregate aggregate) {
         DrivingTable table = DrivingTable.of(aggregate.getInput())
                 .filter(found -> found.source().snapshot().estimatedRowCount() >= FEWEST_ROWS)
                 .orElse(null);

@@ -1,4 +1,4 @@
-package io.lakeport.execution;
+package io.lakeport.plan.rewrite;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.type.Field;
@@ -15,8 +15,8 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 
 /** The column of a Delta table whose values a column of a plan holds unchanged, or NULL in place of some. */
-record ColumnLineage(Snapshot table, int column) {
-    static Optional<ColumnLineage> of(RelNode node, int column) {
+public record ColumnLineage(Snapshot table, int column) {
+    public static Optional<ColumnLineage> of(RelNode node, int column) {
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Delta delta) {
             return Optional.of(new ColumnLineage(delta.snapshot(), column));
         } else if (node instanceof Project project && project.getProjects().get(column) instanceof RexInputRef input) {
@@ -28,11 +28,11 @@ record ColumnLineage(Snapshot table, int column) {
         return node instanceof Filter || node instanceof Barrier ? of(node.getInput(0), column) : Optional.empty();
     }
 
-    Field field() {
+    public Field field() {
         return table.schema().get(column);
     }
 
-    Optional<BigDecimal> magnitude() {
+    public Optional<BigDecimal> magnitude() {
         return table.magnitude(column);
     }
 }

@@ -1,4 +1,4 @@
-package io.lakeport.execution;
+package io.lakeport.plan.rewrite;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.node.Barrier;
@@ -21,18 +21,18 @@ import org.apache.calcite.rel.core.Project;
  *
  * @param path the nodes from the plan's root down to the table, each with the input that leads on
  */
-record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.Delta source) {
+public record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.Delta source) {
     /** Other tables are read again for each part, which only pays if they are much smaller. */
     private static final int LEAST_LEAD = 4;
 
-    record Step(RelNode node, int input) {}
+    public record Step(RelNode node, int input) {}
 
-    static Optional<DrivingTable> of(RelNode plan) {
+    public static Optional<DrivingTable> of(RelNode plan) {
         return largest(plan, List.of()).filter(table -> table.rows() >= (rows(plan) - table.rows()) * LEAST_LEAD);
     }
 
     /** The plan over other rows in the table's place. */
-    RelNode over(RowSource other) {
+    public RelNode over(RowSource other) {
         RelNode node = leaf.withSource(other);
         for (int i = path.size() - 1; i >= 0; i--) {
             RelNode parent = path.get(i).node();
@@ -43,7 +43,7 @@ record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.Delta sou
         return node;
     }
 
-    RelNode over(Snapshot part) {
+    public RelNode over(Snapshot part) {
         return over(new RowSource.Delta(part, source.stringLength()));
     }
 
