@@ -5,6 +5,8 @@ import io.lakeport.execution.cache.PlanKey;
 import io.lakeport.execution.cache.Sources;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.execution.partial.PartialResults;
+import io.lakeport.execution.partial.RollupAnswers;
+import io.lakeport.execution.partial.Rollups;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.QueryStats;
@@ -104,6 +106,38 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         });
     }
 
+    /** @param computes false to use only what is there */
+    RollupAnswers rollupAnswers(Rollups rollups, boolean computes) {
+        return rollups.forStatement(job, reuse.settings(), computes);
+    }
+
+    RelNode useRollups(RelNode plan, RollupAnswers answers) {
+        return mayUseStoredAggregates() ? Aggregates.replace(plan, answers::apply) : plan;
+    }
+
+    /**
+     * Has the later passes run the plan over rollups. Those hold rows that the query skips, on which its conditions can
+     * fail, so it is the plan without them that decides on any error.
+     */
+    long runOnRollups(RelNode plan, RollupAnswers answers, Destination destination, ToLongFunction<RelNode> run) {
+        try {
+            RelNode answered = useRollups(plan, answers);
+            if (!answered.equals(plan)) {
+                return run.applyAsLong(answered);
+            }
+        } catch (SqlException e) {
+            job.cancellation().throwIfCancelled();
+            if (destination.hasRows()) {
+                throw e;
+            }
+        }
+        return run.applyAsLong(plan);
+    }
+
+    private boolean mayUseStoredAggregates() {
+        return reuse.maySpareScans() && cache.memoryBudget() > 0;
+    }
+
     Optional<SparkStatement> planSpark(RelNode plan) {
         boolean isHinted = reuse.place() == Place.SPARK;
         if (isHinted && spark.isEmpty()) {
@@ -142,7 +176,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
 
     RelNode usePartialResults(RelNode plan, PartialResults partials) {
         try {
-            return reuse.maySpareScans() && cache.memoryBudget() > 0 ? Aggregates.replace(plan, partials::apply) : plan;
+            return mayUseStoredAggregates() ? Aggregates.replace(plan, partials::apply) : plan;
         } catch (SqlException e) {
             // The whole plan may never ask for the rows that a part has failed on. If it does, it fails too.
             job.cancellation().throwIfCancelled();

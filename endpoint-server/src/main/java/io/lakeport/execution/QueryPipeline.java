@@ -4,6 +4,8 @@ import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.execution.partial.PartialResults;
+import io.lakeport.execution.partial.RollupAnswers;
+import io.lakeport.execution.partial.Rollups;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Leaf;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The one way from a bound plan to its rows, whether they go to a client, a scratch table or a cursor. This class puts
  * the passes in order, and {@link Passes} says what each does.
  */
-public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
+public record QueryPipeline(Engine engine, Cache cache, Rollups rollups, Optional<Spark> spark) {
     /** Passes the plan's rows on as they come, and returns their number. */
     public long run(RelNode bound, Reuse reuse, Job job, Consumer<RowChunk> sink) {
         job.cancellation().throwIfCancelled();
@@ -68,10 +70,11 @@ public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
                 new ArrayList<>(passes.hasStoredResult(plan) ? List.of("Stored result, in place of:") : List.of());
         plan = narrow(plan, passes);
         Map<Leaf, Reading> readings = new HashMap<>();
-        // That a scan is large enough for Spark or for partial results tells how many rows the conditions have left.
-        Optional<SparkStatement> sent =
-                showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
-        try (PartialResults partials = passes.partialResults(false)) {
+        try (RollupAnswers answers = passes.rollupAnswers(rollups, false);
+                PartialResults partials = passes.partialResults(false)) {
+            // That a scan is large enough for a rollup, Spark or partial results tells how many rows the conditions have left.
+            plan = showsCounts ? passes.useRollups(plan, answers) : plan;
+            Optional<SparkStatement> sent = showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
             if (sent.isPresent()) {
                 readings.putAll(sent.get().readings());
                 plan = sent.get().plan();
@@ -93,16 +96,22 @@ public record QueryPipeline(Engine engine, Cache cache, Optional<Spark> spark) {
         return passes.answerFromLog(passes.chooseFiles(plan));
     }
 
-    private static long compute(RelNode optimized, Passes passes, Destination destination) {
+    private long compute(RelNode optimized, Passes passes, Destination destination) {
         RelNode plan = narrow(optimized, passes);
+        try (RollupAnswers answers = passes.rollupAnswers(rollups, true)) {
+            return passes.runOnRollups(plan, answers, destination, answered -> scan(answered, passes, answers, destination));
+        }
+    }
+
+    private static long scan(RelNode plan, Passes passes, RollupAnswers answers, Destination destination) {
         OptionalLong fromSpark = passes.runOnSpark(plan, destination);
         if (fromSpark.isPresent()) {
             return fromSpark.getAsLong();
         }
-        plan = passes.rewrite(plan);
         try (PartialResults partials = passes.partialResults(true)) {
-            plan = passes.usePartialResults(plan, partials);
-            return passes.runLocally(plan, destination);
+            long rows = passes.runLocally(passes.usePartialResults(passes.rewrite(plan), partials), destination);
+            answers.noteScans();
+            return rows;
         }
     }
 

@@ -5,6 +5,7 @@ import io.lakeport.catalog.security.Permission;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * What one caller sees of the server's activity: their own, all with {@code VIEW SERVER STATE}, and that in a database
@@ -12,7 +13,12 @@ import java.util.UUID;
  *
  * @param session the caller's own
  */
-public record VisibleActivity(Activity all, Access access, SessionInfo session) {
+public record VisibleActivity(Activity all, Supplier<List<RollupInfo>> allRollups, Access access, SessionInfo session) {
+    /** A rollup is made from all rows and from everyone's queries, so only an administrator sees any. */
+    public List<RollupInfo> rollups() {
+        return access.isSysadmin() ? allRollups.get() : List.of();
+    }
+
     public List<SessionInfo> open() {
         return all.open().stream()
                 .filter(info ->

@@ -32,6 +32,9 @@ final class Admission {
     private final Lane lengthy;
     private final Set<Cancellation> requests = new HashSet<>();
 
+    /** When a login's query last left its place. */
+    private long lastEnded = System.nanoTime();
+
     /** @param turn after which a query no longer keeps the next one waiting, as long as there is a spare slot */
     Admission(int cores, Duration turn, int queueLength) {
         this.queueLength = queueLength;
@@ -74,6 +77,11 @@ final class Admission {
         do {
             wait(RECHECK_MILLIS);
         } while (!requests.isEmpty() && end - System.nanoTime() > 0);
+    }
+
+    /** Whether no query is running, and no login's has run for that long. */
+    synchronized boolean isQuietFor(Duration time) {
+        return requests.isEmpty() && System.nanoTime() - lastEnded >= time.toNanos();
     }
 
     private synchronized void await(Lane lane, Turn turn) {
@@ -122,6 +130,7 @@ final class Admission {
                 giveWay();
                 if (isOutermost) {
                     requests.remove(job.cancellation());
+ lastEnded = job.login().isEmpty() ? lastEnded : System.nanoTime();
                 }
             }
         }

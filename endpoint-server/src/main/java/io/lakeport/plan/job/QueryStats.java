@@ -36,6 +36,7 @@ public final class QueryStats {
         RESULT_STORED("result stored"),
         RESULT("stored result"),
         LOG("answer from the log"),
+        ROLLUP("rollup"),
         PARTIAL_RESULTS("partial results"),
         MERGED_COPIES("merged copies"),
         PLAN("stored plan");
@@ -48,7 +49,7 @@ public final class QueryStats {
 
         /** Whether its use shows that a condition left some files, which may hold only rows that are hidden. */
         boolean tellsOfFiles() {
-            return this == PARTIAL_RESULTS || this == MERGED_COPIES;
+            return this == ROLLUP || this == PARTIAL_RESULTS || this == MERGED_COPIES;
         }
 
         @Override

@@ -65,6 +65,11 @@ public final class TwoPhaseAggregate {
         return keys;
     }
 
+    /** Those of the aggregate's own calls that are computed in parts. */
+    public List<AggregateCall> inParts() {
+        return inParts;
+    }
+
     /** The calls of the partial phase. */
     public List<AggregateCall> partials() {
         return inParts.stream().map(TwoPhaseAggregate::widened).toList();

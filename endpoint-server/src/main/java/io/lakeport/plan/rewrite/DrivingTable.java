@@ -1,11 +1,14 @@
 package io.lakeport.plan.rewrite;
 
 import io.lakeport.delta.Snapshot;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +18,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 
 /**
  * A Delta table of which each row adds to a plan's rows by itself, so that the plan can be run on its files in parts.
@@ -45,6 +50,30 @@ public record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.De
 
     public RelNode over(Snapshot part) {
         return over(new RowSource.Delta(part, source.stringLength()));
+    }
+
+    /** The plan over rows that have more columns at their end than the table has. Those come out last. */
+    public RelNode over(RelNode rows, int added) {
+        RelNode node = rows;
+        for (int i = path.size() - 1; i >= 0; i--) {
+            Step step = path.get(i);
+            node = step.node() instanceof Join join
+                    ? joined(join, step.input(), node, added)
+                    : Plans.replay(List.of(step.node()), node, added);
+        }
+        return node;
+    }
+
+    private static RelNode joined(Join join, int side, RelNode rows, int added) {
+        if (side == 1) {
+            return join.copy(join.getTraitSet(), List.of(join.getLeft(), rows));
+        }
+        int left = Plans.width(join.getLeft());
+        RexNode condition = RexUtil.shift(join.getCondition(), left, added);
+        RelNode wider = join.copy(join.getTraitSet(), condition, rows, join.getRight(), join.getJoinType(), false);
+        List<Expr> columns = Plans.columns(wider);
+        Collections.rotate(columns.subList(left, columns.size()), -added);
+        return Plans.project(wider, columns);
     }
 
     private long rows() {

@@ -4,6 +4,7 @@ import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.activity.RollupInfo;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.ShortcutRights;
 import io.lakeport.catalog.state.Securable;
@@ -42,6 +43,14 @@ public final class LakehouseViews {
                     TsqlType.DATETIME,
                     row -> SchemaObject.moment(row.status().lastSyncTime().toEpochMilli()))
             .column("is_blocked", TsqlType.BIT, row -> row.status().error() != null);
+
+    static final CatalogView<?> ROLLUPS = CatalogView.over("sys", "rollups", catalog -> catalog.activity().rollups())
+            .column("table_name", TsqlType.NVARCHAR_MAX, RollupInfo::table)
+            .column("keys", TsqlType.NVARCHAR_MAX, RollupInfo::keys)
+            .column("measures", TsqlType.NVARCHAR_MAX, RollupInfo::measures)
+            .column("row_count", BIGINT, RollupInfo::rows)
+            .column("size_bytes", BIGINT, RollupInfo::bytes)
+            .column("use_count", BIGINT, RollupInfo::uses);
 
     private LakehouseViews() {}
 

@@ -1,0 +1,133 @@
+package io.lakeport.execution.partial;
+
+import io.lakeport.plan.AggregateKind;
+import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.types.TsqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.ToLongFunction;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Chooses a few rollups that answer a workload, and the queries that are likely to follow it. */
+final class RollupAdvisor {
+    /** A rollup has at most one row for this many of its table's. */
+    private static final int LEAST_REDUCTION = 20;
+
+    private static final long MOST_ROWS = 2_000_000;
+
+    /** Up to this size, DuckDB answers from a rollup in a few milliseconds, and it may take in more. */
+    private static final long HANDY_ROWS = 200_000;
+
+    private static final int MOST_ROLLUPS = 8;
+    private static final int MOST_MEASURES = 32;
+    private static final long SAMPLE_ROWS = 200_000;
+
+    private final Leaf table;
+    private final ToLongFunction<RelNode> count;
+    private final long mostRows;
+    private final long handyRows;
+    private final Map<Object, Long> cardinalities = new HashMap<>();
+
+    /** @param count runs a plan that gives one number */
+    RollupAdvisor(Leaf table, ToLongFunction<RelNode> count) {
+        this.table = table;
+        this.count = count;
+        mostRows = Math.min(MOST_ROWS, ((RowSource.Delta) table.source()).snapshot().estimatedRowCount() / LEAST_REDUCTION);
+        handyRows = Math.min(HANDY_ROWS, mostRows);
+    }
+
+    /** The size past which a rollup is not worth keeping. */
+    long mostRows() {
+        return mostRows;
+    }
+
+    List<Rollup> advise(List<Workload.Asked> workload) {
+        List<Grain> slicers = slicersByUse(workload);
+        List<Rollup> chosen = new ArrayList<>();
+        for (Workload.Asked asked : workload) {
+            Rollup need = asked.need();
+            if (chosen.stream().noneMatch(rollup -> rollup.includes(need)) && rows(need.grain()) <= mostRows) {
+                add(chosen, new Rollup(widened(need.grain(), slicers), need.measures()));
+            }
+        }
+        return chosen;
+    }
+
+    private static List<Grain> slicersByUse(List<Workload.Asked> workload) {
+        Map<Grain, Integer> uses = new LinkedHashMap<>();
+        workload.forEach(asked -> asked.slicers().items().forEach(item -> uses.merge(item, 1, Integer::sum)));
+        return uses.entrySet().stream()
+                .sorted(Map.Entry.<Grain, Integer>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** The next click may put any of the report's slicers on this visual. */
+    private Grain widened(Grain grain, List<Grain> slicers) {
+        Grain wider = grain;
+        for (Grain slicer : slicers) {
+            if (rows(wider.and(slicer)) <= Math.max(handyRows, rows(grain))) {
+                wider = wider.and(slicer);
+            }
+        }
+        return wider;
+    }
+
+    /** Computed measures stay apart, so that one that fails on some row costs no other query its rollup. */
+    private void add(List<Rollup> chosen, Rollup wanted) {
+        for (int i = 0; i < chosen.size(); i++) {
+            Rollup rollup = chosen.get(i);
+            Rollup both = rollup.and(wanted);
+            if (rollup.computedMeasures().equals(wanted.computedMeasures())
+                    && both.measures().size() <= MOST_MEASURES
+                    && rows(both.grain()) <= Math.max(handyRows, rows(rollup.grain()))) {
+                chosen.set(i, both);
+                return;
+            }
+        }
+        if (chosen.size() < MOST_ROLLUPS) {
+            chosen.add(wanted);
+        }
+    }
+
+    /** An estimate from above, as if every combination occurred. */
+    private double rows(Grain grain) {
+        double rows = 1;
+        for (int column : grain.columns()) {
+            rows *= cardinalities.computeIfAbsent(column, unknown -> distinctValues(column));
+        }
+        for (Map.Entry<Dimension, ImmutableBitSet> join : grain.dimensions().entrySet()) {
+            rows *= cardinalities.computeIfAbsent(
+                    List.of(join.getKey(), join.getValue()),
+                    unknown -> groups(join.getKey().classes(table.getCluster(), join.getValue()), 1));
+        }
+        return rows;
+    }
+
+    /** A sample spares the count of a column that is nearly unique. */
+    private long distinctValues(int column) {
+        RelNode sample = Plans.sort(table, List.of(), 0, OptionalLong.of(SAMPLE_ROWS));
+        return groups(sample, column) > Math.min(mostRows, SAMPLE_ROWS / 2) ? Long.MAX_VALUE : groups(table, column);
+    }
+
+    private long groups(RelNode rows, int column) {
+        RelNode values = Plans.aggregate(
+                Plans.project(rows, List.of(Plans.columns(rows).get(column))), 1, List.of(ImmutableBitSet.of(0)), List.of());
+        AggregateCall all = Plans.accumulate(AggregateKind.COUNT_ROWS, TsqlType.BIGINT, List.of());
+        try {
+            return Math.max(1, count.applyAsLong(Plans.aggregate(values, 0, List.of(ImmutableBitSet.of()), List.of(all))));
+        } catch (SqlException unreadable) {
+            // Queries that skip the odd file or value go on scanning.
+            return Long.MAX_VALUE;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.lakeport.execution.partial;
+
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.job.QueryStats;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+
+/** Answers one statement's aggregates from rollups, and holds those that it uses. */
+public final class RollupAnswers implements AutoCloseable {
+    private final Rollups rollups;
+    private final Cache cache;
+    private final Job job;
+    private final String settings;
+    private final boolean computes;
+    private final List<StoredPartials> opened = new ArrayList<>();
+    private final List<StarQuery> unanswered = new ArrayList<>();
+
+    RollupAnswers(Rollups rollups, Cache cache, Job job, String settings, boolean computes) {
+        this.rollups = rollups;
+        this.cache = cache;
+        this.job = job;
+        this.settings = settings;
+        this.computes = computes;
+    }
+
+    public Optional<RelNode> apply(Aggregate aggregate) {
+        StarQuery query = StarQuery.of(aggregate).orElse(null);
+        if (query == null) {
+            return Optional.empty();
+        }
+        Rollup need = query.need();
+        try (Cache.Loan loan = cache.borrow(key(query))) {
+            for (Rollups.Built built : loan.items(Rollups.Built.class).stream()
+                    .filter(candidate -> candidate.rollup().includes(need))
+                    .sorted(Comparator.comparingLong(Rollups.Built::rows))
+                    .toList()) {
+                Optional<RelNode> rows = rows(built.rollup(), query);
+                if (rows.isPresent()) {
+                    loan.noteUse(List.of(built));
+                    built.uses().add(computes ? 1 : 0);
+                    job.stats().note(QueryStats.Saving.ROLLUP);
+                    return Optional.of(query.answeredFrom(built.rollup(), rows.get()));
+                }
+            }
+        }
+        unanswered.add(query);
+        return Optional.empty();
+    }
+
+    /** The rollup's rows for the version that the query reads, unless the query's own scan would be about as quick. */
+    private Optional<RelNode> rows(Rollup rollup, StarQuery query) {
+        RowSource.Delta scan = query.facts().source();
+        return rollups.open(rollup, query.wholeTable(), job, settings).flatMap(stored -> {
+            opened.add(stored);
+            Cover<StoredPartials.Part> cover = stored.cover(scan.snapshot().files());
+            if (Rollups.rows(cover.pieces()) + Cover.rows(cover.rest()) > Cover.rows(scan.files()) / 2) {
+                return Optional.empty();
+            }
+            return Optional.of(Plans.unionAll(
+                    stored.plans(computes ? new Cover<>(stored.completed(cover), List.of()) : cover, "Rollup")));
+        });
+    }
+
+    /** Tells the server of the aggregates that no rollup answered, once they have been run on this server. */
+    public void noteScans() {
+        for (StarQuery query : unanswered) {
+            String table = query.facts().source().snapshot().tableName();
+            long scanned = job.stats().scans().stream()
+                    .filter(scan -> scan.table().equals(table))
+                    .mapToLong(QueryStats.Scan::rows)
+                    .sum();
+            rollups.learn(key(query), query, scanned / unanswered.size());
+        }
+    }
+
+    private Rollups.Key key(StarQuery query) {
+        return new Rollups.Key(TableKey.of(query.facts().source()), settings);
+    }
+
+    @Override
+    public void close() {
+        opened.forEach(StoredPartials::close);
+    }
+}

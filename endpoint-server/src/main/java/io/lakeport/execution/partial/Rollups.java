@@ -1,0 +1,197 @@
+package io.lakeport.execution.partial;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lakeport.catalog.activity.RollupInfo;
+import io.lakeport.delta.Snapshot;
+import io.lakeport.delta.action.DataFile;
+import io.lakeport.execution.cache.Cache;
+import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.cache.Sources;
+import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.execution.threads.WorkerThreads;
+import io.lakeport.plan.job.Job;
+import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.node.TwoPhaseAggregate;
+import io.lakeport.plan.rewrite.DrivingTable;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.result.Cancellation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server's rollups. It learns from the aggregates that had to scan, and builds in the background. */
+public final class Rollups implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Rollups.class);
+
+    /** A rollup is built in this many steps, and queries go first between them. */
+    private static final int STEPS = 6;
+
+    /** The parts of a new rollup stay apart while they have fewer rows than this, so that a delete costs only one. */
+    private static final long ROWS_KEPT_APART = 100_000;
+
+    private static final Duration QUIET = Duration.ofMillis(300);
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Engine engine;
+    private final Cache cache;
+    private final Set<Key> pending = ConcurrentHashMap.newKeySet();
+    private final Cancellation stop = new Cancellation();
+    private final ExecutorService builder = Executors.newSingleThreadExecutor(WorkerThreads.factory("rollups"));
+
+    /** Under this key the cache has a table's {@link Workload}, and a {@link Built} for each of its rollups. */
+    record Key(TableKey table, String settings) {}
+
+    /** The rows themselves are {@link StoredPartials}. The sizes are those at the time of building. */
+    record Built(Rollup rollup, Snapshot table, long rows, long bytes, LongAdder uses, long memory, Sources sources)
+            implements Cache.Item {}
+
+    public Rollups(Engine engine, Cache cache) {
+        this.engine = engine;
+        this.cache = cache;
+    }
+
+    /** @param computes false to use only what is there, and leave the rest to the plan */
+    public RollupAnswers forStatement(Job job, String settings, boolean computes) {
+        return new RollupAnswers(this, cache, job, settings, computes);
+    }
+
+    public List<RollupInfo> list() {
+        return cache.all(Built.class).stream().map(RollupDescription::of).toList();
+    }
+
+    public boolean isBuilding() {
+        return !pending.isEmpty();
+    }
+
+    Optional<StoredPartials> open(Rollup rollup, Leaf table, Job job, String settings) {
+        Aggregate definition = rollup.over(table);
+        return DrivingTable.of(definition.getInput())
+                .filter(driving -> driving.leaf().equals(table))
+                .flatMap(driving -> StoredPartials.open(
+                        engine, cache, job, settings, TwoPhaseAggregate.of(definition).orElseThrow(), driving));
+    }
+
+    void learn(Key key, StarQuery query, long scannedRows) {
+        Workload workload = cache.get(key, Workload.class).orElseGet(() -> {
+            Workload first = new Workload(query.facts().leaf());
+            cache.put(key, first);
+            return first;
+        });
+        if (workload.add(query, scannedRows) && !stop.isCancelled() && pending.add(key)) {
+            builder.execute(() -> {
+                try {
+                    buildAll(key, workload);
+                } finally {
+                    pending.remove(key);
+                }
+            });
+        }
+    }
+
+    private void buildAll(Key key, Workload workload) {
+        int attempts = 0;
+        try {
+            giveWay();
+            Leaf table = workload.table();
+            RollupAdvisor advisor = new RollupAdvisor(table, this::count);
+            for (Rollup wanted : advisor.advise(workload.asked())) {
+                attempts++;
+                try {
+                    build(key, wanted, table, advisor.mostRows());
+                } catch (SqlException e) {
+                    LOG.debug("A rollup of {} was not built: error {}", workload.snapshot().tableName(), e.number());
+                }
+            }
+        } catch (SqlException stopping) {
+            LOG.debug("The building of rollups has stopped: error {}", stopping.number());
+        } finally {
+            workload.noteBuilt(attempts);
+        }
+    }
+
+    /** A rollup that includes the wanted one is brought up to date in its place. */
+    private void build(Key key, Rollup wanted, Leaf table, long mostRows) {
+        Snapshot snapshot = ((RowSource.Delta) table.source()).snapshot();
+        try (Cache.Loan loan = cache.borrow(key)) {
+            Optional<Built> earlier = loan.items(Built.class).stream().filter(built -> built.rollup().includes(wanted)).findAny();
+            Rollup rollup = earlier.map(Built::rollup).orElse(wanted);
+            try (StoredPartials stored = open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
+                List<StoredPartials.Part> parts = stored == null ? List.of() : fill(stored, snapshot.files(), mostRows);
+                if (stored != null && !parts.isEmpty()) {
+                    loan.add(
+                            new Built(
+                                    rollup,
+                                    snapshot.withFiles(List.of()),
+                                    rows(parts),
+                                    parts.stream().mapToLong(StoredPartials.Part::memory).sum(),
+                                    earlier.map(Built::uses).orElseGet(LongAdder::new),
+                                    stored.keyMemory(),
+                                    stored.definition()),
+                            item -> item instanceof Built old && rollup.includes(old.rollup()));
+                }
+            }
+        }
+    }
+
+    /** Parts for all the files, or none if they turn out too large. */
+    private List<StoredPartials.Part> fill(StoredPartials stored, List<DataFile> files, long mostRows) {
+        Cover<StoredPartials.Part> cover = stored.cover(files);
+        List<StoredPartials.Part> parts = new ArrayList<>(cover.pieces());
+        int step = Math.max(1, (files.size() + STEPS - 1) / STEPS);
+        for (int start = 0; start < cover.rest().size(); start += step) {
+            giveWay();
+            int end = Math.min(cover.rest().size(), start + step);
+            boolean merges = rows(parts) > Math.min(ROWS_KEPT_APART, mostRows) || parts.size() >= StoredPartials.MOST_PARTS;
+            StoredPartials.Part part = stored.store(cover.rest().subList(start, end), merges ? parts : List.of());
+            if (part.rows() > mostRows || part.memory() > cache.memoryBudget() / StoredPartials.MOST_PARTS) {
+                stored.loan().drop(item -> true);
+                return List.of();
+            } else if (merges) {
+                parts.clear();
+            }
+            parts.add(part);
+        }
+        return parts;
+    }
+
+    static long rows(List<StoredPartials.Part> parts) {
+        return parts.stream().mapToLong(StoredPartials.Part::rows).sum();
+    }
+
+    private long count(RelNode plan) {
+        giveWay();
+        long[] number = {0};
+        engine.run(plan, stop, chunk -> number[0] = (Long) requireNonNull(chunk.columns().get(0).valueAt(0)));
+        return number[0];
+    }
+
+    private void giveWay() {
+        engine.awaitQuiet(QUIET, PATIENCE, stop);
+    }
+
+    @Override
+    public void close() {
+        stop.cancel();
+        builder.shutdown();
+        try {
+            if (!builder.awaitTermination(10, TimeUnit.SECONDS)) {
+                LOG.warn("The building of rollups did not stop");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
