@@ -26,6 +26,7 @@ public final class Benchmarks {
         cases.put("tpch-10", data -> FirstScan.run(Tpch.of(data, 10), 3));
         cases.put("again", Dashboards::unchanged);
         cases.put("append", Dashboards::afterAppend);
+        cases.put("clicks", Clicks::besideDuckDb);
         cases.put("small-files", SmallFiles::besideDuckDb);
         cases.put("deletions", Deletions::besidePlainScan);
         cases.put("one-day", SmallFiles::oneDay);

@@ -71,7 +71,6 @@ class RollupsAgreeTest {
                     compare(pick(List.copyOf(users.keySet())), query());
                 }
             }
-            System.out.println("ROLLUPS " + fromRollups + " of " + answered + users.get("sa").rows("SELECT * FROM sys.rollups"));
             assertThat(answered).as("queries that gave no error").isGreaterThan(ROUNDS * QUERIES_EACH_ROUND / 2);
             assertThat(fromRollups).as("those that used a rollup").isGreaterThan(answered / 2);
             assertThat(users.get("sa").rows("SELECT DISTINCT table_name FROM sys.rollups")).containsExactly("lh_raw.dbo.facts");
