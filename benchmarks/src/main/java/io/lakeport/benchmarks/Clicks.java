@@ -50,11 +50,12 @@ final class Clicks {
                     FROM range(DATE '2022-01-01', DATE '2025-01-01', INTERVAL 1 DAY) r(d)""");
             Path sample = report.lakehouse().resolve("sample");
             new DeltaWriter(parquet, sample).append("FROM " + BareDuckDb.scan(original.folder("sales")) + " WHERE sale_id % 1000 = 0");
-            try (RunningServer server = new RunningServer(report.lakehouse());
+            Clicks clicks = new Clicks();
+ String settings = "cache: {folder: '" + report.lakehouse().resolve("cache") + "'}";
+ try (RunningServer server = new RunningServer(report.lakehouse(), settings);
                     Connection sa = server.connect("sa");
                     BareDuckDb duck = BareDuckDb.on(report)) {
                 FirstScan.warmUp(sa, report);
-                Clicks clicks = new Clicks();
                 clicks.race("The first clicks", sa, duck, () -> {});
                 Thread.sleep(PAUSE.toMillis());
                 clicks.race("New clicks after a pause", sa, duck, () -> {});
@@ -62,6 +63,11 @@ final class Clicks {
                     new DeltaWriter(parquet, report.folder("sales")).append("FROM " + BareDuckDb.scan(sample));
                     duck.refresh("sales");
                 });
+            }
+            try (RunningServer server = new RunningServer(report.lakehouse(), settings);
+                    Connection sa = server.connect("sa");
+                    BareDuckDb duck = BareDuckDb.on(report)) {
+                clicks.race("New clicks right after a restart", sa, duck, () -> {});
             }
         }
     }

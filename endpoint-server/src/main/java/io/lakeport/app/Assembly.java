@@ -23,6 +23,7 @@ import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.Purging;
 import io.lakeport.execution.cache.WorkFolder;
 import io.lakeport.execution.duckdb.Engine;
+import io.lakeport.execution.partial.RollupFolder;
 import io.lakeport.execution.partial.Rollups;
 import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.remote.spark.Spark;
@@ -180,7 +181,8 @@ final class Assembly implements AutoCloseable {
         keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval(), supervisor));
         Optional<Spark> spark = Optional.ofNullable(configuration.spark())
                 .map(settings -> keep(new Spark(settings, lakehouses, supervisor)));
-        return new QueryPipeline(engine, cache, keep(new Rollups(engine, cache)), spark);
+        Rollups rollups = keep(new Rollups(engine, cache, new RollupFolder(configuration.cacheFolder(), workFolder, lakehouses)));
+ return new QueryPipeline(engine, cache, rollups, spark);
     }
 
     private WorkFolder workFolder() {

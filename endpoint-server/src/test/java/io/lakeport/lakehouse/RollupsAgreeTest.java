@@ -10,6 +10,9 @@ import io.lakeport.session.state.Services;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +79,40 @@ class RollupsAgreeTest {
             assertThat(fromRollups).as("those that used a rollup").isGreaterThan(answered / 2);
             assertThat(users.get("sa").rows("SELECT DISTINCT table_name FROM sys.rollups")).containsExactly("lh_raw.dbo.facts");
             assertThat(users.get("ann").rows("SELECT table_name FROM sys.rollups")).isEmpty();
+
+            String rollups = "SELECT keys, measures FROM sys.rollups ORDER BY 1, 2";
+            List<String> before = users.get("sa").rows(rollups);
+            restart(() -> {});
+            assertThat(users.get("sa").rows(rollups)).as("after a restart").isEqualTo(before);
+            fromRollups = 0;
+            compare("sa", "SELECT f.flag, SUM(f.amount) FROM sold f GROUP BY f.flag");
+            assertThat(fromRollups).isOne();
+            restart(this::changeDimensions);
+            assertThat(users.get("sa").rows(rollups)).noneMatch(rollup -> rollup.contains("shops"));
+            for (int i = 0; i < QUERIES_EACH_ROUND; i++) {
+                compare("sa", query());
+            }
+            assertThat(users.get("sa").rows(rollups)).isNotEmpty();
+            restart(this::damageSavedRows);
+            assertThat(users.get("sa").rows(rollups)).as("after damage").isEmpty();
+        }
+    }
+
+    private void restart(Runnable whileDown) throws Exception {
+        server.restart(whileDown);
+        connect();
+        Patience.until(() -> !server.server().services().pipeline().rollups().isBuilding());
+    }
+
+    private void damageSavedRows() {
+        try (Stream<Path> files = Files.walk(server.configuration().cacheFolder())) {
+            for (Path file : files.filter(path -> path.getFileName().toString().matches("[0-9a-f]{64}")).toList()) {
+                byte[] bytes = Files.readAllBytes(file);
+                bytes[bytes.length / 3] ^= 1;
+                Files.write(file, bytes);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -87,8 +125,7 @@ class RollupsAgreeTest {
                     "CREATE SECURITY POLICY q ADD FILTER PREDICATE dbo.allowed(" + column("boolean") + ") ON dbo.facts");
             case 7 -> {
                 users.get("sa").run("DROP SECURITY POLICY q");
-                server.restart();
-                connect();
+                restart(() -> {});
             }
             default -> facts.commit();
         }

@@ -136,6 +136,17 @@ public final class Lakehouses implements AutoCloseable {
                 .anyMatch(latest -> latest.store().equals(snapshot.store()));
     }
 
+    /** The latest version of the table that has this {@link Snapshot#tableName}. */
+    public Optional<Snapshot> latest(String tableName) {
+        return all().stream()
+                .filter(lakehouse -> tableName.startsWith(lakehouse.name() + "."))
+                .flatMap(lakehouse -> lakehouse.tableNames().stream()
+                        .filter(name -> tableName.equals(lakehouse.name() + "." + name))
+                        .flatMap(name -> lakehouse.find(name.schema(), name.table()).stream()))
+                .findAny()
+                .map(LakehouseTable::latest);
+    }
+
     /** Deletes from the local disk what was fetched of files that no table has any more. */
     public void purgeFetchedFiles() {
         if (!roots.all().stream().allMatch(Location::isLocal)) {

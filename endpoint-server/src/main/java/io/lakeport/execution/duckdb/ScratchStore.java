@@ -8,6 +8,7 @@ import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.TsqlType;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -102,8 +103,7 @@ public final class ScratchStore {
                     StatementConnection connection = engine.connect(job.cancellation());
                     var statement = connection.prepare(resources, sql)) {
                 statement.execute();
-                long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
-                filled = new Filled(table, size[0], size[1]);
+ filled = measured(table, types, connection);
                 return filled;
             } catch (SQLException e) {
                 throw engine.failure(e, resources, job.cancellation());
@@ -113,6 +113,30 @@ public final class ScratchStore {
                 }
             }
         }
+    }
+
+    /** Writes a table to a Parquet file in the work folder. */
+    public void export(String table, Path file) {
+        execute("COPY " + table + " TO " + DuckLiterals.quote(file.toString()) + " (FORMAT parquet)");
+    }
+
+    /** A new table with the rows of such a file, for the server's own use. */
+    public Filled load(Path file, List<TsqlType> types) {
+        String table = newName();
+        String columns = list(types.size(), i -> "CAST(c" + i + " AS " + Carrier.sqlType(types.get(i)) + ") AS c" + i);
+        execute("CREATE TABLE " + table + " AS SELECT " + columns + " FROM read_parquet("
+                + DuckLiterals.quote(file.toString()) + ", hive_partitioning = false)");
+        try (StatementConnection connection = engine.connect(new Cancellation())) {
+            return measured(table, types, connection);
+        } catch (SQLException e) {
+            drop(table);
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Filled measured(String table, List<TsqlType> types, StatementConnection connection) throws SQLException {
+        long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
+        return new Filled(table, size[0], size[1]);
     }
 
     /** The bytes that a table counts for, at 16 a value plus its text. */

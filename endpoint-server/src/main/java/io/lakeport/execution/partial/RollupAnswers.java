@@ -82,7 +82,7 @@ public final class RollupAnswers implements AutoCloseable {
     }
 
     private Rollups.Key key(StarQuery query) {
-        return new Rollups.Key(TableKey.of(query.facts().source()), settings);
+        return Rollups.Key.of(query.facts().leaf(), settings);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.lakeport.execution.partial;
 import io.lakeport.catalog.activity.RollupInfo;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.AggregateKind;
+import io.lakeport.plan.node.RowSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,7 +15,7 @@ final class RollupDescription {
     private RollupDescription() {}
 
     static RollupInfo of(Rollups.Built built) {
-        Snapshot table = built.table();
+        Snapshot table = ((RowSource.Delta) built.table().source()).snapshot();
         Grain grain = built.rollup().grain();
         List<String> keys = new ArrayList<>(names(table, grain.columns()));
         grain.dimensions().forEach((dimension, attributes) -> keys.add(

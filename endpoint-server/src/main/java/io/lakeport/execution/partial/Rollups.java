@@ -25,8 +25,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.slf4j.Logger;
@@ -47,20 +49,28 @@ public final class Rollups implements AutoCloseable {
 
     private final Engine engine;
     private final Cache cache;
+ private final RollupFolder folder;
+ private final Future<?> restoring;
     private final Set<Key> pending = ConcurrentHashMap.newKeySet();
     private final Cancellation stop = new Cancellation();
     private final ExecutorService builder = Executors.newSingleThreadExecutor(WorkerThreads.factory("rollups"));
 
     /** Under this key the cache has a table's {@link Workload}, and a {@link Built} for each of its rollups. */
-    record Key(TableKey table, String settings) {}
+    record Key(TableKey table, String settings) {
+        static Key of(Leaf table, String settings) {
+            return new Key(TableKey.of((RowSource.Delta) table.source()), settings);
+        }
+    }
 
     /** The rows themselves are {@link StoredPartials}. The sizes are those at the time of building. */
-    record Built(Rollup rollup, Snapshot table, long rows, long bytes, LongAdder uses, long memory, Sources sources)
+    record Built(Rollup rollup, Leaf table, String settings, long rows, long bytes, LongAdder uses, long memory, Sources sources)
             implements Cache.Item {}
 
-    public Rollups(Engine engine, Cache cache) {
+    public Rollups(Engine engine, Cache cache, RollupFolder folder) {
         this.engine = engine;
         this.cache = cache;
+        this.folder = folder;
+        restoring = builder.submit(() -> folder.restore(this, engine.scratch()));
     }
 
     /** @param computes false to use only what is there, and leave the rest to the plan */
@@ -73,7 +83,7 @@ public final class Rollups implements AutoCloseable {
     }
 
     public boolean isBuilding() {
-        return !pending.isEmpty();
+        return !pending.isEmpty() || !restoring.isDone();
     }
 
     Optional<StoredPartials> open(Rollup rollup, Leaf table, Job job, String settings) {
@@ -125,24 +135,28 @@ public final class Rollups implements AutoCloseable {
     /** A rollup that includes the wanted one is brought up to date in its place. */
     private void build(Key key, Rollup wanted, Leaf table, long mostRows) {
         Snapshot snapshot = ((RowSource.Delta) table.source()).snapshot();
+        Rollup rollup;
         try (Cache.Loan loan = cache.borrow(key)) {
-            Optional<Built> earlier = loan.items(Built.class).stream().filter(built -> built.rollup().includes(wanted)).findAny();
-            Rollup rollup = earlier.map(Built::rollup).orElse(wanted);
-            try (StoredPartials stored = open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
-                List<StoredPartials.Part> parts = stored == null ? List.of() : fill(stored, snapshot.files(), mostRows);
-                if (stored != null && !parts.isEmpty()) {
-                    loan.add(
-                            new Built(
-                                    rollup,
-                                    snapshot.withFiles(List.of()),
-                                    rows(parts),
-                                    parts.stream().mapToLong(StoredPartials.Part::memory).sum(),
-                                    earlier.map(Built::uses).orElseGet(LongAdder::new),
-                                    stored.keyMemory(),
-                                    stored.definition()),
-                            item -> item instanceof Built old && rollup.includes(old.rollup()));
-                }
+            rollup = loan.items(Built.class).stream().map(Built::rollup).filter(built -> built.includes(wanted)).findAny().orElse(wanted);
+        }
+        try (StoredPartials stored = open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
+            if (stored != null) {
+                publish(rollup, table, key.settings(), stored, fill(stored, snapshot.files(), mostRows));
             }
+        }
+    }
+
+    /** Lets statements find a rollup, in place of those that it includes. */
+    void publish(Rollup rollup, Leaf table, String settings, StoredPartials stored, List<StoredPartials.Part> parts) {
+        if (parts.isEmpty()) {
+            return;
+        }
+        try (Cache.Loan loan = cache.borrow(Key.of(table, settings))) {
+            Predicate<Cache.Item> isIncluded = item -> item instanceof Built old && rollup.includes(old.rollup());
+            LongAdder uses = new LongAdder();
+            loan.items(Built.class).stream().filter(isIncluded).forEach(old -> uses.add(old.uses().sum()));
+            long bytes = parts.stream().mapToLong(StoredPartials.Part::memory).sum();
+            loan.add(new Built(rollup, table, settings, rows(parts), bytes, uses, stored.keyMemory(), stored.definition()), isIncluded);
         }
     }
 
@@ -192,6 +206,10 @@ public final class Rollups implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+        List<Built> all = cache.all(Built.class).stream().filter(built -> SavedRollup.canHold(built.rollup())).toList();
+        if (!all.isEmpty() && cache.diskBudget() > 0) {
+            folder.save(this, all, engine.scratch());
         }
     }
 }

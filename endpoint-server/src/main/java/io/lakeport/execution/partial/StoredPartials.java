@@ -88,7 +88,11 @@ final class StoredPartials implements AutoCloseable {
         return new Sources(key.versions(), List.of(snapshot.withFiles(List.of())));
     }
 
-    long keyMemory() {
+    List<TsqlType> types() {
+ return types;
+ }
+
+ long keyMemory() {
         return key.memory();
     }
 
@@ -133,7 +137,11 @@ final class StoredPartials implements AutoCloseable {
     Part store(List<DataFile> files, List<Part> absorbed) {
         List<DataFile> all = new ArrayList<>(files);
         absorbed.forEach(part -> all.addAll(part.files()));
-        ScratchStore.Filled filled = engine.scratch().createFrom(phases.combined(plans(new Cover<>(absorbed, files), "")), job);
+        return keep(all, engine.scratch().createFrom(phases.combined(plans(new Cover<>(absorbed, files), "")), job));
+    }
+
+    /** Takes over a table that has the partial result for these files. */
+    Part keep(List<DataFile> all, ScratchStore.Filled filled) {
         Snapshot source = snapshot.withFiles(all);
         long memory = key.memory() + 8L * all.size() + BYTES_PER_COLUMN * types.size() + filled.bytes();
         Part part = new Part(
