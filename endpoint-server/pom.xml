@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.lakeport</groupId>
       <artifactId>metadata-sync</artifactId>
       <version>${project.version}</version>

@@ -21,6 +21,7 @@ import io.lakeport.remote.spark.SparkStatement;
 import io.lakeport.storage.Demand;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Value;
@@ -29,6 +30,8 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Union;
 
 /** The passes of the {@link QueryPipeline} for one statement, in the order in which they run. */
 record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Job job) {
@@ -112,7 +115,13 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
     }
 
     RelNode useRollups(RelNode plan, RollupAnswers answers) {
-        return mayUseStoredAggregates() ? Aggregates.replace(plan, answers::apply) : plan;
+        return mayUseStoredAggregates() ? Aggregates.replace(plan, aggregate -> answers.apply(aggregate, !streamsBranches(plan))) : plan;
+    }
+
+    /** Whether one branch of a union can give the client rows before another has run. */
+    private static boolean streamsBranches(RelNode node) {
+        return node instanceof Union
+                || (!(node instanceof Aggregate) && node.getInputs().stream().anyMatch(Passes::streamsBranches));
     }
 
     /**
@@ -127,11 +136,11 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
             }
         } catch (SqlException e) {
             job.cancellation().throwIfCancelled();
-            if (destination.hasRows()) {
-                throw e;
-            }
-        }
-        return run.applyAsLong(plan);
+            if (destination.hasRows() || isOutage(e) || e.is(LimitError.QUEUE_FULL)) {
+ throw e;
+ }
+ }
+ return run.applyAsLong(plan);
     }
 
     private boolean mayUseStoredAggregates() {
@@ -180,7 +189,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         } catch (SqlException e) {
             // The whole plan may never ask for the rows that a part has failed on. If it does, it fails too.
             job.cancellation().throwIfCancelled();
-            if (e.getCause() instanceof LakehouseException cause && cause.isOutage()) {
+            if (isOutage(e)) {
                 throw e;
             }
             return plan;
@@ -209,5 +218,9 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
 
     private Value evaluate(Expr closed) {
         return engine.evaluate(closed, job.cancellation());
+    }
+
+    private static boolean isOutage(SqlException failure) {
+        return failure.getCause() instanceof LakehouseException cause && cause.isOutage();
     }
 }

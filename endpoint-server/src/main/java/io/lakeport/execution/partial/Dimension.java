@@ -65,10 +65,9 @@ record Dimension(int column, RexNode foreignKey, Snapshot table, OptionalInt str
         return Plans.join(facts, classes(facts.getCluster(), attributes), matches, JoinRelType.LEFT);
     }
 
-    /** The same join to a later version of the dimension, if the other join is to one. */
-    Dimension following(Dimension other) {
-        return other.table.store().equals(table.store()) && other.table.schema().equals(table.schema())
-                ? new Dimension(column, foreignKey, other.table, stringLength, types, key)
-                : this;
+
+    /** The same join to another version with the same columns. */
+    Dimension at(Snapshot version) {
+        return new Dimension(column, foreignKey, version, stringLength, types, key);
     }
 }

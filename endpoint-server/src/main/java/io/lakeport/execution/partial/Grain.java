@@ -1,10 +1,13 @@
 package io.lakeport.execution.partial;
 
+import io.lakeport.delta.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -42,16 +45,21 @@ record Grain(ImmutableBitSet columns, Map<Dimension, ImmutableBitSet> dimensions
         return items;
     }
 
-    /** With the versions of its dimensions that the other has. */
-    Grain following(Grain other) {
-        Map<Dimension, ImmutableBitSet> current = new LinkedHashMap<>();
-        dimensions.forEach((dimension, attributes) -> current.merge(
-                other.dimensions.keySet().stream().reduce(dimension, Dimension::following), attributes, ImmutableBitSet::union));
-        return new Grain(columns, current);
-    }
-
     /** The fact table's columns that stand for their classes. */
     ImmutableBitSet foreignKeys() {
         return ImmutableBitSet.of(dimensions.keySet().stream().map(Dimension::column).toList());
+    }
+
+    /** With other versions of its dimensions. Empty if one has none. */
+    Optional<Grain> at(Function<Snapshot, Optional<Snapshot>> version) {
+        Map<Dimension, ImmutableBitSet> moved = new LinkedHashMap<>();
+        for (Map.Entry<Dimension, ImmutableBitSet> join : dimensions.entrySet()) {
+            Optional<Snapshot> table = version.apply(join.getKey().table());
+            if (table.isEmpty()) {
+                return Optional.empty();
+            }
+            moved.merge(join.getKey().at(table.get()), join.getValue(), ImmutableBitSet::union);
+        }
+        return Optional.of(new Grain(columns, moved));
     }
 }

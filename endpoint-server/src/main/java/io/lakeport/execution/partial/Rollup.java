@@ -38,6 +38,11 @@ record Rollup(Grain grain, List<Measure> measures) {
         return measures.containsAll(other.measures) && grain.includes(other.grain);
     }
 
+    /** A rollup with a computed measure may fail to build, so no other gives way to it. */
+    boolean replaces(Rollup other) {
+        return includes(other) && computedMeasures().equals(other.computedMeasures());
+    }
+
     Set<Measure> computedMeasures() {
         return measures.stream().filter(Measure::isComputed).collect(Collectors.toSet());
     }

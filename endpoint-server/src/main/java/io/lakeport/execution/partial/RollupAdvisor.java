@@ -7,12 +7,15 @@ import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -36,8 +39,9 @@ final class RollupAdvisor {
     private final long mostRows;
     private final long handyRows;
     private final Map<Object, Long> cardinalities = new HashMap<>();
+ private int scans;
 
-    /** @param count runs a plan that gives one number */
+ /** @param count runs a plan that gives one number */
     RollupAdvisor(Leaf table, ToLongFunction<RelNode> count) {
         this.table = table;
         this.count = count;
@@ -53,13 +57,27 @@ final class RollupAdvisor {
     List<Rollup> advise(List<Workload.Asked> workload) {
         List<Grain> slicers = slicersByUse(workload);
         List<Rollup> chosen = new ArrayList<>();
-        for (Workload.Asked asked : workload) {
-            Rollup need = asked.need();
-            if (chosen.stream().noneMatch(rollup -> rollup.includes(need)) && rows(need.grain()) <= mostRows) {
+        for (Rollup need : recurring(workload)) {
+ if (chosen.stream().noneMatch(rollup -> rollup.replaces(need)) && rows(need.grain()) <= mostRows) {
                 add(chosen, new Rollup(widened(need.grain(), slicers), need.measures()));
             }
         }
         return chosen;
+    }
+
+    /** How often it has scanned a column of the whole table. */
+    int scans() {
+        return scans;
+    }
+
+    /** Plain needs first. A computed measure often has a variable's value in it, so it must have been asked twice. */
+    private static List<Rollup> recurring(List<Workload.Asked> workload) {
+        List<Rollup> needs = workload.stream().map(Workload.Asked::need).toList();
+        Map<Set<Measure>, Long> uses = needs.stream().collect(Collectors.groupingBy(Rollup::computedMeasures, Collectors.counting()));
+        return needs.stream()
+                .filter(need -> need.computedMeasures().isEmpty() || uses.getOrDefault(need.computedMeasures(), 0L) > 1)
+                .sorted(Comparator.comparing(need -> need.computedMeasures().size()))
+                .toList();
     }
 
     private static List<Grain> slicersByUse(List<Workload.Asked> workload) {
@@ -115,8 +133,14 @@ final class RollupAdvisor {
 
     /** A sample spares the count of a column that is nearly unique. */
     private long distinctValues(int column) {
-        RelNode sample = Plans.sort(table, List.of(), 0, OptionalLong.of(SAMPLE_ROWS));
-        return groups(sample, column) > Math.min(mostRows, SAMPLE_ROWS / 2) ? Long.MAX_VALUE : groups(table, column);
+        RowSource.Delta all = (RowSource.Delta) table.source();
+        Leaf firstFile = table.withSource(new RowSource.Delta(all.snapshot(), all.stringLength(), all.files().stream().limit(1).toList()));
+        RelNode sample = Plans.sort(firstFile, List.of(), 0, OptionalLong.of(SAMPLE_ROWS));
+        if (groups(sample, column) > Math.min(mostRows, SAMPLE_ROWS / 2)) {
+            return Long.MAX_VALUE;
+        }
+        scans++;
+        return groups(table, column);
     }
 
     private long groups(RelNode rows, int column) {

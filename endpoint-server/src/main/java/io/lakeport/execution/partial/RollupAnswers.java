@@ -6,6 +6,8 @@ import io.lakeport.plan.job.Job;
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.error.server.LimitError;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -31,8 +33,13 @@ public final class RollupAnswers implements AutoCloseable {
         this.computes = computes;
     }
 
-    public Optional<RelNode> apply(Aggregate aggregate) {
-        StarQuery query = StarQuery.of(aggregate).orElse(null);
+    /**
+     * A rollup holds rows of files that the query skips, on which its conditions can fail.
+     *
+     * @param canStartAgain whether the statement can still be run without rollups after such an error
+     */
+    public Optional<RelNode> apply(Aggregate aggregate, boolean canStartAgain) {
+        StarQuery query = StarQuery.of(aggregate).filter(star -> canStartAgain || !star.skipsFiles()).orElse(null);
         if (query == null) {
             return Optional.empty();
         }
@@ -42,7 +49,7 @@ public final class RollupAnswers implements AutoCloseable {
                     .filter(candidate -> candidate.rollup().includes(need))
                     .sorted(Comparator.comparingLong(Rollups.Built::rows))
                     .toList()) {
-                Optional<RelNode> rows = rows(built.rollup(), query);
+                Optional<RelNode> rows = rows(built, query, loan);
                 if (rows.isPresent()) {
                     loan.noteUse(List.of(built));
                     built.uses().add(computes ? 1 : 0);
@@ -56,17 +63,41 @@ public final class RollupAnswers implements AutoCloseable {
     }
 
     /** The rollup's rows for the version that the query reads, unless the query's own scan would be about as quick. */
-    private Optional<RelNode> rows(Rollup rollup, StarQuery query) {
+    private Optional<RelNode> rows(Rollups.Built built, StarQuery query, Cache.Loan rollupsOfTable) {
         RowSource.Delta scan = query.facts().source();
-        return rollups.open(rollup, query.wholeTable(), job, settings).flatMap(stored -> {
-            opened.add(stored);
-            Cover<StoredPartials.Part> cover = stored.cover(scan.snapshot().files());
-            if (Rollups.rows(cover.pieces()) + Cover.rows(cover.rest()) > Cover.rows(scan.files()) / 2) {
-                return Optional.empty();
+        // The rollup may join tables that the query does not name, of which its caller must learn nothing.
+        Job catchingUp = new Job(job.cancellation(), job.login(), new QueryStats());
+        StoredPartials stored = rollups.open(built.rollup(), query.wholeTable(), catchingUp, settings).orElse(null);
+        if (stored == null) {
+            return Optional.empty();
+        }
+        opened.add(stored);
+        Cover<StoredPartials.Part> cover = stored.cover(scan.snapshot().files());
+        if (Rollups.rows(cover.pieces()) + Cover.rows(cover.rest()) > Cover.rows(scan.files()) / 2) {
+            return Optional.empty();
+        }
+        List<StoredPartials.Part> parts = computes ? completed(stored, cover) : cover.pieces();
+        if (parts.isEmpty() || parts.stream().anyMatch(rollups::isTooLarge)) {
+            rollupsOfTable.drop(built::equals);
+            stored.loan().drop(part -> true);
+        }
+        catchingUp.stats().scans().stream()
+                .filter(read -> read.table().equals(scan.snapshot().tableName()))
+                .forEach(job.stats()::note);
+        return parts.isEmpty() ? Optional.empty() : Optional.of(Plans.unionAll(stored.plans(new Cover<>(parts, List.of()), "Rollup")));
+    }
+
+    /** Empty if the rollup cannot be brought up to date, as when a measure fails on a new row. */
+    private List<StoredPartials.Part> completed(StoredPartials stored, Cover<StoredPartials.Part> cover) {
+        try {
+            return stored.completed(cover);
+        } catch (SqlException e) {
+            job.cancellation().throwIfCancelled();
+            if (e.is(LimitError.QUEUE_FULL)) {
+                throw e;
             }
-            return Optional.of(Plans.unionAll(
-                    stored.plans(computes ? new Cover<>(stored.completed(cover), List.of()) : cover, "Rollup")));
-        });
+            return List.of();
+        }
     }
 
     /** Tells the server of the aggregates that no rollup answered, once they have been run on this server. */

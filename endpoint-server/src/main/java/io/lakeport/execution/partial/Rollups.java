@@ -15,6 +15,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.plan.rewrite.DrivingTable;
+import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import java.time.Duration;
@@ -112,23 +113,27 @@ public final class Rollups implements AutoCloseable {
     }
 
     private void buildAll(Key key, Workload workload) {
-        int attempts = 0;
+        int scans = 0;
         try {
             giveWay();
-            Leaf table = workload.table();
+            Leaf table = workload.moveToLatest(folder.lakehouses()::latest).orElse(null);
+            if (table == null) {
+                return;
+            }
             RollupAdvisor advisor = new RollupAdvisor(table, this::count);
-            for (Rollup wanted : advisor.advise(workload.asked())) {
-                attempts++;
+            List<Rollup> advised = advisor.advise(workload.asked());
+            scans = advisor.scans() + advised.size();
+            for (Rollup wanted : advised) {
                 try {
                     build(key, wanted, table, advisor.mostRows());
                 } catch (SqlException e) {
                     LOG.debug("A rollup of {} was not built: error {}", workload.snapshot().tableName(), e.number());
                 }
             }
-        } catch (SqlException stopping) {
-            LOG.debug("The building of rollups has stopped: error {}", stopping.number());
+        } catch (SqlException | LakehouseException stopped) {
+            LOG.debug("No rollups of {} were built", workload.snapshot().tableName());
         } finally {
-            workload.noteBuilt(attempts);
+            workload.noteBuilt(scans);
         }
     }
 
@@ -137,7 +142,7 @@ public final class Rollups implements AutoCloseable {
         Snapshot snapshot = ((RowSource.Delta) table.source()).snapshot();
         Rollup rollup;
         try (Cache.Loan loan = cache.borrow(key)) {
-            rollup = loan.items(Built.class).stream().map(Built::rollup).filter(built -> built.includes(wanted)).findAny().orElse(wanted);
+            rollup = loan.items(Built.class).stream().map(Built::rollup).filter(built -> built.replaces(wanted)).findAny().orElse(wanted);
         }
         try (StoredPartials stored = open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
             if (stored != null) {
@@ -152,7 +157,7 @@ public final class Rollups implements AutoCloseable {
             return;
         }
         try (Cache.Loan loan = cache.borrow(Key.of(table, settings))) {
-            Predicate<Cache.Item> isIncluded = item -> item instanceof Built old && rollup.includes(old.rollup());
+            Predicate<Cache.Item> isIncluded = item -> item instanceof Built old && rollup.replaces(old.rollup());
             LongAdder uses = new LongAdder();
             loan.items(Built.class).stream().filter(isIncluded).forEach(old -> uses.add(old.uses().sum()));
             long bytes = parts.stream().mapToLong(StoredPartials.Part::memory).sum();
@@ -170,7 +175,7 @@ public final class Rollups implements AutoCloseable {
             int end = Math.min(cover.rest().size(), start + step);
             boolean merges = rows(parts) > Math.min(ROWS_KEPT_APART, mostRows) || parts.size() >= StoredPartials.MOST_PARTS;
             StoredPartials.Part part = stored.store(cover.rest().subList(start, end), merges ? parts : List.of());
-            if (part.rows() > mostRows || part.memory() > cache.memoryBudget() / StoredPartials.MOST_PARTS) {
+            if (part.rows() > mostRows || isTooLarge(part)) {
                 stored.loan().drop(item -> true);
                 return List.of();
             } else if (merges) {
@@ -179,6 +184,10 @@ public final class Rollups implements AutoCloseable {
             parts.add(part);
         }
         return parts;
+    }
+
+    boolean isTooLarge(StoredPartials.Part part) {
+        return part.memory() > cache.memoryBudget() / StoredPartials.MOST_PARTS;
     }
 
     static long rows(List<StoredPartials.Part> parts) {

@@ -46,6 +46,10 @@ record StarQuery(TwoPhaseAggregate phases, DrivingTable facts, List<Measure> mea
                 GrainAnalysis.of(facts, ImmutableBitSet.of()));
     }
 
+    boolean skipsFiles() {
+        return facts.source().files().size() < facts.source().snapshot().files().size();
+    }
+
     /** The fact table with all its files. */
     Leaf wholeTable() {
         return facts.leaf().withSource(new RowSource.Delta(facts.source().snapshot(), facts.source().stringLength()));

@@ -6,9 +6,13 @@ import io.lakeport.execution.cache.Sources;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** What a fact table has lately been asked that no rollup answered. */
 final class Workload implements Cache.Item {
@@ -19,7 +23,7 @@ final class Workload implements Cache.Item {
     private static final int SCANS_BEFORE_BUILDING = 3;
 
     private final Deque<Asked> asked = new ArrayDeque<>();
-    private final Sources sources;
+    
     private Leaf table;
     private long credit;
 
@@ -27,19 +31,15 @@ final class Workload implements Cache.Item {
 
     Workload(Leaf table) {
         this.table = table;
-        sources = new Sources(List.of(), List.of(snapshot().withFiles(List.of())));
+        
     }
 
     /** Returns whether it is time to build. */
     synchronized boolean add(StarQuery query, long scannedRows) {
-        List<Asked> earlier = asked.stream()
-                .map(old -> new Asked(
-                        new Rollup(old.need().grain().following(query.grain()), old.need().measures()),
-                        old.slicers().following(query.grain())))
-                .toList();
-        Asked latest = new Asked(query.need(), query.slicers());
-        asked.clear();
-        Stream.concat(Stream.of(latest), earlier.stream()).distinct().limit(MOST_QUERIES).forEach(asked::add);
+        asked.addFirst(new Asked(query.need(), query.slicers()));
+        if (asked.size() > MOST_QUERIES) {
+            asked.removeLast();
+        }
         table = query.wholeTable();
         credit += scannedRows;
         return credit >= SCANS_BEFORE_BUILDING * snapshot().estimatedRowCount();
@@ -50,9 +50,28 @@ final class Workload implements Cache.Item {
         return List.copyOf(asked);
     }
 
-    /** The version that was last asked, with all its files. */
-    synchronized Leaf table() {
-        return table;
+    /**
+     * Moves to the latest versions, whichever were asked for, and forgets the queries that cannot follow. Returns the
+     * table, unless it has been defined anew.
+     */
+    Optional<Leaf> moveToLatest(Function<String, Optional<Snapshot>> lookUp) {
+        Map<String, Optional<Snapshot>> found = new HashMap<>();
+        Function<Snapshot, Optional<Snapshot>> latest = old -> found.computeIfAbsent(old.tableName(), lookUp)
+                .filter(now -> now.store().equals(old.store())
+                        && now.schema().equals(old.schema())
+                        && now.partitionColumns().equals(old.partitionColumns()));
+        // Storage is asked outside the lock, for which statements wait.
+        List<Asked> before = asked();
+        List<Asked> moved = before.stream()
+                .flatMap(old -> old.need().grain().at(latest).stream()
+                        .map(grain -> new Asked(new Rollup(grain, old.need().measures()), old.slicers().at(latest).orElse(Grain.NONE))))
+                .toList();
+        Optional<Snapshot> facts = latest.apply(snapshot());
+        synchronized (this) {
+            asked.clear();
+            asked.addAll(moved);
+            return facts.map(now -> table.withSource(new RowSource.Delta(now, ((RowSource.Delta) table.source()).stringLength())));
+        }
     }
 
     synchronized Snapshot snapshot() {
@@ -60,8 +79,8 @@ final class Workload implements Cache.Item {
     }
 
     /** So that building never costs much more than the queries that it is to spare. */
-    synchronized void noteBuilt(int rollups) {
-        credit = -rollups * snapshot().estimatedRowCount();
+    synchronized void noteBuilt(int scans) {
+ credit = -scans * snapshot().estimatedRowCount();
     }
 
     @Override
@@ -70,7 +89,9 @@ final class Workload implements Cache.Item {
     }
 
     @Override
-    public Sources sources() {
-        return sources;
+    public synchronized Sources sources() {
+        List<Snapshot> tables = new ArrayList<>(List.of(snapshot()));
+        asked.forEach(query -> query.need().grain().dimensions().keySet().forEach(join -> tables.add(join.table())));
+        return new Sources(List.of(), tables.stream().distinct().map(version -> version.withFiles(List.of())).toList());
     }
 }
