@@ -24,7 +24,8 @@ import java.util.Set;
 final class Clicks {
     private static final int CLICKS = 10;
     private static final Duration PAUSE = Duration.ofSeconds(30);
-    private static final List<String> VISUALS = List.of("t.region", "t.store_name", "p.category", "d.month_number", "s.channel");
+    private static final List<String> VISUALS =
+            List.of("t.region", "t.store_name", "p.category", "d.month_number", "s.channel");
     private static final List<Slicer> SLICERS = List.of(
             new Slicer("d.year_number", List.of("2022", "2023", "2024")),
             new Slicer("d.month_number", List.of("1", "3", "5", "6", "9", "12")),
@@ -43,26 +44,34 @@ final class Clicks {
     static void besideDuckDb(DataFolder data) throws Exception {
         Workload original = Retail.of(data, Retail.LARGE);
         List<String> tables = List.of("sales", "stores", "products", "days");
-        Workload report = new Workload(original.name(), data.scratchCopy(original.lakehouse()), original.schema(), tables, original.questions());
+        Workload report = new Workload(
+                original.name(),
+                data.scratchCopy(original.lakehouse()),
+                original.schema(),
+                tables,
+                original.questions());
         try (ParquetWriter parquet = new ParquetWriter()) {
             new DeltaWriter(parquet, report.folder("days")).append("""
                     SELECT d::DATE AS sale_date, year(d)::INT AS year_number, month(d)::INT AS month_number
                     FROM range(DATE '2022-01-01', DATE '2025-01-01', INTERVAL 1 DAY) r(d)""");
             Path sample = report.lakehouse().resolve("sample");
-            new DeltaWriter(parquet, sample).append("FROM " + BareDuckDb.scan(original.folder("sales")) + " WHERE sale_id % 1000 = 0");
+            new DeltaWriter(parquet, sample)
+                    .append("FROM " + BareDuckDb.scan(original.folder("sales")) + " WHERE sale_id % 1000 = 0");
             Clicks clicks = new Clicks();
- String settings = "cache: {folder: '" + report.lakehouse().resolve("cache") + "'}";
- try (RunningServer server = new RunningServer(report.lakehouse(), settings);
+            String settings = "cache: {folder: '" + report.lakehouse().resolve("cache") + "'}";
+            try (RunningServer server = new RunningServer(report.lakehouse(), settings);
                     Connection sa = server.connect("sa");
                     BareDuckDb duck = BareDuckDb.on(report)) {
                 FirstScan.warmUp(sa, report);
                 clicks.race("The first clicks", sa, duck, () -> {});
                 Thread.sleep(PAUSE.toMillis());
                 clicks.race("New clicks after a pause", sa, duck, () -> {});
-                clicks.race("New clicks, each after an append of 0.1%", sa, duck, () -> {
-                    new DeltaWriter(parquet, report.folder("sales")).append("FROM " + BareDuckDb.scan(sample));
-                    duck.refresh("sales");
-                });
+                clicks.race(
+                        "New clicks, each after an append of 0.1%",
+                        sa, duck, () -> {
+                            new DeltaWriter(parquet, report.folder("sales")).append("FROM " + BareDuckDb.scan(sample));
+                            duck.refresh("sales");
+                        });
             }
             try (RunningServer server = new RunningServer(report.lakehouse(), settings);
                     Connection sa = server.connect("sa");
@@ -87,7 +96,10 @@ final class Clicks {
         String where;
         do {
             List<String> conditions = some(SLICERS, 3).stream()
-                    .map(slicer -> slicer.column() + " IN (" + String.join(", ", some(slicer.values(), 2).stream().sorted().toList()) + ")")
+                    .map(slicer -> slicer.column() + " IN ("
+                            + String.join(
+                                    ", ",
+                                    some(slicer.values(), 2).stream().sorted().toList()) + ")")
                     .sorted()
                     .toList();
             where = String.join(" AND ", conditions);

@@ -181,8 +181,9 @@ final class Assembly implements AutoCloseable {
         keep(new Purging(cache, lakehouses, configuration.cache().purgeInterval(), supervisor));
         Optional<Spark> spark = Optional.ofNullable(configuration.spark())
                 .map(settings -> keep(new Spark(settings, lakehouses, supervisor)));
-        Rollups rollups = keep(new Rollups(engine, cache, new RollupFolder(configuration.cacheFolder(), workFolder, lakehouses)));
- return new QueryPipeline(engine, cache, rollups, spark);
+        Rollups rollups =
+                keep(new Rollups(engine, cache, new RollupFolder(configuration.cacheFolder(), workFolder, lakehouses)));
+        return new QueryPipeline(engine, cache, rollups, spark);
     }
 
     private WorkFolder workFolder() {

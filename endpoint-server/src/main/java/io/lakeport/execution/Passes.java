@@ -115,7 +115,9 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
     }
 
     RelNode useRollups(RelNode plan, RollupAnswers answers) {
-        return mayUseStoredAggregates() ? Aggregates.replace(plan, aggregate -> answers.apply(aggregate, !streamsBranches(plan))) : plan;
+        return mayUseStoredAggregates()
+                ? Aggregates.replace(plan, aggregate -> answers.apply(aggregate, !streamsBranches(plan)))
+                : plan;
     }
 
     /** Whether one branch of a union can give the client rows before another has run. */
@@ -137,10 +139,10 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
         } catch (SqlException e) {
             job.cancellation().throwIfCancelled();
             if (destination.hasRows() || isOutage(e) || e.is(LimitError.QUEUE_FULL)) {
- throw e;
- }
- }
- return run.applyAsLong(plan);
+                throw e;
+            }
+        }
+        return run.applyAsLong(plan);
     }
 
     private boolean mayUseStoredAggregates() {

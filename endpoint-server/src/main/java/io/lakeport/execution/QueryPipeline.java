@@ -72,9 +72,11 @@ public record QueryPipeline(Engine engine, Cache cache, Rollups rollups, Optiona
         Map<Leaf, Reading> readings = new HashMap<>();
         try (RollupAnswers answers = passes.rollupAnswers(rollups, false);
                 PartialResults partials = passes.partialResults(false)) {
-            // That a scan is large enough for a rollup, Spark or partial results tells how many rows the conditions have left.
+            // That a scan is large enough for a rollup, Spark or partial results tells how many rows the conditions
+            // have left.
             plan = showsCounts ? passes.useRollups(plan, answers) : plan;
-            Optional<SparkStatement> sent = showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
+            Optional<SparkStatement> sent =
+                    showsCounts || reuse.place() == Place.SPARK ? passes.planSpark(plan) : Optional.empty();
             if (sent.isPresent()) {
                 readings.putAll(sent.get().readings());
                 plan = sent.get().plan();
@@ -99,7 +101,8 @@ public record QueryPipeline(Engine engine, Cache cache, Rollups rollups, Optiona
     private long compute(RelNode optimized, Passes passes, Destination destination) {
         RelNode plan = narrow(optimized, passes);
         try (RollupAnswers answers = passes.rollupAnswers(rollups, true)) {
-            return passes.runOnRollups(plan, answers, destination, answered -> scan(answered, passes, answers, destination));
+            return passes.runOnRollups(
+                    plan, answers, destination, answered -> scan(answered, passes, answers, destination));
         }
     }
 

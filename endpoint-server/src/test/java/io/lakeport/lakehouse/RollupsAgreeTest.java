@@ -39,13 +39,26 @@ class RollupsAgreeTest {
             "s", "shops s ON s.id = f.shop",
             "w", "words w ON w.word = f.word COLLATE Latin1_General_100_CI_AS_KS_WS_SC_UTF8",
             "d", "days d ON f.day = d.day");
-    private static final List<String> KEYS = List.of("s.region", "s.size", "w.kind", "d.week", "f.flag", "f.word", "MONTH(f.day)");
+    private static final List<String> KEYS =
+            List.of("s.region", "s.size", "w.kind", "d.week", "f.flag", "f.word", "MONTH(f.day)");
     private static final List<String> MEASURES = List.of(
-            "COUNT(*)", "SUM(f.amount)", "AVG(f.amount)", "MAX(f.amount)", "COUNT(f.shop)", "SUM(CAST(f.shop AS bigint))",
-            "MIN(s.size)", "COUNT(DISTINCT s.region)");
+            "COUNT(*)",
+            "SUM(f.amount)",
+            "AVG(f.amount)",
+            "MAX(f.amount)",
+            "COUNT(f.shop)",
+            "SUM(CAST(f.shop AS bigint))",
+            "MIN(s.size)",
+            "COUNT(DISTINCT s.region)");
     private static final List<String> CONDITIONS = List.of(
-            "s.region IN ('r$', 'r1')", "s.size > $", "s.size IS NULL", "w.kind <> $", "d.week = $", "f.flag = $ % 2",
-            "f.day >= DATEADD(day, $, '20240227')", "6 / (s.size - 3 - $) <> 1");
+            "s.region IN ('r$', 'r1')",
+            "s.size > $",
+            "s.size IS NULL",
+            "w.kind <> $",
+            "d.week = $",
+            "f.flag = $ % 2",
+            "f.day >= DATEADD(day, $, '20240227')",
+            "6 / (s.size - 3 - $) <> 1");
 
     private final Random random = new Random(SEED);
     private final Map<String, Sql> users = new TreeMap<>();
@@ -59,7 +72,8 @@ class RollupsAgreeTest {
         try (ParquetWriter parquet = new ParquetWriter();
                 TestServer started = TestServer.start()) {
             server = started;
-            facts = new RandomTable(SEED, server.lakehouse().resolve("Tables/facts"), new DeltaWriter(parquet, staging));
+            facts = new RandomTable(
+                    SEED, server.lakehouse().resolve("Tables/facts"), new DeltaWriter(parquet, staging));
             facts.appendingUpTo(50_000).grow(14);
             changeDimensions();
             try (Sql sql = Sql.asAdministrator(server)) {
@@ -77,8 +91,10 @@ class RollupsAgreeTest {
             }
             assertThat(answered).as("queries that gave no error").isGreaterThan(ROUNDS * QUERIES_EACH_ROUND / 2);
             assertThat(fromRollups).as("those that used a rollup").isGreaterThan(answered / 2);
-            assertThat(users.get("sa").rows("SELECT DISTINCT table_name FROM sys.rollups")).containsExactly("lh_raw.dbo.facts");
-            assertThat(users.get("ann").rows("SELECT table_name FROM sys.rollups")).isEmpty();
+            assertThat(users.get("sa").rows("SELECT DISTINCT table_name FROM sys.rollups"))
+                    .containsExactly("lh_raw.dbo.facts");
+            assertThat(users.get("ann").rows("SELECT table_name FROM sys.rollups"))
+                    .isEmpty();
 
             String rollups = "SELECT keys, measures FROM sys.rollups ORDER BY 1, 2";
             List<String> before = users.get("sa").rows(rollups);
@@ -106,7 +122,8 @@ class RollupsAgreeTest {
 
     private void damageSavedRows() {
         try (Stream<Path> files = Files.walk(server.configuration().cacheFolder())) {
-            for (Path file : files.filter(path -> path.getFileName().toString().matches("[0-9a-f]{64}")).toList()) {
+            for (Path file : files.filter(path -> path.getFileName().toString().matches("[0-9a-f]{64}"))
+                    .toList()) {
                 byte[] bytes = Files.readAllBytes(file);
                 bytes[bytes.length / 3] ^= 1;
                 Files.write(file, bytes);
@@ -118,11 +135,17 @@ class RollupsAgreeTest {
 
     private void change(int round) throws Exception {
         switch (round % 9) {
-            case 2 -> users.get("sa").run("CREATE SECURITY POLICY p" + round + " ADD FILTER PREDICATE dbo.allowed(size) ON dbo.shops");
+            case 2 ->
+                users.get("sa")
+                        .run("CREATE SECURITY POLICY p" + round
+                                + " ADD FILTER PREDICATE dbo.allowed(size) ON dbo.shops");
             case 3 -> changeDimensions();
-            case 5 -> users.get("sa").run(
-                    "DROP SECURITY POLICY p" + (round - 3),
-                    "CREATE SECURITY POLICY q ADD FILTER PREDICATE dbo.allowed(" + column("boolean") + ") ON dbo.facts");
+            case 5 ->
+                users.get("sa")
+                        .run(
+                                "DROP SECURITY POLICY p" + (round - 3),
+                                "CREATE SECURITY POLICY q ADD FILTER PREDICATE dbo.allowed(" + column("boolean")
+                                        + ") ON dbo.facts");
             case 7 -> {
                 users.get("sa").run("DROP SECURITY POLICY q");
                 restart(() -> {});
@@ -130,11 +153,20 @@ class RollupsAgreeTest {
             default -> facts.commit();
         }
         // A commit may have replaced all rows by a few.
-        while (Integer.parseInt(users.get("sa").rows("SELECT COUNT(*) FROM facts").get(0)) < 150_000) {
+        while (Integer.parseInt(
+                        users.get("sa").rows("SELECT COUNT(*) FROM facts").get(0))
+                < 150_000) {
             facts.grow(8);
         }
-        users.get("sa").run("CREATE OR ALTER VIEW sold AS SELECT %s AS shop, %s AS word, %s AS day, %s AS flag, %s AS amount FROM facts"
-                .formatted(column("integer", "long"), column("string"), column("date"), column("boolean"), column("decimal(9,2)")));
+        users.get("sa")
+                .run(
+                        "CREATE OR ALTER VIEW sold AS SELECT %s AS shop, %s AS word, %s AS day, %s AS flag, %s AS amount FROM facts"
+                                .formatted(
+                                        column("integer", "long"),
+                                        column("string"),
+                                        column("date"),
+                                        column("boolean"),
+                                        column("decimal(9,2)")));
     }
 
     private String column(String... types) {
@@ -146,8 +178,11 @@ class RollupsAgreeTest {
         server.table("shops").overwrite("""
                 SELECT i::INT AS id, 'r' || hash(i, %d) %% 3 || repeat(' ', (i %% 2 = 0)::INT) AS region, nullif(hash(i) %% 5, 0)::INT AS size
                 FROM (FROM range(-900, 900) UNION ALL FROM range(%1$d, %1$d + 3) UNION ALL SELECT NULL) r(i)""".formatted(salt));
-        server.table("words").overwrite("FROM (VALUES ('A', %d), ('é/😀 ', 1), ('É/😀', 2)) w(word, kind)".formatted(salt % 3));
-        server.table("days").overwrite("SELECT DATE '2024-02-27' + i::INT AS day, ((i + %d) %% 2)::INT AS week FROM range(3) r(i)".formatted(salt));
+        server.table("words")
+                .overwrite("FROM (VALUES ('A', %d), ('é/😀 ', 1), ('É/😀', 2)) w(word, kind)".formatted(salt % 3));
+        server.table("days")
+                .overwrite("SELECT DATE '2024-02-27' + i::INT AS day, ((i + %d) %% 2)::INT AS week FROM range(3) r(i)"
+                        .formatted(salt));
     }
 
     private String query() {
@@ -165,12 +200,16 @@ class RollupsAgreeTest {
         });
         String grouping = String.join(", ", keys);
         return "SELECT " + String.join(", ", columns) + " FROM " + from + " WHERE " + where
-                + (keys.isEmpty() ? "" : " GROUP BY " + (random.nextInt(5) == 0 ? "ROLLUP (" + grouping + ")" : grouping));
+                + (keys.isEmpty()
+                        ? ""
+                        : " GROUP BY " + (random.nextInt(5) == 0 ? "ROLLUP (" + grouping + ")" : grouping));
     }
 
     private void compare(String user, String query) throws Exception {
         List<String> expected = outcome(user, query + OFF);
-        assertThat(outcome(user, query)).as("seed %d, as %s: %s", SEED, user, query).isEqualTo(expected);
+        assertThat(outcome(user, query))
+                .as("seed %d, as %s: %s", SEED, user, query)
+                .isEqualTo(expected);
         Services services = server.server().services();
         if (!expected.toString().contains("error")) {
             // A request enters the history before its connection takes the next.

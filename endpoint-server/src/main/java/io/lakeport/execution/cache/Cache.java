@@ -85,7 +85,11 @@ public final class Cache {
 
     /** All items of a kind, which does not count as their use. */
     public <T extends Item> List<T> all(Class<T> type) {
-        return entries().stream().map(entry -> entry.item).filter(type::isInstance).map(type::cast).toList();
+        return entries().stream()
+                .map(entry -> entry.item)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     /** Keeps the item in place of others of its class under that key. */

@@ -32,7 +32,7 @@ final class Admission {
     private final Lane lengthy;
     private final Set<Cancellation> requests = new HashSet<>();
 
-    /** When a login's query last left its place. */
+    /** When a login's scan last left its place. */
     private long lastEnded = System.nanoTime();
 
     /** @param turn after which a query no longer keeps the next one waiting, as long as there is a spare slot */
@@ -79,9 +79,9 @@ final class Admission {
         } while (!requests.isEmpty() && end - System.nanoTime() > 0);
     }
 
-    /** Whether no query is running, and no login's has run for that long. */
+    /** Whether no scan is running, and no login's has run for that long. Those that need no turn do not count. */
     synchronized boolean isQuietFor(Duration time) {
-        return requests.isEmpty() && System.nanoTime() - lastEnded >= time.toNanos();
+        return brief.running.isEmpty() && lengthy.running.isEmpty() && System.nanoTime() - lastEnded >= time.toNanos();
     }
 
     private synchronized void await(Lane lane, Turn turn) {
@@ -119,6 +119,7 @@ final class Admission {
         void giveWay() {
             synchronized (Admission.this) {
                 if (brief.running.remove(this) || lengthy.running.remove(this)) {
+                    lastEnded = job.login().isEmpty() ? lastEnded : System.nanoTime();
                     Admission.this.notifyAll();
                 }
             }
@@ -130,7 +131,6 @@ final class Admission {
                 giveWay();
                 if (isOutermost) {
                     requests.remove(job.cancellation());
- lastEnded = job.login().isEmpty() ? lastEnded : System.nanoTime();
                 }
             }
         }

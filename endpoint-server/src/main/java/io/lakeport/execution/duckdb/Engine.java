@@ -214,7 +214,7 @@ public final class Engine implements AutoCloseable {
         });
     }
 
-    /** For work in the background: returns once no query has run for a while, or else after the patience. */
+    /** For work in the background: returns once no large scan has run for a while, or else after the patience. */
     public void awaitQuiet(Duration quiet, Duration patience, Cancellation cancellation) {
         long end = System.nanoTime() + patience.toNanos();
         while (!admission.isQuietFor(quiet) && end - System.nanoTime() > 0) {

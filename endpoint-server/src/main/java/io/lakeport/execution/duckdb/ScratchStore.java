@@ -103,7 +103,7 @@ public final class ScratchStore {
                     StatementConnection connection = engine.connect(job.cancellation());
                     var statement = connection.prepare(resources, sql)) {
                 statement.execute();
- filled = measured(table, types, connection);
+                filled = measured(table, types, connection);
                 return filled;
             } catch (SQLException e) {
                 throw engine.failure(e, resources, job.cancellation());
@@ -134,7 +134,8 @@ public final class ScratchStore {
         }
     }
 
-    private static Filled measured(String table, List<TsqlType> types, StatementConnection connection) throws SQLException {
+    private static Filled measured(String table, List<TsqlType> types, StatementConnection connection)
+            throws SQLException {
         long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
         return new Filled(table, size[0], size[1]);
     }

@@ -31,12 +31,14 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param column the fact table's foreign key
  * @param foreignKey what is compared, over the fact table's columns; {@code key} is over the dimension's
  */
-record Dimension(int column, RexNode foreignKey, Snapshot table, OptionalInt stringLength, List<TsqlType> types, RexNode key) {
+record Dimension(
+        int column, RexNode foreignKey, Snapshot table, OptionalInt stringLength, List<TsqlType> types, RexNode key) {
     /** A row for each key: the key, and the number of its class, from 1. */
     RelNode classes(RelOptCluster cluster, ImmutableBitSet attributes) {
         RelNode rows = new Leaf(cluster, new RowSource.Delta(table, stringLength), types);
         List<Expr> columns = new ArrayList<>(List.of(Expr.of(key)));
-        List<AggregateCall> calls = new ArrayList<>(List.of(Plans.accumulate(AggregateKind.COUNT_ROWS, TsqlType.BIGINT, List.of())));
+        List<AggregateCall> calls =
+                new ArrayList<>(List.of(Plans.accumulate(AggregateKind.COUNT_ROWS, TsqlType.BIGINT, List.of())));
         for (int attribute : attributes) {
             calls.add(Plans.accumulate(AggregateKind.MIN, types.get(attribute), List.of(columns.size())));
             columns.add(Expr.column(attribute, types.get(attribute), true));
@@ -48,12 +50,17 @@ record Dimension(int column, RexNode foreignKey, Snapshot table, OptionalInt str
                 new Operation.Comparison(Comparator.GREATER),
                 TsqlType.BIT,
                 List.of(traits.get(1), Expr.constant(TsqlType.BIGINT, 1L)));
-        traits.set(1, Logic.choose(isRepeated, traits.get(0), Expr.constant(traits.get(0).type(), null)));
+        traits.set(
+                1,
+                Logic.choose(
+                        isRepeated, traits.get(0), Expr.constant(traits.get(0).type(), null)));
         RelNode described = Plans.project(keys, traits);
 
         List<Expr> order = Plans.columns(described).subList(1, traits.size());
-        Operation rank = new Operation.Over(AggregateFunction.of(AggregateKind.DENSE_RANK), 0, Collections.nCopies(order.size(), false), null);
-        RelNode ranked = new Windowed(described, List.of(Expr.call(rank, TsqlType.INT, order).node()));
+        Operation rank = new Operation.Over(
+                AggregateFunction.of(AggregateKind.DENSE_RANK), 0, Collections.nCopies(order.size(), false), null);
+        RelNode ranked = new Windowed(
+                described, List.of(Expr.call(rank, TsqlType.INT, order).node()));
         List<Expr> all = Plans.columns(ranked);
         return Plans.project(ranked, List.of(all.get(0), all.get(all.size() - 1)));
     }
@@ -61,10 +68,10 @@ record Dimension(int column, RexNode foreignKey, Snapshot table, OptionalInt str
     /** Rows that start with the fact table's columns, followed by the two of their {@link #classes}. */
     RelNode joinedTo(RelNode facts, ImmutableBitSet attributes) {
         Expr theirs = Expr.column(Plans.width(facts), Expr.of(key).type(), true);
-        Expr matches = Expr.call(new Operation.Comparison(Comparator.EQUAL), TsqlType.BIT, List.of(Expr.of(foreignKey), theirs));
+        Expr matches = Expr.call(
+                new Operation.Comparison(Comparator.EQUAL), TsqlType.BIT, List.of(Expr.of(foreignKey), theirs));
         return Plans.join(facts, classes(facts.getCluster(), attributes), matches, JoinRelType.LEFT);
     }
-
 
     /** The same join to another version with the same columns. */
     Dimension at(Snapshot version) {

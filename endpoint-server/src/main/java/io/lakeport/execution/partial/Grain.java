@@ -47,7 +47,8 @@ record Grain(ImmutableBitSet columns, Map<Dimension, ImmutableBitSet> dimensions
 
     /** The fact table's columns that stand for their classes. */
     ImmutableBitSet foreignKeys() {
-        return ImmutableBitSet.of(dimensions.keySet().stream().map(Dimension::column).toList());
+        return ImmutableBitSet.of(
+                dimensions.keySet().stream().map(Dimension::column).toList());
     }
 
     /** With other versions of its dimensions. Empty if one has none. */

@@ -52,12 +52,14 @@ final class GrainAnalysis {
 
     /** Returns the columns of the fact table's side whose own values matter. */
     private ImmutableBitSet cross(Join join, int side, ImmutableBitSet needed, List<Step> below) {
-        List<RexNode> conditions = join instanceof LateralJoin ? List.of() : RelOptUtil.conjunctions(join.getCondition());
+        List<RexNode> conditions =
+                join instanceof LateralJoin ? List.of() : RelOptUtil.conjunctions(join.getCondition());
         for (RexNode condition : conditions) {
             List<RexNode> others = new ArrayList<>(conditions);
             others.remove(condition);
             ImmutableBitSet besides = needed.union(RelOptUtil.InputFinder.bits(others, null));
-            if (new Operation.Comparison(Comparator.EQUAL).equals(PlanOperator.of(condition).orElse(null))) {
+            if (new Operation.Comparison(Comparator.EQUAL)
+                    .equals(PlanOperator.of(condition).orElse(null))) {
                 List<RexNode> keys = ((RexCall) condition).getOperands();
                 Optional<Grain> dimension = dimension(join, side, keys.get(0), keys.get(1), besides, below)
                         .or(() -> dimension(join, side, keys.get(1), keys.get(0), besides, below));
@@ -71,7 +73,8 @@ final class GrainAnalysis {
     }
 
     /** Empty unless the two are a foreign key and the key of one table, and nothing else reads that key. */
-    private Optional<Grain> dimension(Join join, int side, RexNode ours, RexNode theirs, ImmutableBitSet besides, List<Step> below) {
+    private Optional<Grain> dimension(
+            Join join, int side, RexNode ours, RexNode theirs, ImmutableBitSet besides, List<Step> below) {
         List<Step> steps = new ArrayList<>();
         ImmutableBitSet attributes = ofSide(join, 1 - side, besides);
         RelNode node = join.getInput(1 - side);
@@ -79,9 +82,14 @@ final class GrainAnalysis {
             steps.add(new Step(node, 0));
             attributes = ColumnUsage.ofInput(node, attributes);
         }
-        RexNode foreignKey = intoSide(join, side, ours).flatMap(key -> overTable(below, key)).orElse(null);
-        RexNode key = intoSide(join, 1 - side, theirs).flatMap(own -> overTable(steps, own)).orElse(null);
-        if (!(node instanceof Leaf leaf && leaf.source() instanceof RowSource.Delta table && table.snapshot().isWhole())
+        RexNode foreignKey =
+                intoSide(join, side, ours).flatMap(key -> overTable(below, key)).orElse(null);
+        RexNode key = intoSide(join, 1 - side, theirs)
+                .flatMap(own -> overTable(steps, own))
+                .orElse(null);
+        if (!(node instanceof Leaf leaf
+                        && leaf.source() instanceof RowSource.Delta table
+                        && table.snapshot().isWhole())
                 || foreignKey == null
                 || key == null
                 || keyColumn(foreignKey) < 0
@@ -90,7 +98,12 @@ final class GrainAnalysis {
             return Optional.empty();
         }
         Dimension dimension = new Dimension(
-                keyColumn(foreignKey), foreignKey, table.snapshot(), table.stringLength(), PlanTypes.columns(leaf.getRowType()), key);
+                keyColumn(foreignKey),
+                foreignKey,
+                table.snapshot(),
+                table.stringLength(),
+                PlanTypes.columns(leaf.getRowType()),
+                key);
         return Optional.of(new Grain(ImmutableBitSet.of(), Map.of(dimension, attributes)));
     }
 
@@ -104,14 +117,17 @@ final class GrainAnalysis {
 
     /** A column at the top of a path, as an expression over the table at its end. Empty if it reads any other. */
     static Optional<RexNode> overTable(List<Step> path, int column, Leaf table) {
-        return overTable(path, RexInputRef.of(column, (path.isEmpty() ? table : path.get(0).node()).getRowType()));
+        return overTable(
+                path,
+                RexInputRef.of(column, (path.isEmpty() ? table : path.get(0).node()).getRowType()));
     }
 
     private static Optional<RexNode> overTable(List<Step> path, RexNode expression) {
         Optional<RexNode> result = Optional.of(expression);
         for (Step step : path) {
             if (step.node() instanceof Project project) {
-                result = result.map(value -> RelOptUtil.pushPastProject(value, project)).filter(GrainAnalysis::isSmall);
+                result = result.map(value -> RelOptUtil.pushPastProject(value, project))
+                        .filter(GrainAnalysis::isSmall);
             } else if (step.node() instanceof Join join) {
                 result = result.flatMap(value -> intoSide(join, step.input(), value));
             }
@@ -133,6 +149,8 @@ final class GrainAnalysis {
 
     private static ImmutableBitSet ofSide(Join join, int side, ImmutableBitSet columns) {
         int split = Plans.width(join.getLeft());
-        return side == 0 ? columns.get(0, split) : columns.get(split, Plans.width(join)).shift(-split);
+        return side == 0
+                ? columns.get(0, split)
+                : columns.get(split, Plans.width(join)).shift(-split);
     }
 }

@@ -49,7 +49,8 @@ public final class PartialResults implements AutoCloseable {
                 .filter(table -> Cover.rows(table.source().files()) >= FEWEST_ROWS)
                 .flatMap(table -> TwoPhaseAggregate.of(aggregate)
                         .flatMap(phases -> StoredPartials.open(engine, cache, job, settings, phases, table)
-                                .flatMap(stored -> plan(stored, phases, table.source().files()))));
+                                .flatMap(stored ->
+                                        plan(stored, phases, table.source().files()))));
     }
 
     private Optional<RelNode> plan(StoredPartials stored, TwoPhaseAggregate phases, List<DataFile> files) {
@@ -85,7 +86,8 @@ public final class PartialResults implements AutoCloseable {
         }
         BigDecimal many = BigDecimal.valueOf(Cover.rows(files) / 8);
         boolean isDoubtful = phases.keys().stream()
-                .flatMap(column -> ColumnLineage.of(phases.whole().getInput(), column).flatMap(ColumnLineage::magnitude).stream())
+                .flatMap(column ->
+                        ColumnLineage.of(phases.whole().getInput(), column).flatMap(ColumnLineage::magnitude).stream())
                 .anyMatch(largest -> largest.compareTo(many) > 0);
         if (isDoubtful && computes) {
             judge(stored, false);

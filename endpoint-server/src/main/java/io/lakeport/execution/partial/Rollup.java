@@ -27,11 +27,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 record Rollup(Grain grain, List<Measure> measures) {
     /** It always counts its rows. */
     Rollup {
-        measures = Stream.concat(Stream.of(Measure.ROWS), measures.stream()).distinct().toList();
+        measures = Stream.concat(Stream.of(Measure.ROWS), measures.stream())
+                .distinct()
+                .toList();
     }
 
     Rollup and(Rollup other) {
-        return new Rollup(grain.and(other.grain), Stream.concat(measures.stream(), other.measures.stream()).toList());
+        return new Rollup(
+                grain.and(other.grain),
+                Stream.concat(measures.stream(), other.measures.stream()).toList());
     }
 
     boolean includes(Rollup other) {
@@ -50,9 +54,11 @@ record Rollup(Grain grain, List<Measure> measures) {
     /** The aggregate that gives its rows: the columns and classes of the grain, a foreign key for each, and the measures. */
     Aggregate over(Leaf facts) {
         List<Expr> own = Plans.columns(facts);
-        List<Expr> columns = new ArrayList<>(grain.columns().asList().stream().map(own::get).toList());
+        List<Expr> columns =
+                new ArrayList<>(grain.columns().asList().stream().map(own::get).toList());
         RelNode rows = facts;
-        for (Map.Entry<Dimension, ImmutableBitSet> dimension : grain.dimensions().entrySet()) {
+        for (Map.Entry<Dimension, ImmutableBitSet> dimension :
+                grain.dimensions().entrySet()) {
             rows = dimension.getKey().joinedTo(rows, dimension.getValue());
             columns.add(Expr.column(Plans.width(rows) - 1, TsqlType.INT, true));
         }
@@ -65,9 +71,13 @@ record Rollup(Grain grain, List<Measure> measures) {
         for (Measure measure : measures) {
             int first = columns.size();
             measure.arguments().forEach(argument -> columns.add(Expr.of(argument)));
-            calls.add(Plans.accumulate(measure.kind(), measure.type(), IntStream.range(first, columns.size()).boxed().toList()));
+            calls.add(Plans.accumulate(
+                    measure.kind(),
+                    measure.type(),
+                    IntStream.range(first, columns.size()).boxed().toList()));
         }
-        return (Aggregate) Plans.aggregate(Plans.project(rows, columns), keys, List.of(ImmutableBitSet.range(keys)), calls);
+        return (Aggregate)
+                Plans.aggregate(Plans.project(rows, columns), keys, List.of(ImmutableBitSet.range(keys)), calls);
     }
 
     /**
@@ -85,12 +95,17 @@ record Rollup(Grain grain, List<Measure> measures) {
         for (TsqlType type : PlanTypes.columns(facts.getRowType())) {
             int key = grain.columns().indexOf(columns.size());
             int foreignKey = grain.foreignKeys().indexOf(columns.size());
-            columns.add(key >= 0 ? kept.get(key) : foreignKey >= 0 ? kept.get(firstForeignKey + foreignKey) : Expr.failure(type, absent));
+            columns.add(
+                    key >= 0
+                            ? kept.get(key)
+                            : foreignKey >= 0 ? kept.get(firstForeignKey + foreignKey) : Expr.failure(type, absent));
         }
         wanted.forEach(measure -> columns.add(kept.get(firstMeasure + measures.indexOf(measure))));
         // Without keys there is a row even for files that have none.
         return Plans.project(
-                firstForeignKey > 0 ? stored : Plans.filter(stored, Expr.sql(TsqlType.BIT, "{0} > 0", kept.get(firstMeasure))),
+                firstForeignKey > 0
+                        ? stored
+                        : Plans.filter(stored, Expr.sql(TsqlType.BIT, "{0} > 0", kept.get(firstMeasure))),
                 columns);
     }
 }

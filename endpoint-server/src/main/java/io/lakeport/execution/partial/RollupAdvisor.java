@@ -37,16 +37,17 @@ final class RollupAdvisor {
     private final Leaf table;
     private final ToLongFunction<RelNode> count;
     private final long mostRows;
-    private final long handyRows;
+    private final double handyRows;
     private final Map<Object, Long> cardinalities = new HashMap<>();
- private int scans;
+    private int scans;
 
- /** @param count runs a plan that gives one number */
+    /** @param count runs a plan that gives one number */
     RollupAdvisor(Leaf table, ToLongFunction<RelNode> count) {
         this.table = table;
         this.count = count;
-        mostRows = Math.min(MOST_ROWS, ((RowSource.Delta) table.source()).snapshot().estimatedRowCount() / LEAST_REDUCTION);
-        handyRows = Math.min(HANDY_ROWS, mostRows);
+        mostRows = Math.min(
+                MOST_ROWS, ((RowSource.Delta) table.source()).snapshot().estimatedRowCount() / LEAST_REDUCTION);
+        handyRows = (double) Math.min(HANDY_ROWS, mostRows);
     }
 
     /** The size past which a rollup is not worth keeping. */
@@ -58,7 +59,7 @@ final class RollupAdvisor {
         List<Grain> slicers = slicersByUse(workload);
         List<Rollup> chosen = new ArrayList<>();
         for (Rollup need : recurring(workload)) {
- if (chosen.stream().noneMatch(rollup -> rollup.replaces(need)) && rows(need.grain()) <= mostRows) {
+            if (chosen.stream().noneMatch(rollup -> rollup.replaces(need)) && rows(need.grain()) <= mostRows) {
                 add(chosen, new Rollup(widened(need.grain(), slicers), need.measures()));
             }
         }
@@ -73,7 +74,8 @@ final class RollupAdvisor {
     /** Plain needs first. A computed measure often has a variable's value in it, so it must have been asked twice. */
     private static List<Rollup> recurring(List<Workload.Asked> workload) {
         List<Rollup> needs = workload.stream().map(Workload.Asked::need).toList();
-        Map<Set<Measure>, Long> uses = needs.stream().collect(Collectors.groupingBy(Rollup::computedMeasures, Collectors.counting()));
+        Map<Set<Measure>, Long> uses =
+                needs.stream().collect(Collectors.groupingBy(Rollup::computedMeasures, Collectors.counting()));
         return needs.stream()
                 .filter(need -> need.computedMeasures().isEmpty() || uses.getOrDefault(need.computedMeasures(), 0L) > 1)
                 .sorted(Comparator.comparing(need -> need.computedMeasures().size()))
@@ -134,7 +136,10 @@ final class RollupAdvisor {
     /** A sample spares the count of a column that is nearly unique. */
     private long distinctValues(int column) {
         RowSource.Delta all = (RowSource.Delta) table.source();
-        Leaf firstFile = table.withSource(new RowSource.Delta(all.snapshot(), all.stringLength(), all.files().stream().limit(1).toList()));
+        Leaf firstFile = table.withSource(new RowSource.Delta(
+                all.snapshot(),
+                all.stringLength(),
+                all.files().stream().limit(1).toList()));
         RelNode sample = Plans.sort(firstFile, List.of(), 0, OptionalLong.of(SAMPLE_ROWS));
         if (groups(sample, column) > Math.min(mostRows, SAMPLE_ROWS / 2)) {
             return Long.MAX_VALUE;
@@ -145,10 +150,14 @@ final class RollupAdvisor {
 
     private long groups(RelNode rows, int column) {
         RelNode values = Plans.aggregate(
-                Plans.project(rows, List.of(Plans.columns(rows).get(column))), 1, List.of(ImmutableBitSet.of(0)), List.of());
+                Plans.project(rows, List.of(Plans.columns(rows).get(column))),
+                1,
+                List.of(ImmutableBitSet.of(0)),
+                List.of());
         AggregateCall all = Plans.accumulate(AggregateKind.COUNT_ROWS, TsqlType.BIGINT, List.of());
         try {
-            return Math.max(1, count.applyAsLong(Plans.aggregate(values, 0, List.of(ImmutableBitSet.of()), List.of(all))));
+            return Math.max(
+                    1, count.applyAsLong(Plans.aggregate(values, 0, List.of(ImmutableBitSet.of()), List.of(all))));
         } catch (SqlException unreadable) {
             // Queries that skip the odd file or value go on scanning.
             return Long.MAX_VALUE;

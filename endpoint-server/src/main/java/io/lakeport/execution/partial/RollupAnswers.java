@@ -39,7 +39,9 @@ public final class RollupAnswers implements AutoCloseable {
      * @param canStartAgain whether the statement can still be run without rollups after such an error
      */
     public Optional<RelNode> apply(Aggregate aggregate, boolean canStartAgain) {
-        StarQuery query = StarQuery.of(aggregate).filter(star -> canStartAgain || !star.skipsFiles()).orElse(null);
+        StarQuery query = StarQuery.of(aggregate)
+                .filter(star -> canStartAgain || !star.skipsFiles())
+                .orElse(null);
         if (query == null) {
             return Optional.empty();
         }
@@ -67,7 +69,8 @@ public final class RollupAnswers implements AutoCloseable {
         RowSource.Delta scan = query.facts().source();
         // The rollup may join tables that the query does not name, of which its caller must learn nothing.
         Job catchingUp = new Job(job.cancellation(), job.login(), new QueryStats());
-        StoredPartials stored = rollups.open(built.rollup(), query.wholeTable(), catchingUp, settings).orElse(null);
+        StoredPartials stored = rollups.open(built.rollup(), query.wholeTable(), catchingUp, settings)
+                .orElse(null);
         if (stored == null) {
             return Optional.empty();
         }
@@ -84,7 +87,9 @@ public final class RollupAnswers implements AutoCloseable {
         catchingUp.stats().scans().stream()
                 .filter(read -> read.table().equals(scan.snapshot().tableName()))
                 .forEach(job.stats()::note);
-        return parts.isEmpty() ? Optional.empty() : Optional.of(Plans.unionAll(stored.plans(new Cover<>(parts, List.of()), "Rollup")));
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Plans.unionAll(stored.plans(new Cover<>(parts, List.of()), "Rollup")));
     }
 
     /** Empty if the rollup cannot be brought up to date, as when a measure fails on a new row. */

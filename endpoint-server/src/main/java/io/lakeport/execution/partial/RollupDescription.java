@@ -18,10 +18,19 @@ final class RollupDescription {
         Snapshot table = ((RowSource.Delta) built.table().source()).snapshot();
         Grain grain = built.rollup().grain();
         List<String> keys = new ArrayList<>(names(table, grain.columns()));
-        grain.dimensions().forEach((dimension, attributes) -> keys.add(
-                dimension.table().tableName() + " (" + String.join(", ", names(dimension.table(), attributes)) + ")"));
-        String measures = built.rollup().measures().stream().map(measure -> describe(measure, table)).collect(Collectors.joining(", "));
-        return new RollupInfo(table.tableName(), String.join(", ", keys), measures, built.rows(), built.bytes(), built.uses().sum());
+        grain.dimensions()
+                .forEach((dimension, attributes) -> keys.add(dimension.table().tableName() + " ("
+                        + String.join(", ", names(dimension.table(), attributes)) + ")"));
+        String measures = built.rollup().measures().stream()
+                .map(measure -> describe(measure, table))
+                .collect(Collectors.joining(", "));
+        return new RollupInfo(
+                table.tableName(),
+                String.join(", ", keys),
+                measures,
+                built.rows(),
+                built.bytes(),
+                built.uses().sum());
     }
 
     private static String describe(Measure measure, Snapshot table) {
@@ -32,6 +41,8 @@ final class RollupDescription {
     }
 
     private static List<String> names(Snapshot table, ImmutableBitSet columns) {
-        return columns.asList().stream().map(column -> table.schema().get(column).name()).toList();
+        return columns.asList().stream()
+                .map(column -> table.schema().get(column).name())
+                .toList();
     }
 }

@@ -31,21 +31,29 @@ public record RollupFolder(Path cacheFolder, Path workFolder, Lakehouses lakehou
     private static final Logger LOG = LoggerFactory.getLogger(RollupFolder.class);
     private static final String NAME = "lakeport-rollups";
     private static final String DEFINITION = ".json";
-    private static final ObjectMapper JSON = new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
+    private static final ObjectMapper JSON =
+            new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
 
     /** DuckDB can write only in the work folder, so the files are moved out of that when they are whole. */
     void save(Rollups rollups, List<Rollups.Built> all, ScratchStore scratch) {
         try {
             Path draft = Files.createTempDirectory(workFolder, NAME);
             for (Rollups.Built built : all) {
-                try (StoredPartials stored = rollups.open(built.rollup(), built.table(), Job.of(new Cancellation()), built.settings()).orElseThrow()) {
+                try (StoredPartials stored = rollups.open(
+                                built.rollup(), built.table(), Job.of(new Cancellation()), built.settings())
+                        .orElseThrow()) {
                     List<SavedRollup.Part> parts = new ArrayList<>();
                     for (StoredPartials.Part part : stored.loan().items(StoredPartials.Part.class)) {
                         Path data = draft.resolve("part");
                         scratch.export(part.storage(), data);
-                        parts.add(new SavedRollup.Part(named(data, ""), part.files().stream().map(SavedRollup::digest).toList()));
+                        parts.add(new SavedRollup.Part(
+                                named(data, ""),
+                                part.files().stream().map(SavedRollup::digest).toList()));
                     }
-                    named(Files.write(draft.resolve("definition"), JSON.writeValueAsBytes(SavedRollup.of(built, parts))), DEFINITION);
+                    named(
+                            Files.write(
+                                    draft.resolve("definition"), JSON.writeValueAsBytes(SavedRollup.of(built, parts))),
+                            DEFINITION);
                 }
             }
             Files.move(draft, cacheFolder.resolve(draft.getFileName()));
@@ -74,24 +82,30 @@ public record RollupFolder(Path cacheFolder, Path workFolder, Lakehouses lakehou
         try {
             SavedRollup saved = JSON.readValue(verified(definition).toFile(), SavedRollup.class);
             Leaf table = saved.factTable(lakehouses::latest).orElse(null);
-            Rollup rollup = table == null ? null : saved.rollup(lakehouses::latest).orElse(null);
+            Rollup rollup =
+                    table == null ? null : saved.rollup(lakehouses::latest).orElse(null);
             if (table == null || rollup == null) {
                 return;
             }
             Map<String, DataFile> current = new HashMap<>();
             ((RowSource.Delta) table.source()).files().forEach(file -> current.put(SavedRollup.digest(file), file));
-            try (StoredPartials stored = rollups.open(rollup, table, Job.of(new Cancellation()), saved.settings()).orElseThrow()) {
+            try (StoredPartials stored = rollups.open(rollup, table, Job.of(new Cancellation()), saved.settings())
+                    .orElseThrow()) {
                 List<StoredPartials.Part> parts = new ArrayList<>();
                 for (SavedRollup.Part part : saved.parts()) {
                     if (current.keySet().containsAll(part.files())) {
-                        ScratchStore.Filled rows = scratch.load(verified(definition.resolveSibling(part.data())), stored.types());
-                        parts.add(stored.keep(part.files().stream().map(current::get).toList(), rows));
+                        ScratchStore.Filled rows =
+                                scratch.load(verified(definition.resolveSibling(part.data())), stored.types());
+                        parts.add(stored.keep(
+                                part.files().stream().map(current::get).toList(), rows));
                     }
                 }
                 rollups.publish(rollup, table, saved.settings(), stored, parts);
             }
         } catch (IOException | RuntimeException e) {
-            LOG.info("A saved rollup cannot be used, and will be built again: {}", e.getClass().getSimpleName());
+            LOG.info(
+                    "A saved rollup cannot be used, and will be built again: {}",
+                    e.getClass().getSimpleName());
         }
     }
 

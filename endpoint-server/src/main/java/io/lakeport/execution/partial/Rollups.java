@@ -46,12 +46,12 @@ public final class Rollups implements AutoCloseable {
     private static final long ROWS_KEPT_APART = 100_000;
 
     private static final Duration QUIET = Duration.ofMillis(300);
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final Engine engine;
     private final Cache cache;
- private final RollupFolder folder;
- private final Future<?> restoring;
+    private final RollupFolder folder;
+    private final Future<?> restoring;
     private final Set<Key> pending = ConcurrentHashMap.newKeySet();
     private final Cancellation stop = new Cancellation();
     private final ExecutorService builder = Executors.newSingleThreadExecutor(WorkerThreads.factory("rollups"));
@@ -64,7 +64,15 @@ public final class Rollups implements AutoCloseable {
     }
 
     /** The rows themselves are {@link StoredPartials}. The sizes are those at the time of building. */
-    record Built(Rollup rollup, Leaf table, String settings, long rows, long bytes, LongAdder uses, long memory, Sources sources)
+    record Built(
+            Rollup rollup,
+            Leaf table,
+            String settings,
+            long rows,
+            long bytes,
+            LongAdder uses,
+            long memory,
+            Sources sources)
             implements Cache.Item {}
 
     public Rollups(Engine engine, Cache cache, RollupFolder folder) {
@@ -92,7 +100,12 @@ public final class Rollups implements AutoCloseable {
         return DrivingTable.of(definition.getInput())
                 .filter(driving -> driving.leaf().equals(table))
                 .flatMap(driving -> StoredPartials.open(
-                        engine, cache, job, settings, TwoPhaseAggregate.of(definition).orElseThrow(), driving));
+                        engine,
+                        cache,
+                        job,
+                        settings,
+                        TwoPhaseAggregate.of(definition).orElseThrow(),
+                        driving));
     }
 
     void learn(Key key, StarQuery query, long scannedRows) {
@@ -127,7 +140,10 @@ public final class Rollups implements AutoCloseable {
                 try {
                     build(key, wanted, table, advisor.mostRows());
                 } catch (SqlException e) {
-                    LOG.debug("A rollup of {} was not built: error {}", workload.snapshot().tableName(), e.number());
+                    LOG.debug(
+                            "A rollup of {} was not built: error {}",
+                            workload.snapshot().tableName(),
+                            e.number());
                 }
             }
         } catch (SqlException | LakehouseException stopped) {
@@ -142,9 +158,14 @@ public final class Rollups implements AutoCloseable {
         Snapshot snapshot = ((RowSource.Delta) table.source()).snapshot();
         Rollup rollup;
         try (Cache.Loan loan = cache.borrow(key)) {
-            rollup = loan.items(Built.class).stream().map(Built::rollup).filter(built -> built.replaces(wanted)).findAny().orElse(wanted);
+            rollup = loan.items(Built.class).stream()
+                    .map(Built::rollup)
+                    .filter(built -> built.replaces(wanted))
+                    .findAny()
+                    .orElse(wanted);
         }
-        try (StoredPartials stored = open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
+        try (StoredPartials stored =
+                open(rollup, table, Job.of(stop), key.settings()).orElse(null)) {
             if (stored != null) {
                 publish(rollup, table, key.settings(), stored, fill(stored, snapshot.files(), mostRows));
             }
@@ -159,9 +180,14 @@ public final class Rollups implements AutoCloseable {
         try (Cache.Loan loan = cache.borrow(Key.of(table, settings))) {
             Predicate<Cache.Item> isIncluded = item -> item instanceof Built old && rollup.replaces(old.rollup());
             LongAdder uses = new LongAdder();
-            loan.items(Built.class).stream().filter(isIncluded).forEach(old -> uses.add(old.uses().sum()));
+            loan.items(Built.class).stream()
+                    .filter(isIncluded)
+                    .forEach(old -> uses.add(old.uses().sum()));
             long bytes = parts.stream().mapToLong(StoredPartials.Part::memory).sum();
-            loan.add(new Built(rollup, table, settings, rows(parts), bytes, uses, stored.keyMemory(), stored.definition()), isIncluded);
+            loan.add(
+                    new Built(
+                            rollup, table, settings, rows(parts), bytes, uses, stored.keyMemory(), stored.definition()),
+                    isIncluded);
         }
     }
 
@@ -173,7 +199,8 @@ public final class Rollups implements AutoCloseable {
         for (int start = 0; start < cover.rest().size(); start += step) {
             giveWay();
             int end = Math.min(cover.rest().size(), start + step);
-            boolean merges = rows(parts) > Math.min(ROWS_KEPT_APART, mostRows) || parts.size() >= StoredPartials.MOST_PARTS;
+            boolean merges =
+                    rows(parts) > Math.min(ROWS_KEPT_APART, mostRows) || parts.size() >= StoredPartials.MOST_PARTS;
             StoredPartials.Part part = stored.store(cover.rest().subList(start, end), merges ? parts : List.of());
             if (part.rows() > mostRows || isTooLarge(part)) {
                 stored.loan().drop(item -> true);
@@ -197,7 +224,11 @@ public final class Rollups implements AutoCloseable {
     private long count(RelNode plan) {
         giveWay();
         long[] number = {0};
-        engine.run(plan, stop, chunk -> number[0] = (Long) requireNonNull(chunk.columns().get(0).valueAt(0)));
+        engine.run(
+                plan,
+                stop,
+                chunk ->
+                        number[0] = (Long) requireNonNull(chunk.columns().get(0).valueAt(0)));
         return number[0];
     }
 
@@ -216,7 +247,9 @@ public final class Rollups implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        List<Built> all = cache.all(Built.class).stream().filter(built -> SavedRollup.canHold(built.rollup())).toList();
+        List<Built> all = cache.all(Built.class).stream()
+                .filter(built -> SavedRollup.canHold(built.rollup()))
+                .toList();
         if (!all.isEmpty() && cache.diskBudget() > 0) {
             folder.save(this, all, engine.scratch());
         }

@@ -69,40 +69,57 @@ record SavedRollup(
             TsqlType type = PlanTypes.tsql(node.getType());
             return node instanceof RexInputRef column
                     ? new Term(type, column.getIndex(), null, List.of())
-                    : new Term(type, -1, (Operation.Native) PlanOperator.of(node).orElseThrow(),
-                            ((RexCall) node).getOperands().stream().map(Term::of).toList());
+                    : new Term(
+                            type,
+                            -1,
+                            (Operation.Native) PlanOperator.of(node).orElseThrow(),
+                            ((RexCall) node)
+                                    .getOperands().stream().map(Term::of).toList());
         }
 
         Expr expression() {
             return operation == null
                     ? Expr.column(column, type, true)
-                    : Expr.call(operation, type, operands.stream().map(Term::expression).toList());
+                    : Expr.call(
+                            operation,
+                            type,
+                            operands.stream().map(Term::expression).toList());
         }
     }
 
     /** A measure with a constant or a Java function in it cannot be written. */
     static boolean canHold(Rollup rollup) {
-        return rollup.measures().stream().flatMap(measure -> measure.arguments().stream()).allMatch(Term::canHold);
+        return rollup.measures().stream()
+                .flatMap(measure -> measure.arguments().stream())
+                .allMatch(Term::canHold);
     }
 
     static SavedRollup of(Rollups.Built built, List<Part> parts) {
         Grain grain = built.rollup().grain();
         RowSource.Delta facts = (RowSource.Delta) built.table().source();
         List<Join> joins = new ArrayList<>();
-        grain.dimensions().forEach((join, attributes) -> joins.add(new Join(
-                join.column(),
-                Term.of(join.foreignKey()),
-                table(join.table(), join.table().files(), join.stringLength(), join.types()),
-                Term.of(join.key()),
-                attributes.asList())));
+        grain.dimensions()
+                .forEach((join, attributes) -> joins.add(new Join(
+                        join.column(),
+                        Term.of(join.foreignKey()),
+                        table(join.table(), join.table().files(), join.stringLength(), join.types()),
+                        Term.of(join.key()),
+                        attributes.asList())));
         return new SavedRollup(
                 RELEASE,
                 built.settings(),
-                table(facts.snapshot(), List.of(), facts.stringLength(), PlanTypes.columns(built.table().getRowType())),
+                table(
+                        facts.snapshot(),
+                        List.of(),
+                        facts.stringLength(),
+                        PlanTypes.columns(built.table().getRowType())),
                 grain.columns().asList(),
                 joins,
                 built.rollup().measures().stream()
-                        .map(measure -> new Total(measure.kind(), measure.type(), measure.arguments().stream().map(Term::of).toList()))
+                        .map(measure -> new Total(
+                                measure.kind(),
+                                measure.type(),
+                                measure.arguments().stream().map(Term::of).toList()))
                         .toList(),
                 parts);
     }
@@ -110,7 +127,8 @@ record SavedRollup(
     /** The fact table's latest version, unless it has been defined anew. */
     Optional<Leaf> factTable(Function<String, Optional<Snapshot>> latest) {
         return latest.apply(facts.name())
-                .filter(snapshot -> release.equals(RELEASE) && digest(snapshot, List.of()).equals(facts.digest()))
+                .filter(snapshot ->
+                        release.equals(RELEASE) && digest(snapshot, List.of()).equals(facts.digest()))
                 .map(snapshot -> (Leaf) new Plans().leaf(new RowSource.Delta(snapshot, facts.length()), facts.types()));
     }
 
@@ -124,26 +142,43 @@ record SavedRollup(
                 return Optional.empty();
             }
             joins.put(
-                    new Dimension(join.column(), join.foreignKey().expression().node(), table, saved.length(), saved.types(), join.key().expression().node()),
+                    new Dimension(
+                            join.column(),
+                            join.foreignKey().expression().node(),
+                            table,
+                            saved.length(),
+                            saved.types(),
+                            join.key().expression().node()),
                     ImmutableBitSet.of(join.attributes()));
         }
         List<Measure> totals = measures.stream()
-                .map(total -> new Measure(total.kind(), total.type(), total.arguments().stream().map(term -> term.expression().node()).toList()))
+                .map(total -> new Measure(
+                        total.kind(),
+                        total.type(),
+                        total.arguments().stream()
+                                .map(term -> term.expression().node())
+                                .toList()))
                 .toList();
         return Optional.of(new Rollup(new Grain(ImmutableBitSet.of(columns), joins), totals));
     }
 
     private static Table table(Snapshot table, List<DataFile> files, OptionalInt stringLength, List<TsqlType> types) {
-        return new Table(table.tableName(), digest(table, files), stringLength.stream().boxed().toList(), types);
+        return new Table(
+                table.tableName(),
+                digest(table, files),
+                stringLength.stream().boxed().toList(),
+                types);
     }
 
     private static String digest(Snapshot table, List<DataFile> files) {
         List<String> sorted = files.stream().map(SavedRollup::digest).sorted().toList();
-        return digestOf(List.of(table.location(), table.metadata().id(), table.schema(), table.partitionColumns(), sorted));
+        return digestOf(
+                List.of(table.location(), table.metadata().id(), table.schema(), table.partitionColumns(), sorted));
     }
 
     static String digest(DataFile file) {
-        return digestOf(List.of(file.key(), file.size(), file.modificationTime(), new TreeMap<>(file.partitionValues())));
+        return digestOf(
+                List.of(file.key(), file.size(), file.modificationTime(), new TreeMap<>(file.partitionValues())));
     }
 
     private static String digestOf(List<?> parts) {

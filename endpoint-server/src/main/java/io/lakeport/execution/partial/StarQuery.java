@@ -32,7 +32,8 @@ record StarQuery(TwoPhaseAggregate phases, DrivingTable facts, List<Measure> mea
                 .filter(facts -> facts.source().snapshot().isWhole()
                         && Cover.rows(facts.source().files()) >= PartialResults.FEWEST_ROWS
                         && PlanKey.of(aggregate, "").isPresent())
-                .flatMap(facts -> TwoPhaseAggregate.of(aggregate, call -> measure(call, facts).isPresent())
+                .flatMap(facts -> TwoPhaseAggregate.of(
+                                aggregate, call -> measure(call, facts).isPresent())
                         .map(phases -> of(phases, facts)))
                 .filter(StarQuery::groupsExactly);
     }
@@ -41,7 +42,9 @@ record StarQuery(TwoPhaseAggregate phases, DrivingTable facts, List<Measure> mea
         return new StarQuery(
                 phases,
                 facts,
-                phases.inParts().stream().map(call -> measure(call, facts).orElseThrow()).toList(),
+                phases.inParts().stream()
+                        .map(call -> measure(call, facts).orElseThrow())
+                        .toList(),
                 GrainAnalysis.of(facts, ImmutableBitSet.of(phases.keys())),
                 GrainAnalysis.of(facts, ImmutableBitSet.of()));
     }
@@ -52,7 +55,9 @@ record StarQuery(TwoPhaseAggregate phases, DrivingTable facts, List<Measure> mea
 
     /** The fact table with all its files. */
     Leaf wholeTable() {
-        return facts.leaf().withSource(new RowSource.Delta(facts.source().snapshot(), facts.source().stringLength()));
+        return facts.leaf()
+                .withSource(new RowSource.Delta(
+                        facts.source().snapshot(), facts.source().stringLength()));
     }
 
     /** The smallest rollup that answers it. */
@@ -83,7 +88,9 @@ record StarQuery(TwoPhaseAggregate phases, DrivingTable facts, List<Measure> mea
     private boolean groupsExactly() {
         return areExact(grain.columns(), PlanTypes.columns(facts.leaf().getRowType()))
                 && areExact(grain.foreignKeys(), PlanTypes.columns(facts.leaf().getRowType()))
-                && grain.dimensions().entrySet().stream().allMatch(join -> areExact(join.getValue(), join.getKey().types()));
+                && grain.dimensions().entrySet().stream()
+                        .allMatch(
+                                join -> areExact(join.getValue(), join.getKey().types()));
     }
 
     private static boolean areExact(ImmutableBitSet columns, List<TsqlType> types) {

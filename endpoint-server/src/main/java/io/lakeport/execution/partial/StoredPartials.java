@@ -59,7 +59,8 @@ final class StoredPartials implements AutoCloseable {
         }
     }
 
-    private StoredPartials(Engine engine, Cache cache, Job job, TwoPhaseAggregate phases, DrivingTable table, PlanKey key) {
+    private StoredPartials(
+            Engine engine, Cache cache, Job job, TwoPhaseAggregate phases, DrivingTable table, PlanKey key) {
         this.engine = engine;
         this.job = job;
         this.phases = phases;
@@ -73,7 +74,8 @@ final class StoredPartials implements AutoCloseable {
     /** Empty if the plan has no key. */
     static Optional<StoredPartials> open(
             Engine engine, Cache cache, Job job, String settings, TwoPhaseAggregate phases, DrivingTable table) {
-        List<Integer> position = table.path().stream().map(DrivingTable.Step::input).toList();
+        List<Integer> position =
+                table.path().stream().map(DrivingTable.Step::input).toList();
         return PlanKey.of(phases.partial(table.over(new RowSource.Known(List.of()))), settings + " " + position)
                 .map(key -> new StoredPartials(engine, cache, job, phases, table, key));
     }
@@ -89,10 +91,10 @@ final class StoredPartials implements AutoCloseable {
     }
 
     List<TsqlType> types() {
- return types;
- }
+        return types;
+    }
 
- long keyMemory() {
+    long keyMemory() {
         return key.memory();
     }
 
@@ -112,7 +114,8 @@ final class StoredPartials implements AutoCloseable {
             rest = rest.subList(older, rest.size());
         }
         if (!rest.isEmpty()) {
-            List<Part> absorbed = parts.subList(parts.size() < MOST_PARTS ? parts.size() : PARTS_LEFT_ALONE, parts.size());
+            List<Part> absorbed =
+                    parts.subList(parts.size() < MOST_PARTS ? parts.size() : PARTS_LEFT_ALONE, parts.size());
             Part fresh = store(rest, absorbed);
             absorbed.clear();
             parts.add(fresh);
@@ -125,7 +128,8 @@ final class StoredPartials implements AutoCloseable {
         List<RelNode> plans = new ArrayList<>();
         for (Part part : cover.pieces()) {
             String label = kind + " for " + part.files().size() + " files of " + snapshot.tableName();
-            plans.add(new Leaf(table.leaf().getCluster(), new RowSource.Scratch(part.storage(), types.size()), types, label));
+            plans.add(new Leaf(
+                    table.leaf().getCluster(), new RowSource.Scratch(part.storage(), types.size()), types, label));
         }
         if (!cover.rest().isEmpty()) {
             plans.add(phases.partial(table.over(snapshot.withFiles(cover.rest()))));
@@ -145,7 +149,12 @@ final class StoredPartials implements AutoCloseable {
         Snapshot source = snapshot.withFiles(all);
         long memory = key.memory() + 8L * all.size() + BYTES_PER_COLUMN * types.size() + filled.bytes();
         Part part = new Part(
-                source, filled.table(), filled.rows(), memory, new Sources(key.versions(), List.of(source)), engine.scratch());
+                source,
+                filled.table(),
+                filled.rows(),
+                memory,
+                new Sources(key.versions(), List.of(source)),
+                engine.scratch());
         Set<DataFile> covered = Cover.setOf(all);
         loan.add(part, item -> item instanceof Part old && covered.containsAll(old.files()));
         return part;

@@ -23,7 +23,7 @@ final class Workload implements Cache.Item {
     private static final int SCANS_BEFORE_BUILDING = 3;
 
     private final Deque<Asked> asked = new ArrayDeque<>();
-    
+
     private Leaf table;
     private long credit;
 
@@ -31,7 +31,6 @@ final class Workload implements Cache.Item {
 
     Workload(Leaf table) {
         this.table = table;
-        
     }
 
     /** Returns whether it is time to build. */
@@ -64,13 +63,16 @@ final class Workload implements Cache.Item {
         List<Asked> before = asked();
         List<Asked> moved = before.stream()
                 .flatMap(old -> old.need().grain().at(latest).stream()
-                        .map(grain -> new Asked(new Rollup(grain, old.need().measures()), old.slicers().at(latest).orElse(Grain.NONE))))
+                        .map(grain -> new Asked(
+                                new Rollup(grain, old.need().measures()),
+                                old.slicers().at(latest).orElse(Grain.NONE))))
                 .toList();
         Optional<Snapshot> facts = latest.apply(snapshot());
         synchronized (this) {
             asked.clear();
             asked.addAll(moved);
-            return facts.map(now -> table.withSource(new RowSource.Delta(now, ((RowSource.Delta) table.source()).stringLength())));
+            return facts.map(now ->
+                    table.withSource(new RowSource.Delta(now, ((RowSource.Delta) table.source()).stringLength())));
         }
     }
 
@@ -80,7 +82,7 @@ final class Workload implements Cache.Item {
 
     /** So that building never costs much more than the queries that it is to spare. */
     synchronized void noteBuilt(int scans) {
- credit = -scans * snapshot().estimatedRowCount();
+        credit = -scans * snapshot().estimatedRowCount();
     }
 
     @Override
@@ -92,6 +94,11 @@ final class Workload implements Cache.Item {
     public synchronized Sources sources() {
         List<Snapshot> tables = new ArrayList<>(List.of(snapshot()));
         asked.forEach(query -> query.need().grain().dimensions().keySet().forEach(join -> tables.add(join.table())));
-        return new Sources(List.of(), tables.stream().distinct().map(version -> version.withFiles(List.of())).toList());
+        return new Sources(
+                List.of(),
+                tables.stream()
+                        .distinct()
+                        .map(version -> version.withFiles(List.of()))
+                        .toList());
     }
 }

@@ -104,7 +104,8 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
                         session.services()
                                 .checks()
                                 .visibleTo(access, session.collector().isPresent()),
-                        new VisibleActivity(session.services().activity(), pipeline().rollups()::list, access, session.info())));
+                        new VisibleActivity(
+                                session.services().activity(), pipeline().rollups()::list, access, session.info())));
         job = new Job(frame.cancellation(), session.identity().loginName(), new QueryStats());
         binder = new Binder(new StatementContext(
                 environment, facts, access, snapshots, this, this::compute, this::noteRead, frame.cancellation()));

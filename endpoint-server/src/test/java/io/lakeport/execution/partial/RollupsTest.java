@@ -43,13 +43,17 @@ class RollupsTest {
         sa.run("GRANT SELECT ON sold TO ann; GRANT SHOWPLAN TO ann");
         try (Sql ann = Sql.as("ann", server)) {
             ann.run("SET SHOWPLAN_TEXT ON");
-            assertThat(ResultText.results(ann.connection(), "SELECT SUM(quantity) FROM sold").toString())
+            assertThat(ResultText.results(ann.connection(), "SELECT SUM(quantity) FROM sold")
+                            .toString())
                     .contains("Rollup")
                     .doesNotContain("secret_shops");
             ann.run("SET SHOWPLAN_TEXT OFF");
             // 1 to 7 add up to 28, and 200,000 rows hold 28,571 such runs and 1, 2 and 3.
-            assertThat(ann.rows("SELECT SUM(quantity) FROM sold")).containsExactly(String.valueOf(2 * (28_571 * 28 + 6) + 28));
-            assertThat(ann.rows("SELECT TOP 1 files_read, work_reused FROM queryinsights.exec_requests_history ORDER BY start_time DESC"))
+            assertThat(ann.rows("SELECT SUM(quantity) FROM sold"))
+                    .containsExactly(String.valueOf(2 * (28_571 * 28 + 6) + 28));
+            assertThat(
+                            ann.rows(
+                                    "SELECT TOP 1 files_read, work_reused FROM queryinsights.exec_requests_history ORDER BY start_time DESC"))
                     .containsExactly("1 | rollup");
         }
     }

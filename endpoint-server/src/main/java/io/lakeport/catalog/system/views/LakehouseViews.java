@@ -44,7 +44,8 @@ public final class LakehouseViews {
                     row -> SchemaObject.moment(row.status().lastSyncTime().toEpochMilli()))
             .column("is_blocked", TsqlType.BIT, row -> row.status().error() != null);
 
-    static final CatalogView<?> ROLLUPS = CatalogView.over("sys", "rollups", catalog -> catalog.activity().rollups())
+    static final CatalogView<?> ROLLUPS = CatalogView.over(
+                    "sys", "rollups", catalog -> catalog.activity().rollups())
             .column("table_name", TsqlType.NVARCHAR_MAX, RollupInfo::table)
             .column("keys", TsqlType.NVARCHAR_MAX, RollupInfo::keys)
             .column("measures", TsqlType.NVARCHAR_MAX, RollupInfo::measures)
