@@ -27,8 +27,11 @@ final class RollupAdvisor {
 
     private static final long MOST_ROWS = 2_000_000;
 
-    /** Up to this size, DuckDB answers from a rollup in a few milliseconds, and it may take in more. */
-    private static final long HANDY_ROWS = 200_000;
+    /** Up to this size a rollup takes in slicers, since a miss costs a whole scan. */
+    private static final double WIDEST_ROWS = 200_000;
+
+    /** Up to this size two rollups are made one. DuckDB joins so few rows in about a millisecond. */
+    private static final double MERGED_ROWS = 20_000;
 
     private static final int MOST_ROLLUPS = 8;
     private static final int MOST_MEASURES = 32;
@@ -37,7 +40,7 @@ final class RollupAdvisor {
     private final Leaf table;
     private final ToLongFunction<RelNode> count;
     private final long mostRows;
-    private final double handyRows;
+
     private final Map<Object, Long> cardinalities = new HashMap<>();
     private int scans;
 
@@ -47,7 +50,6 @@ final class RollupAdvisor {
         this.count = count;
         mostRows = Math.min(
                 MOST_ROWS, ((RowSource.Delta) table.source()).snapshot().estimatedRowCount() / LEAST_REDUCTION);
-        handyRows = (double) Math.min(HANDY_ROWS, mostRows);
     }
 
     /** The size past which a rollup is not worth keeping. */
@@ -95,7 +97,7 @@ final class RollupAdvisor {
     private Grain widened(Grain grain, List<Grain> slicers) {
         Grain wider = grain;
         for (Grain slicer : slicers) {
-            if (rows(wider.and(slicer)) <= Math.max(handyRows, rows(grain))) {
+            if (fits(wider.and(slicer), Math.max(WIDEST_ROWS, rows(grain)))) {
                 wider = wider.and(slicer);
             }
         }
@@ -109,7 +111,9 @@ final class RollupAdvisor {
             Rollup both = rollup.and(wanted);
             if (rollup.computedMeasures().equals(wanted.computedMeasures())
                     && both.measures().size() <= MOST_MEASURES
-                    && rows(both.grain()) <= Math.max(handyRows, rows(rollup.grain()))) {
+                    && fits(
+                            both.grain(),
+                            Math.max(MERGED_ROWS, Math.min(rows(rollup.grain()), rows(wanted.grain()))))) {
                 chosen.set(i, both);
                 return;
             }
@@ -117,6 +121,10 @@ final class RollupAdvisor {
         if (chosen.size() < MOST_ROLLUPS) {
             chosen.add(wanted);
         }
+    }
+
+    private boolean fits(Grain grain, double limit) {
+        return rows(grain) <= Math.min(limit, (double) mostRows);
     }
 
     /** An estimate from above, as if every combination occurred. */

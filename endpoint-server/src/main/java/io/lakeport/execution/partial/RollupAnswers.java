@@ -54,6 +54,7 @@ public final class RollupAnswers implements AutoCloseable {
                 Optional<RelNode> rows = rows(built, query, loan);
                 if (rows.isPresent()) {
                     loan.noteUse(List.of(built));
+                    loan.items(Workload.class).forEach(Workload::noteAnswered);
                     built.uses().add(computes ? 1 : 0);
                     job.stats().note(QueryStats.Saving.ROLLUP);
                     return Optional.of(query.answeredFrom(built.rollup(), rows.get()));

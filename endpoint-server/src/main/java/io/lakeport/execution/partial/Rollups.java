@@ -43,7 +43,7 @@ public final class Rollups implements AutoCloseable {
     private static final int STEPS = 6;
 
     /** The parts of a new rollup stay apart while they have fewer rows than this, so that a delete costs only one. */
-    private static final long ROWS_KEPT_APART = 100_000;
+    private static final long ROWS_KEPT_APART = 20_000;
 
     private static final Duration QUIET = Duration.ofMillis(300);
     private static final Duration PATIENCE = Duration.ofSeconds(10);

@@ -80,6 +80,12 @@ final class Workload implements Cache.Item {
         return ((RowSource.Delta) table.source()).snapshot();
     }
 
+    /** A scan that a rollup has spared counts too, so that a report's next miss is mended at once. */
+    synchronized void noteAnswered() {
+        long rows = snapshot().estimatedRowCount();
+        credit = Math.min(credit + rows, Math.max(credit, SCANS_BEFORE_BUILDING * rows));
+    }
+
     /** So that building never costs much more than the queries that it is to spare. */
     synchronized void noteBuilt(int scans) {
         credit = -scans * snapshot().estimatedRowCount();
