@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 
-/** Has an aggregate that stands in a plan more than once, as that of a common table may, computed only once. */
+/** Has an aggregate that stands in a plan more than once, as that of a CTE may, computed only once. */
 final class SharedAggregates {
     private SharedAggregates() {}
 

@@ -64,7 +64,7 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
         return new Expr(new RexInputRef(index, PlanTypes.of(type)), type, nullable, 1);
     }
 
-    /** Inside a sub-query, a value of the query around it. */
+    /** Inside a subquery, a value of the query around it. */
     public static Expr parameter(int id, Expr outer) {
         return new Expr(new RexDynamicParam(PlanTypes.of(outer.type), id), outer.type, outer.nullable, 1);
     }

@@ -105,7 +105,7 @@ public sealed interface Operation {
     }
 
     /**
-     * A sub-query, as a function of the outer values that it uses. Those are its last operands, one for each of the
+     * A subquery, as a function of the outer values that it uses. Those are its last operands, one for each of the
      * parameters that stand for them in its plan; so a rule that moves it need not look inside.
      */
     record SubQuery(Form form, RelNode plan, List<Integer> parameters) implements Operation {

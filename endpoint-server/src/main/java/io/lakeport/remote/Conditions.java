@@ -37,7 +37,7 @@ record Conditions(Dialect dialect, Terms terms) {
         return computed.map(term -> exact(term.sql())).or(() -> translate(condition, 0));
     }
 
-    /** The constants of an {@code IN} that the binder has made a sub-query, as it does where letter case is ignored. */
+    /** The constants of an {@code IN} that the binder has made a subquery, as it does where letter case is ignored. */
     static Optional<List<Value>> constantsOf(Operation.SubQuery query) {
         return query.isPlainIn()
                         && query.plan() instanceof Project project

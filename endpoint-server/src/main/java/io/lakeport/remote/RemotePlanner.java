@@ -56,7 +56,7 @@ public final class RemotePlanner {
         this.aliases = aliases;
     }
 
-    /** The plan with its remote parts. Sub-queries that stay local are left as they are. */
+    /** The plan with its remote parts. Subqueries that stay local are left as they are. */
     public RelNode apply(RelNode node) {
         return taken(node).orElseGet(() -> Plans.mapInputs(node, this::apply));
     }
@@ -128,13 +128,13 @@ public final class RemotePlanner {
                 : Optional.empty();
     }
 
-    /** In a sub-query, a source takes outer values only in the plain conditions of the outermost {@code WHERE}. */
+    /** In a subquery, a source takes outer values only in the plain conditions of the outermost {@code WHERE}. */
     private Optional<WholeSteps> whole(SingleRel step) {
         return parameters.isEmpty() ? fragment(step.getInput()).flatMap(WholeSteps::over) : Optional.empty();
     }
 
     private Optional<Fragment> join(Join join, Fragment left) {
-        // A common table that stands on both sides needs other aliases on one of them.
+        // A CTE that stands on both sides needs other aliases on one of them.
         return fragment(join.getRight())
                 .flatMap(right -> Collections.disjoint(
                                 left.query().tables(), right.query().tables())

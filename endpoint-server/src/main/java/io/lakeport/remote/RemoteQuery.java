@@ -39,7 +39,7 @@ public record RemoteQuery(
         return isDerived || !conditions.isEmpty() || !(tail.isEmpty() || tail.startsWith(" LIMIT "));
     }
 
-    /** @param read the scans that the condition's sub-queries stand for */
+    /** @param read the scans that the condition's subqueries stand for */
     RemoteQuery where(String condition, List<Leaf> read) {
         return new RemoteQuery(
                 source, from, columns, both(conditions, List.of(condition)), tail, both(tables, read), isDerived);

@@ -15,11 +15,11 @@ import org.apache.calcite.sql.SqlKind;
 /**
  * Writes {@code EXISTS}, {@code IN} and their negations, where they stand as conditions of their own.
  *
- * @param planner gives the fragment of a sub-query's plan, from the terms of its parameters
+ * @param planner gives the fragment of a subquery's plan, from the terms of its parameters
  */
 record SubQueries(BiFunction<RelNode, Map<Integer, Term>, Optional<Fragment>> planner) {
 
-    /** The query with the condition, if its source can run all of the sub-query. */
+    /** The query with the condition, if its source can run all of the subquery. */
     Optional<RemoteQuery> narrow(RemoteQuery outer, RexNode condition, Terms terms) {
         boolean isNegated = condition.isA(SqlKind.NOT);
         RexNode test = isNegated ? ((RexCall) condition).getOperands().get(0) : condition;

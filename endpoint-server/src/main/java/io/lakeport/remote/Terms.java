@@ -21,7 +21,7 @@ import org.apache.calcite.rex.RexUtil;
 /**
  * Finds the source's term for an expression over some columns.
  *
- * @param parameters the terms of the query around a sub-query
+ * @param parameters the terms of the query around a subquery
  * @param evaluator computes an expression that reads no column
  */
 record Terms(

@@ -18,7 +18,7 @@ final class QueryGrammar {
               (1, 1.5, 'a', '2024-01-31'), (2, -2.25, 'A ', '2024-02-29'), (2, NULL, '7', NULL), (NULL, 3, NULL, '1999-12-31')
             ) v(i, d, s, t)""";
 
-    /** The same rows, as a common table. */
+    /** The same rows, as a CTE. */
     private static final String LITERAL_TABLE = """
             WITH g AS (SELECT i, CAST(d AS decimal(9,2)) d, CAST(s AS varchar(max)) s, CAST(t AS date) t FROM (VALUES
               (1, 1.5, 'a', '2024-01-31'), (2, -2.25, 'A ', '2024-02-29'), (2, NULL, '7', NULL), (NULL, 3, NULL, '1999-12-31')

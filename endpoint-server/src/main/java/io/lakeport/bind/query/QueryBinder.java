@@ -40,7 +40,7 @@ public record QueryBinder(BindContext context) implements QueryBinding {
 
     private Relation outermost(Query query, Scope scope) {
         Relation result = bind(query, scope).settled();
-        // No rows make no document, where a sub-query would give NULL.
+        // No rows make no document, where a subquery would give NULL.
         return query.serialization() == null
                 ? result
                 : new Relation(

@@ -28,7 +28,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 
-/** Binds a common table that refers to itself. */
+/** Binds a CTE that refers to itself. */
 record RecursionBinder(BindContext context, Query.CommonTable table, Scope scope) {
     /** More than any {@code MAXRECURSION}. */
     private static final int STEP_RANGE = 1 << 16;

@@ -82,7 +82,7 @@ record SelectBinder(BindContext context, Query query, QueryBody.Select select) {
                 new SelectList(list.names(), values.subList(0, width)).columns());
     }
 
-    /** In the recursive part of a common table, the column that counts its steps. Each row must keep its own. */
+    /** In the recursive part of a CTE, the column that counts its steps. Each row must keep its own. */
     private Optional<Expr> stepCount(From from, boolean isGrouped) {
         List<Range> recursive = from.ranges().stream()
                 .filter(range -> range.relation().countsSteps())

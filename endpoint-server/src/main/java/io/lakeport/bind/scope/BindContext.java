@@ -37,10 +37,10 @@ import org.jspecify.annotations.Nullable;
 public final class BindContext {
     private static final int DEFAULT_MAX_RECURSION = 100;
 
-    /** Queries inside queries, common tables and views included. */
+    /** Queries inside queries, CTEs and views included. */
     private static final int MAX_DEPTH = 200;
 
-    /** Each use of a common table or view counts again, so a few lines can expand beyond any limit on their text. */
+    /** Each use of a CTE or view counts again, so a few lines can expand beyond any limit on their text. */
     private static final int MAX_QUERIES = 20_000;
 
     private static final int MAX_EXPRESSIONS = 2_000_000;
@@ -150,7 +150,7 @@ public final class BindContext {
         return table == target;
     }
 
-    /** Equal calls share one expression, sub-queries and all, so that a select list can repeat a grouping key. */
+    /** Equal calls share one expression, subqueries and all, so that a select list can repeat a grouping key. */
     public Optional<Expr> inlined(Environment inside, List<Expr> arguments, Supplier<Optional<Expr>> inliner) {
         List<?> call = List.of(
                 inside.modules().stream().map(module -> module.id()).toList(),
@@ -242,7 +242,7 @@ public final class BindContext {
         return expressions.apply(this, scope);
     }
 
-    /** Starts a sub-query. */
+    /** Starts a subquery. */
     public Correlation enter(Scope scope) {
         return switch (scope.clause()) {
             case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
@@ -261,7 +261,7 @@ public final class BindContext {
 
     /** Whether the expression's value can be found while binding. */
     public boolean canEvaluate(Expr expression, Scope scope) {
-        // A sub-query can use an outer value without showing it among its operands.
+        // A subquery can use an outer value without showing it among its operands.
         boolean mayQuery = !describing
                 && scope.outer() == null
                 && scope.environment().module().isEmpty();
@@ -275,7 +275,7 @@ public final class BindContext {
         return statement.evaluator().apply(expression);
     }
 
-    /** The most steps that a recursive common table may take; 0 for any number. */
+    /** The most steps that a recursive CTE may take; 0 for any number. */
     public int maxRecursion() {
         Integer limit = hints.maxRecursion();
         return limit == null ? DEFAULT_MAX_RECURSION : limit;

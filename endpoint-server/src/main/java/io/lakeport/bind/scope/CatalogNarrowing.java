@@ -89,7 +89,7 @@ final class CatalogNarrowing {
         }
     }
 
-    /** A sub-query can stand in several places, which must then agree. */
+    /** A subquery can stand in several places, which must then agree. */
     private boolean narrow() {
         List<Boolean> changes = new ArrayList<>();
         uses.forEach((rows, wishes) -> {

@@ -13,7 +13,7 @@ import java.util.function.IntSupplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
-/** The edge of a sub-query or an {@code APPLY}. It turns each outer value that is used inside into a parameter. */
+/** The edge of a subquery or an {@code APPLY}. It turns each outer value that is used inside into a parameter. */
 public final class Correlation {
     private final Scope outside;
     private final IntSupplier ids;
@@ -45,7 +45,7 @@ public final class Correlation {
                 form.equals(Operation.SubQuery.Form.SCALAR) ? Plans.inlined(plan, bindings()) : Optional.empty();
 
         Expr result = Expr.call(new Operation.SubQuery(form, plan, List.copyOf(parameters.values())), type, all);
-        // A constant stays a sub-query, as the rules for literals do not apply to it.
+        // A constant stays a subquery, as the rules for literals do not apply to it.
         return inlined.filter(values -> !parameters.isEmpty())
                 .map(values -> result.withNode(values.get(0)))
                 .orElse(result);

@@ -6,7 +6,7 @@ import io.lakeport.tsql.syntax.tree.QueryBody;
 
 /** Binds a query that stands inside something else. */
 public interface QueryBinding {
-    /** A derived table, a common table or a view. */
+    /** A derived table, a CTE or a view. */
     Relation inner(Query query, Scope scope);
 
     /** A whole statement's query, whose order nobody will see. */
@@ -19,6 +19,6 @@ public interface QueryBinding {
 
     Relation singleColumn(Query query, Correlation edge);
 
-    /** The text that the XML method {@code value} reads from a sub-query. */
+    /** The text that the XML method {@code value} reads from a subquery. */
     Relation xmlText(Expression.XmlText text, Scope scope);
 }

@@ -14,7 +14,7 @@ import java.util.function.IntConsumer;
 import org.apache.calcite.rel.RelNode;
 
 /**
- * A plan with names for its columns. In the recursive part of a common table, the plan has one more column, which
+ * A plan with names for its columns. In the recursive part of a CTE, the plan has one more column, which
  * counts the steps taken.
  *
  * @param onRead told the index of each column that the query names

@@ -107,7 +107,7 @@ public final class SecurityBoundaries {
         Text text = TEXTS.get(module);
         if (text == null) {
             Definition syntax = Modules.syntax(module);
-            // A common table can share its name with a table that another part of the text reads.
+            // A CTE can share its name with a table that another part of the text reads.
             Set<Name> references = new HashSet<>(Modules.references(module));
             syntax.findAll(TableSource.Table.class).forEach(table -> references.add(table.name()));
             references.removeIf(Name::isScratch);

@@ -19,14 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an {@code UPDATE} or {@code DELETE} changes: a table, perhaps through a common table over it.
+ * What an {@code UPDATE} or {@code DELETE} changes: a table, perhaps through a CTE over it.
  *
  * @param written what the statement names
  * @param stored the table that holds the rows
  */
 public record ChangeTarget(
         TableSource.Table written, boolean isInFrom, TableSource.Table stored, Query.@Nullable CommonTable through) {
-    /** Before the names under which a common table passes on the stored columns. */
+    /** Before the names under which a CTE passes on the stored columns. */
     private static final String STORED = "%%stored%% ";
 
     public static ChangeTarget of(Name name, List<Query.CommonTable> with, List<TableSource> from) {
@@ -80,7 +80,7 @@ public record ChangeTarget(
         return name;
     }
 
-    /** The statement's common tables, with all that {@link #column} reads added to the one that it changes through. */
+    /** The statement's CTEs, with all that {@link #column} reads added to the one that it changes through. */
     List<Query.CommonTable> exposing(ScratchTable table, List<Query.CommonTable> with) {
         if (through == null) {
             return with;

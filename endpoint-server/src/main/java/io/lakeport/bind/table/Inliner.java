@@ -182,7 +182,7 @@ final class Inliner {
         return value.value().map(Expr::constant).orElse(value);
     }
 
-    /** DuckDB runs a sub-query for all rows, whatever CASE it stands in. For those of other branches it gets NULLs. */
+    /** DuckDB runs a subquery for all rows, whatever CASE it stands in. For those of other branches it gets NULLs. */
     private Scope scope(Node written, Map<String, Expr> variables) {
         UnaryOperator<Expr> guard = mayQuery(written) ? whereReached : UnaryOperator.identity();
         return Scope.root(inside.withVariables(variable -> {

@@ -40,7 +40,7 @@ public record RowFilter(BindContext context, Environment reader, CatalogObject t
             if (syntax.query().with().isEmpty()
                     && syntax.query().body() instanceof QueryBody.Select select
                     && isPlainCondition(select)) {
-                // The usual SELECT 1 WHERE …, which needs no sub-query.
+                // The usual SELECT 1 WHERE …, which needs no subquery.
                 Condition where = select.where();
                 Scope inner = new ModuleBinder(context, scope).scopeOf(function, arguments);
                 return where == null ? Expr.TRUE : context.expressions(inner).bind(where);

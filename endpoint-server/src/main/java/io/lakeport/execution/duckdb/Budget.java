@@ -3,7 +3,7 @@ package io.lakeport.execution.duckdb;
 import io.lakeport.tsql.error.ServerError;
 
 /**
- * Bounds what one statement asks DuckDB to plan, after its views and common tables are expanded. Planning cannot be
+ * Bounds what one statement asks DuckDB to plan, after its views and CTEs are expanded. Planning cannot be
  * interrupted, and recurses on the native stack, where an overflow ends the process.
  */
 final class Budget {

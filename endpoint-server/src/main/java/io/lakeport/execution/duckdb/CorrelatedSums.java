@@ -19,7 +19,7 @@ import org.apache.calcite.rex.RexInputRef;
 final class CorrelatedSums {
     private CorrelatedSums() {}
 
-    /** A sub-query that selects nothing but such a sum, with a type that holds it. Its caller narrows the value. */
+    /** A subquery that selects nothing but such a sum, with a type that holds it. Its caller narrows the value. */
     static Optional<RelNode> widened(RelNode query) {
         RelNode node = query;
         while (node instanceof Project project

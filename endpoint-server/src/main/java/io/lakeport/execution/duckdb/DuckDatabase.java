@@ -157,7 +157,7 @@ final class DuckDatabase implements AutoCloseable {
                 "ieee_floating_point_ops = false",
                 // The parser and the binder have their own, lower limits, on what the user wrote.
                 "max_expression_depth = 10000",
-                // As common tables, correlated sub-queries take twice as long to plan for each one more.
+                // As CTEs, correlated subqueries take twice as long to plan for each one more.
                 "delim_join_as_cte = false",
                 // It ends in an internal error for TOP over a filter on file_index, as one on a partition value is.
                 "disabled_optimizers = 'late_materialization'",

@@ -141,7 +141,7 @@ final class ExpressionEmitter {
                 named.put(inner.get(i), operand);
             }
         }
-        // DuckDB allows no unnest or sub-query in the body of a lambda.
+        // DuckDB allows no unnest or subquery in the body of a lambda.
         if (named.isEmpty()
                 || properties.test(Property.MANY_ROWS)
                 || IntStream.range(0, uses.length)
@@ -152,7 +152,7 @@ final class ExpressionEmitter {
                 + String.join(", ", named.values()) + ")";
     }
 
-    /** DuckDB runs a sub-query for all rows, but a second row is an error only for those that ask for its value. */
+    /** DuckDB runs a subquery for all rows, but a second row is an error only for those that ask for its value. */
     private String failingWhenUsed(String query) {
         return "invoke(lambda found: CASE WHEN found.n > 1 THEN error('"
                 + plan.resources().markFor(DataError.SUBQUERY_RETURNED_MANY.with())
@@ -267,7 +267,7 @@ final class ExpressionEmitter {
             return sql;
         }
 
-        /** What stands before the sub-query. */
+        /** What stands before the subquery. */
         private static String test(Operation.SubQuery.Form form, List<String> compared) {
             String row = "(" + String.join(", ", compared) + ") ";
             return switch (form.kind()) {

@@ -82,7 +82,7 @@ final class PlanEmitter {
         return query(plan, ImmutableBitSet.range(Plans.width(plan)));
     }
 
-    /** Writes a sub-query, or the right side of a join, which may use values from outside. */
+    /** Writes a subquery, or the right side of a join, which may use values from outside. */
     String inner(boolean isCorrelated, Supplier<String> query) {
         int step = isCorrelated ? 1 : 0;
         correlations += step;
@@ -108,7 +108,7 @@ final class PlanEmitter {
         return leaves;
     }
 
-    /** The SQL that each parameter of a sub-query stands for. */
+    /** The SQL that each parameter of a subquery stands for. */
     Map<Integer, String> outerValues() {
         return outerValues;
     }
@@ -192,7 +192,7 @@ final class PlanEmitter {
         int correlationsBefore = correlations;
         resources.createSecureView(view, () -> query(barrier.getInput(), needed));
         if (openCorrelations > 0 && correlations > correlationsBefore) {
-            // DuckDB cannot decorrelate through a secure view that has a correlated sub-query of its own.
+            // DuckDB cannot decorrelate through a secure view that has a correlated subquery of its own.
             String rows = newName();
             resources.createTable(rows, "SELECT * FROM " + view);
             return derived("SELECT * FROM " + rows, needed);
@@ -214,7 +214,7 @@ final class PlanEmitter {
         String condition = new ExpressionEmitter(this, new Select("", columns)).emit(join.getCondition());
         String keyword = " " + join.getJoinType().name() + (parameters.isEmpty() ? " JOIN " : " JOIN LATERAL ");
         String from = left.from() + keyword + right.from();
-        // DuckDB allows no sub-query in the ON of a lateral join. Only an inner one can have got a condition.
+        // DuckDB allows no subquery in the ON of a lateral join. Only an inner one can have got a condition.
         return parameters.isEmpty() || join.getCondition().isAlwaysTrue()
                 ? new Select(from + " ON " + condition, columns)
                 : new Select(from + " ON true", columns, " WHERE " + condition, "");

@@ -94,7 +94,7 @@ public final class QueryStats {
         savings.add(saving);
     }
 
-    /** Adds one statement's effort to its request's. */
+    /** Adds one statement's figures to its request's. */
     public void add(QueryStats part) {
         part.scans().forEach(this::note);
         part.savings().forEach(this::note);

@@ -32,7 +32,7 @@ public final class ColumnUsage {
 
     private ColumnUsage() {}
 
-    /** What is read of each source, in sub-queries too. One that stands in the plan twice serves both uses. */
+    /** What is read of each source, in subqueries too. One that stands in the plan twice serves both uses. */
     public static Map<Leaf, Use> ofSources(RelNode plan) {
         ColumnUsage usage = new ColumnUsage();
         usage.visitWhole(plan, false);

@@ -12,7 +12,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 
-/** Reaches the plans of sub-queries, which are parts of expressions and no inputs of a node. */
+/** Reaches the plans of subqueries, which are parts of expressions and no inputs of a node. */
 public final class SubQueryPlans extends RexShuttle {
     private final Function<Operation.SubQuery, RelNode> rule;
 
@@ -20,17 +20,17 @@ public final class SubQueryPlans extends RexShuttle {
         this.rule = rule;
     }
 
-    /** The node with what the rule gives for each of its own sub-queries. */
+    /** The node with what the rule gives for each of its own subqueries. */
     public static RelNode replace(RelNode node, Function<Operation.SubQuery, RelNode> rule) {
         return node.accept(new SubQueryPlans(rule));
     }
 
-    /** Applies the rule to the plan of each sub-query, innermost first, and then to the whole. */
+    /** Applies the rule to the plan of each subquery, innermost first, and then to the whole. */
     public static RelNode inEachQuery(RelNode plan, UnaryOperator<RelNode> rule) {
         return rule.apply(inSubQueries(plan, rule, new IdentityHashMap<>()));
     }
 
-    /** @param done so that a common table costs one visit, however often it is used */
+    /** @param done so that a CTE costs one visit, however often it is used */
     private static RelNode inSubQueries(
             RelNode node, UnaryOperator<RelNode> rule, IdentityHashMap<RelNode, RelNode> done) {
         RelNode result = done.get(node);

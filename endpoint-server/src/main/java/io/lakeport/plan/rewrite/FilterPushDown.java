@@ -98,7 +98,7 @@ public final class FilterPushDown {
                 : Plans.filter(Plans.filter(filter.getInput(), Logic.and(moving)), Logic.and(staying));
     }
 
-    /** A sub-query on a table skips no files, and below a join it would be run for rows that the join drops. */
+    /** A subquery on a table skips no files, and below a join it would be run for rows that the join drops. */
     private static boolean mayMove(RexNode condition) {
         return isStable(condition) && !queriesTable(condition);
     }

@@ -48,7 +48,7 @@ public final class Checks implements AutoCloseable {
 
     private static final Duration SWEEP = Duration.ofMinutes(10);
 
-    /** Opens a session for a check's owner, which tells the trial what it uses. */
+    /** Opens a session for a check's owner, which tells the collector what it uses. */
     public interface Sessions {
         Session open(Access owner, Database database, CheckRunCollector collector);
     }

@@ -154,7 +154,7 @@ final class Assignments {
                 || !part.findAll(Query.class).isEmpty();
     }
 
-    /** Aggregates and sub-queries see a variable as it was when the statement began. */
+    /** Aggregates and subqueries see a variable as it was when the statement began. */
     private static boolean needsQuery(Expression part) {
         return part instanceof Expression.Subquery
                 || part instanceof Expression.XmlText

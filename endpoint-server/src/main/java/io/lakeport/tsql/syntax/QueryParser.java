@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads queries: common tables, set operators and the clauses that follow them. */
+/** Reads queries: CTEs, set operators and the clauses that follow them. */
 final class QueryParser {
     private final Grammar grammar;
     private final Tokens tokens;

@@ -33,7 +33,7 @@ public sealed interface Modification extends Statement {
         }
     }
 
-    /** The target may be an alias of {@code from}, or a common table. {@code c += x} is {@code c = c + x}. */
+    /** The target may be an alias of {@code from}, or a CTE. {@code c += x} is {@code c = c + x}. */
     record Update(
             int line,
             List<Query.CommonTable> with,

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code FROM}. Table and join hints leave no trace, and a list of column aliases may be empty. */
 public sealed interface TableSource extends Node {
-    /** A table, view or common table. A table variable is a name of one part that starts with {@code @}. */
+    /** A table, view or CTE. A table variable is a name of one part that starts with {@code @}. */
     record Table(Name name, @Nullable AsOf asOf, @Nullable String alias) implements TableSource {
         @Override
         public <R> R accept(Visitor<R> visitor) {
