@@ -47,7 +47,7 @@ class DecodingTest {
             3D FFFFFFFF 01000000                            | datetime          | 1899-12-31T00:00:00.003333
             29 00 03 100E00                                 | time(0)           | 01:00
             2B 00 08 000000 010000 C4FF                     | datetimeoffset(0) | 0001-01-01T23:00-01:00
-            A7 0100 0904D00034 0100 80                      | varchar(3)        | €
+            A7 0100 0904D00034 0100 80                      | varchar(1)        | €
             23 FFFFFF7F 0904002600 02000000 C3A5            | varchar(max)      | å
             E7 FFFF 0000000000 FEFFFFFFFFFFFFFF 01000000 61 01000000 00 00000000 | nvarchar(max) | a
             F1 00 0400000000000000 04000000 FFFE6100 00000000 | nvarchar(max)   | a

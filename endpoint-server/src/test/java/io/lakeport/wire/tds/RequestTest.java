@@ -102,7 +102,7 @@ class RequestTest {
             for (int i = 0; i < 20; i++) {
                 response.rows(THOUSAND);
             }
-            response.rows(new RowChunk(1, List.of(new BoxedVector(List.of("x".repeat(101))))));
+            response.rows(new RowChunk(1, List.of(new BoxedVector(List.of("x".repeat(401))))));
         });
         ResultSet rows = statement.executeQuery("late");
         for (int i = 0; i < 20_000; i++) {
