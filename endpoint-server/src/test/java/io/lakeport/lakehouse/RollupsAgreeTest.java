@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Random star queries get the same rows and errors with rollups on and off, through random commits, changes of the
  * dimensions, rights and restarts. The dimensions lack some keys, and repeat others.
  */
+@Tag("long")
 class RollupsAgreeTest {
     private static final long SEED = Long.getLong("rollups.seed", 5);
     private static final int ROUNDS = Integer.getInteger("rollups.rounds", 9);
