@@ -52,7 +52,7 @@ public enum Carrier {
             case DECIMAL, MONEY, SMALLMONEY -> DECIMAL;
             case REAL -> FLOAT;
             case FLOAT -> DOUBLE;
-            case CHAR, VARCHAR, NCHAR, NVARCHAR, UNIQUEIDENTIFIER, SQL_VARIANT -> VARCHAR;
+            case CHAR, VARCHAR, NCHAR, NVARCHAR, UNIQUEIDENTIFIER, XML, SQL_VARIANT -> VARCHAR;
             case BINARY, VARBINARY -> BLOB;
             case DATE -> DATE;
             case SMALLDATETIME, DATETIME -> TIMESTAMP;
@@ -76,7 +76,7 @@ public enum Carrier {
     /** Text that DuckDB casts to exactly this value's carrier. */
     public static String text(TsqlType type, Object value) {
         return switch (type.family()) {
-            case BIT, INTEGER, FLOAT, STRING -> value.toString();
+            case BIT, INTEGER, FLOAT, STRING, XML -> value.toString();
             case DECIMAL, MONEY -> ((BigDecimal) value).toPlainString();
             case BYTES -> HexFormat.of().withPrefix("\\x").formatHex((byte[]) value);
             case DATE -> ((LocalDate) value).toString();

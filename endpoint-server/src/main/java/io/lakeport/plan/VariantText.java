@@ -46,7 +46,7 @@ public final class VariantText {
             case INTEGER -> Long.valueOf(text);
             case DECIMAL, MONEY -> new BigDecimal(text);
             case FLOAT -> Double.valueOf(text);
-            case STRING -> text;
+            case STRING, XML -> text;
             case BYTES -> HexFormat.of().parseHex(text);
             case DATE -> LocalDate.parse(text);
             case TIME -> LocalTime.parse(text);

@@ -33,6 +33,7 @@ public final class SystemTypes {
             case CHAR -> 175;
             case NVARCHAR -> 231;
             case NCHAR -> 239;
+            case XML -> 241;
         };
     }
 
@@ -51,6 +52,7 @@ public final class SystemTypes {
             case DATETIME2 -> timeBytes + 3;
             case DATETIMEOFFSET -> timeBytes + 5;
             case SQL_VARIANT -> 8016;
+            case XML -> TsqlType.MAX;
             case CHAR, VARCHAR, BINARY, VARBINARY -> type.length();
             case NCHAR, NVARCHAR -> type.isMax() ? TsqlType.MAX : 2 * type.length();
         };

@@ -61,7 +61,7 @@ final class DuckVector implements ColumnVector {
             case INTEGER -> Long.valueOf(longAt(row));
             case DECIMAL, MONEY -> decimalAt(row);
             case FLOAT -> Double.valueOf(doubleAt(row));
-            case STRING -> textAt(row);
+            case STRING, XML -> textAt(row);
             case BYTES -> bytesAt(row);
             case DATE -> Ticks.toDate(longAt(row));
             case TIME -> Ticks.toTime(longAt(row));

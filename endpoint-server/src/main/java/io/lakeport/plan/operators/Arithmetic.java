@@ -35,7 +35,7 @@ public record Arithmetic(Casts casts) {
             case FLOAT -> approximate(operator, left, right, type);
             case STRING, BYTES -> concatenate(operator, left, right, type);
             case DATE_TIME, DATE, TIME, OFFSET_DATE_TIME -> temporal(operator, left, right, type);
-            case BIT, GUID, VARIANT -> throw refusal(operator, left, right);
+            case BIT, GUID, XML, VARIANT -> throw refusal(operator, left, right);
         };
     }
 

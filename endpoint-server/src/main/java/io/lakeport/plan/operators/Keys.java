@@ -4,6 +4,7 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.Template;
+import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -23,7 +24,7 @@ public final class Keys {
     /** Whether values of the type can be equal without being the same. */
     public static boolean isNeededFor(TsqlType type) {
         return switch (type.family()) {
-            case STRING, BYTES, OFFSET_DATE_TIME, VARIANT -> true;
+            case STRING, BYTES, OFFSET_DATE_TIME, XML, VARIANT -> true;
             default -> false;
         };
     }
@@ -35,6 +36,13 @@ public final class Keys {
             // Binary values compare as if padded with zeros.
             case BYTES -> Expr.sql(TsqlType.VARCHAR_MAX, "rtrim(hex({0}), '0')", value);
             case OFFSET_DATE_TIME -> Expr.sql(TsqlType.BIGINT, "{0} >> 12", value);
+            // References to nodes sort in the document's order, by which scripts number them.
+            case XML -> {
+                if (!value.type().equals(TsqlType.XML_NODE)) {
+                    throw XmlError.NOT_COMPARABLE.with();
+                }
+                yield value;
+            }
             case VARIANT ->
                 Expr.java(
                         "variant key", TsqlType.VARCHAR_MAX, List.of(value), row -> VariantKey.of((Value) row.get(0)));

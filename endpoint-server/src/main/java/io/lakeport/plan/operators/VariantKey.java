@@ -24,7 +24,7 @@ final class VariantKey {
     static String of(Value value) {
         Object content = requireNonNull(value.content());
         return switch (value.type().family()) {
-            case GUID -> "0" + content;
+            case GUID, XML -> "0" + content;
             case BYTES -> "1" + HexFormat.of().formatHex((byte[]) content);
             case STRING -> "2" + Keys.trim((String) content);
             case BIT -> exact((Boolean) content ? BigDecimal.ONE : BigDecimal.ZERO);

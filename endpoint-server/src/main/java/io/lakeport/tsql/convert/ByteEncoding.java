@@ -69,7 +69,7 @@ final class ByteEncoding {
             case DECIMAL -> decimal((BigDecimal) value, from);
             case DATE, TIME, DATE_TIME, OFFSET_DATE_TIME -> temporal(Moment.of(value, from), from);
             case GUID -> Guids.toBytes((UUID) value);
-            case VARIANT -> throw new IllegalArgumentException("A sql_variant cannot hold another");
+            case XML, VARIANT -> throw new IllegalArgumentException(from + " has a conversion of its own");
         };
     }
 

@@ -1,6 +1,7 @@
 package io.lakeport.tsql.convert;
 
 import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
@@ -45,14 +46,20 @@ public final class ConversionRules {
     }
 
     private static Rule rule(TsqlType from, TsqlType to) {
+        if (from.equals(TsqlType.XML_NODE)) {
+            throw XmlError.NODE_USED_DIRECTLY.with();
+        }
         if (from.is(TypeKind.NULL) || to.is(TypeKind.NULL) || from.family() == to.family()) {
             return Rule.IMPLICIT;
         }
         if (to.is(TypeKind.SQL_VARIANT)) {
             return implicitIf(!from.isMax());
+        } else if (to.is(TypeKind.XML)) {
+            return implicitIf(from.isString() || from.isBytes());
         }
         return switch (from.family()) {
             case VARIANT -> Rule.EXPLICIT;
+            case XML -> to.isString() || to.isBytes() ? Rule.EXPLICIT : Rule.NEVER;
             case STRING -> to.isBytes() ? Rule.EXPLICIT : Rule.IMPLICIT;
             case BYTES ->
                 to.family() == Family.FLOAT
@@ -72,7 +79,7 @@ public final class ConversionRules {
             case TIME -> implicitIf(!from.is(TypeKind.DATE));
             case BYTES -> Rule.EXPLICIT;
             case BIT, INTEGER, DECIMAL, MONEY, FLOAT -> countsDays(from) ? Rule.EXPLICIT : Rule.NEVER;
-            case GUID -> Rule.NEVER;
+            case GUID, XML -> Rule.NEVER;
         };
     }
 

@@ -20,7 +20,11 @@ public final class Conversions {
             return convert(Objects.requireNonNull(held.content()), held.type(), to, options);
         }
         ConversionRules.checkExplicit(from, to);
-        if (from.isBytes() && !to.isString() && !to.isBytes() && !to.is(TypeKind.SQL_VARIANT)) {
+        if (to.is(TypeKind.XML)) {
+            return XmlConversions.parse(value, options.styleOrZero());
+        } else if (from.is(TypeKind.XML)) {
+            return XmlConversions.convert((String) value, to, options);
+        } else if (from.isBytes() && !to.isString() && !to.isBytes() && !to.is(TypeKind.SQL_VARIANT)) {
             return ByteDecoding.decode((byte[]) value, from, to);
         }
         return switch (to.family()) {
@@ -29,7 +33,7 @@ public final class Conversions {
                         ? NumberParsing.parse((String) value, from, to)
                         : NumberConversions.convert(value, from, to);
             case DATE, TIME, DATE_TIME, OFFSET_DATE_TIME -> temporal(value, from, to, options);
-            case STRING -> Strings.fit(text(value, from, to, options), to);
+            case STRING, XML -> Strings.fit(text(value, from, to, options), to);
             case BYTES -> ByteEncoding.encode(value, from, to, options.styleOrZero());
             case GUID -> from.isString() ? Guids.parse((String) value) : value;
             case VARIANT -> from.is(TypeKind.SQL_VARIANT) ? value : new Value(from, value);
@@ -51,7 +55,7 @@ public final class Conversions {
 
     private static String text(Object value, TsqlType from, TsqlType to, ConversionOptions options) {
         return switch (from.family()) {
-            case STRING -> (String) value;
+            case STRING, XML -> (String) value;
             case BIT, INTEGER, DECIMAL, MONEY, FLOAT -> NumberFormatting.format(value, from, to, options.styleOrZero());
             case DATE, TIME, DATE_TIME, OFFSET_DATE_TIME ->
                 DateFormatting.format(Moment.of(value, from), from, to, options.style());

@@ -34,12 +34,13 @@ public final class TypeNames {
             entry("datetime", TsqlType.DATETIME),
             entry("uniqueidentifier", TsqlType.UNIQUEIDENTIFIER),
             entry("sql_variant", TsqlType.SQL_VARIANT),
+            entry("xml", TsqlType.XML),
             entry("sysname", TsqlType.SYSNAME),
             entry("text", TsqlType.VARCHAR_MAX),
             entry("ntext", TsqlType.NVARCHAR_MAX),
             entry("image", TsqlType.VARBINARY_MAX));
-    private static final Set<String> UNSUPPORTED = Set.of(
-            "xml", "json", "vector", "geography", "geometry", "hierarchyid", "timestamp", "rowversion", "cursor");
+    private static final Set<String> UNSUPPORTED =
+            Set.of("json", "vector", "geography", "geometry", "hierarchyid", "timestamp", "rowversion", "cursor");
 
     private TypeNames() {}
 

@@ -3,6 +3,9 @@ package io.lakeport.tsql.error;
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.syntax.tree.Definition;
+
 /** Arguments that a built-in function cannot work with. */
 public enum FunctionError implements ErrorCode {
     INVALID_LENGTH(537, 16, STATEMENT, "Invalid length parameter passed to the LEFT or SUBSTRING function."),
@@ -153,18 +156,6 @@ public enum FunctionError implements ErrorCode {
             SCOPE,
             "ROOT option and WITHOUT_ARRAY_WRAPPER option cannot be used together in FOR JSON. Remove one of "
                     + "these options."),
-    XML_NAME_INVALID(6850, 16, SCOPE, "Column name '%s' contains an invalid XML identifier as required by FOR XML."),
-    XML_ATTRIBUTE_LATE(
-            6852,
-            16,
-            SCOPE,
-            "Attribute-centric column '%s' must not come after a non-attribute-centric sibling in XML hierarchy "
-                    + "in FOR XML PATH."),
-    XML_ATTRIBUTE_WITHOUT_ROW(
-            6864,
-            16,
-            SCOPE,
-            "Row tag omission (empty row tag name) cannot be used with attribute-centric FOR XML serialization."),
     UNKNOWN_CULTURE(9818, 16, STATEMENT, "The culture parameter '%s' provided in the function call is not supported."),
     NOT_PARSED(9819, 16, STATEMENT, "Error converting string value '%s' into data type %s using culture '%s'."),
     NOT_PARSEABLE_TYPE(10761, 15, SCOPE, "Invalid data type %s in function %s."),

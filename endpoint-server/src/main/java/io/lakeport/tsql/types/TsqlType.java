@@ -35,6 +35,10 @@ public record TsqlType(TypeKind kind, int length, int precision, int scale, Coll
     public static final TsqlType NVARCHAR_MAX = nvarchar(MAX);
     public static final TsqlType VARBINARY_MAX = varbinary(MAX);
     public static final TsqlType SYSNAME = nvarchar(128);
+    public static final TsqlType XML = sized(TypeKind.XML, MAX);
+
+    /** What {@code nodes()} gives: a reference to a node, which only the XML methods of the same statement can follow. */
+    public static final TsqlType XML_NODE = sized(TypeKind.XML, 0);
 
     public static TsqlType decimal(int precision, int scale) {
         return number(TypeKind.DECIMAL, precision, scale);

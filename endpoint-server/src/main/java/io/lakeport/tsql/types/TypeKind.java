@@ -31,6 +31,7 @@ public enum TypeKind {
     DATETIME(Family.DATE_TIME),
     DATETIME2(Family.DATE_TIME),
     DATETIMEOFFSET(Family.OFFSET_DATE_TIME),
+    XML(Family.XML),
     SQL_VARIANT(Family.VARIANT);
 
     /** Kinds whose values share a Java class. SQL's NULL is Java's null in all of them. */
@@ -59,6 +60,8 @@ public enum TypeKind {
         OFFSET_DATE_TIME,
         /** {@code UUID} */
         GUID,
+        /** {@code String}, as SQL Server writes the document or fragment */
+        XML,
         /** A {@link Value} of any other type, never a null one */
         VARIANT
     }

@@ -24,6 +24,7 @@ record OdbcType(TsqlType type, boolean odbc3, boolean knowsMax) {
         return switch (type.kind()) {
             case DATETIMEOFFSET -> -155;
             case TIME -> -154;
+            case XML -> knowsMax ? -152 : -10;
             case SQL_VARIANT -> -150;
             case UNIQUEIDENTIFIER -> -11;
             case NVARCHAR -> isLegacyLong() ? -10 : -9;
@@ -76,7 +77,7 @@ record OdbcType(TsqlType type, boolean odbc3, boolean knowsMax) {
     /** The bytes of the C value that ODBC transfers. */
     int length() {
         return switch (type.family()) {
-            case STRING, BYTES -> type.isUnicode() ? 2 * precision() : precision();
+            case STRING, BYTES, XML -> type.isUnicode() ? 2 * precision() : precision();
             case DECIMAL, MONEY -> type.precision() + 2;
             case DATE -> 6;
             case TIME -> 12;
@@ -111,7 +112,7 @@ record OdbcType(TsqlType type, boolean odbc3, boolean knowsMax) {
             return type.isBytes() ? 34 : 35;
         }
         return switch (type.kind()) {
-            case DATE, TIME, DATETIME2, DATETIMEOFFSET -> 0;
+            case DATE, TIME, DATETIME2, DATETIMEOFFSET, XML -> 0;
             case BIT -> 50;
             case NULL, TINYINT, SMALLINT, INT -> nullable ? 38 : SystemTypes.id(type);
             case BIGINT -> nullable ? 108 : 63;

@@ -34,6 +34,7 @@ record OleDbType(TsqlType type) {
             case DECIMAL -> 131;
             case DATE -> 133;
             case SMALLDATETIME, DATETIME, DATETIME2 -> 135;
+            case XML -> 141;
             case TIME -> 145;
             case DATETIMEOFFSET -> 146;
         };
@@ -42,7 +43,7 @@ record OleDbType(TsqlType type) {
     /** The {@code DBCOLUMNFLAGS}. SQL Server sets {@code WRITE} whatever the caller may do. */
     int flags(boolean nullable) {
         int size = switch (type.kind()) {
-            case VARCHAR, NVARCHAR, VARBINARY, SQL_VARIANT -> type.isMax() ? LONG : 0;
+            case VARCHAR, NVARCHAR, VARBINARY, XML, SQL_VARIANT -> type.isMax() ? LONG : 0;
             case TIME, DATETIME2, DATETIMEOFFSET -> FIXED_LENGTH | VARIABLE_SCALE;
             default -> FIXED_LENGTH;
         };

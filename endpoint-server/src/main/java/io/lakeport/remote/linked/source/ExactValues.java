@@ -44,7 +44,7 @@ public final class ExactValues {
                 case OFFSET_DATE_TIME ->
                     zoned(raw instanceof OffsetDateTime zoned ? zoned : OffsetDateTime.parse(raw.toString()), type);
                 case GUID -> UUID.fromString(raw.toString());
-                case VARIANT -> null;
+                case XML, VARIANT -> null;
             };
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException | SqlException e) {
             return null;

@@ -59,7 +59,7 @@ public final class JdbcCursor implements SourceCursor {
         }
         // The classes of java.sql would bring in the host's time zone and the Julian calendar.
         return switch (types.get(column).family()) {
-            case STRING, GUID -> row.getString(index);
+            case STRING, GUID, XML -> row.getString(index);
             case BYTES -> row.getBytes(index);
             case DATE -> row.getObject(index, LocalDate.class);
             case TIME -> row.getObject(index, LocalTime.class);

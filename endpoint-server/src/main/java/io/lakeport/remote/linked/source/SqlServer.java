@@ -156,7 +156,7 @@ final class SqlServer extends SourceKind {
                                         TsqlType.VARCHAR_MAX,
                                         ConversionOptions.DEFAULT.withStyle(ISO_8601))
                                 + "' AS " + type + ")";
-                    case STRING, BYTES, OFFSET_DATE_TIME, VARIANT -> null;
+                    case STRING, BYTES, OFFSET_DATE_TIME, XML, VARIANT -> null;
                 });
     }
 

@@ -30,7 +30,7 @@ final class Scalars {
             case TIME -> timeBytes(type.scale());
             case DATETIME2 -> timeBytes(type.scale()) + DATE_BYTES;
             case DATETIMEOFFSET -> timeBytes(type.scale()) + DATE_BYTES + 2;
-            case BINARY, VARBINARY, CHAR, VARCHAR, NCHAR, NVARCHAR, SQL_VARIANT ->
+            case BINARY, VARBINARY, CHAR, VARCHAR, NCHAR, NVARCHAR, XML, SQL_VARIANT ->
                 throw new IllegalArgumentException(type + " has no one size");
         };
     }

@@ -45,7 +45,7 @@ interface ValueEncoder {
                 (out, column, row) -> writeWithOffset(out, (OffsetDateTime) valueAt(column, row), type.scale());
             case UNIQUEIDENTIFIER -> (out, column, row) -> writeGuid(out, (UUID) valueAt(column, row));
             case BINARY, VARBINARY, CHAR, VARCHAR -> (out, column, row) -> out.writeBytes(column.bytesAt(row));
-            case NCHAR, NVARCHAR -> (out, column, row) -> Utf16.write(out, (String) valueAt(column, row));
+            case NCHAR, NVARCHAR, XML -> (out, column, row) -> Utf16.write(out, (String) valueAt(column, row));
             case SQL_VARIANT -> throw new IllegalArgumentException("A variant's bytes depend on the client");
         };
     }

@@ -67,6 +67,9 @@ public final class WireType {
         if (newTemporal && !dialect.since73()) {
             return TsqlType.nvarchar(ValueEncoder.textLength(type));
         }
+        if (type.is(TypeKind.XML)) {
+            return dialect.since72() ? type : TsqlType.NVARCHAR_MAX;
+        }
         TsqlType sent = type;
         if (type.isString() && !type.isUnicode()) {
             if (!fitsInBytes && !type.isMax()) {
@@ -112,6 +115,7 @@ public final class WireType {
             case VARCHAR -> TypeCode.VARCHAR;
             case NCHAR -> TypeCode.NCHAR;
             case NVARCHAR -> TypeCode.NVARCHAR;
+            case XML -> TypeCode.XML;
             case SQL_VARIANT -> TypeCode.VARIANT;
         };
     }
@@ -150,7 +154,14 @@ public final class WireType {
         switch (framing) {
             case SCALAR -> writeScalarInfo(out.writeByte(code(type.kind())));
             case BOUNDED -> out.writeByte(code(type.kind())).writeShortLE(size);
-            case CHUNKED -> out.writeByte(code(type.kind())).writeShortLE(TypeCode.NO_LENGTH);
+            case CHUNKED -> {
+                if (type.is(TypeKind.XML)) {
+                    // It has no schema collection.
+                    out.writeByte(TypeCode.XML).writeBoolean(false);
+                } else {
+                    out.writeByte(code(type.kind())).writeShortLE(TypeCode.NO_LENGTH);
+                }
+            }
             case TEXT ->
                 out.writeByte(type.isBytes() ? TypeCode.IMAGE : TypeCode.NTEXT).writeIntLE(size);
             case VARIANT -> out.writeByte(TypeCode.VARIANT).writeIntLE(size);

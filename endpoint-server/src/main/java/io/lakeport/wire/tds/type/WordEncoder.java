@@ -32,6 +32,7 @@ interface WordEncoder {
                             VARCHAR,
                             NCHAR,
                             NVARCHAR,
+                            XML,
                             SQL_VARIANT -> null;
                 });
     }

@@ -78,6 +78,7 @@ public final class ByteFunctions {
     static int size(Object value, TsqlType type) {
         return switch (type.family()) {
             case STRING, BYTES -> bytes(value, type).length;
+            case XML -> Character.BYTES * ((String) value).length();
             case VARIANT -> size(requireNonNull(((Value) value).content()), ((Value) value).type());
             // A decimal counts only the four-byte words that its digits fill.
             case DECIMAL ->
@@ -102,6 +103,7 @@ public final class ByteFunctions {
             case NCHAR, NVARCHAR -> 2 * type.length();
             case CHAR, VARCHAR, BINARY, VARBINARY -> type.length();
             case SQL_VARIANT -> 8016;
+            case XML -> TsqlType.MAX;
         };
     }
 

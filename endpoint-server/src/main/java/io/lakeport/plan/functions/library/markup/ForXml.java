@@ -2,8 +2,8 @@ package io.lakeport.plan.functions.library.markup;
 
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
-import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -73,7 +73,7 @@ public final class ForXml {
         if (name.endsWith(")") || name.contains(":")) {
             throw ServerError.UNSUPPORTED.with("The name '" + name + "' in FOR XML PATH");
         } else if (!NAME.matcher(name).matches()) {
-            throw FunctionError.XML_NAME_INVALID.with(name);
+            throw XmlError.INVALID_NAME.with(name);
         }
         return name;
     }
@@ -92,11 +92,11 @@ public final class ForXml {
             parent = siblings.get(siblings.size() - 1);
         }
         if (attribute && parent.name().isEmpty()) {
-            throw FunctionError.XML_ATTRIBUTE_WITHOUT_ROW.with();
+            throw XmlError.ATTRIBUTE_WITHOUT_ROW.with();
         } else if (attribute
                 && !parent.children().stream()
                         .allMatch(sibling -> sibling.name().startsWith("@"))) {
-            throw FunctionError.XML_ATTRIBUTE_LATE.with(path);
+            throw XmlError.ATTRIBUTE_LATE.with(path);
         }
         parent.children().add(new Node(attribute ? "@" + checked(last.substring(1)) : "", column, List.of()));
     }

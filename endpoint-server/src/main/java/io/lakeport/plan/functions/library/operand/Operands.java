@@ -20,10 +20,10 @@ public final class Operands {
         return "CASE WHEN " + condition + " THEN " + value + " ELSE " + Operation.Java.CALL + " END";
     }
 
-    /** The argument as a string; any other type but {@code sql_variant} is converted. */
+    /** The argument as a string; any other type but {@code sql_variant} and {@code xml} is converted. */
     public static Expr text(Call call, int index) {
         TsqlType type = call.type(index);
-        if (type.is(TypeKind.SQL_VARIANT)) {
+        if (type.is(TypeKind.SQL_VARIANT) || type.is(TypeKind.XML)) {
             throw call.invalidArgument(index);
         }
         return type.isString() ? call.argument(index) : call.as(index, TsqlType.varchar(textLength(type)));
