@@ -28,6 +28,7 @@ lakehouses:
 #    location: /data/lh_curated
 #    collation: case-insensitive   # the default is case-sensitive
 #    stringLength: 8000            # strings as varchar(8000), for tools that dislike varchar(max)
+#    timestampType: datetime       # timestamps as datetime, for code that was written for it
 
 # A folder of lakehouses. New ones are served as they appear.
 # workspace: /data/workspace

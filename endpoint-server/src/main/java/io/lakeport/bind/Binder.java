@@ -23,6 +23,7 @@ import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
@@ -101,7 +102,10 @@ public final class Binder {
     /** Raises the error that a row filter would give each reader of its table. */
     public void check(Policy.Filter filter, CatalogObject.Table table, Snapshot snapshot) {
         context.readNothing();
-        Relation rows = new TableReader(context, context.root(), table, null).rows(snapshot);
+        // A filter sees the types of the log, so that no declaration can change what it lets through.
+        List<Column> columns = table.database().columns(snapshot);
+        Relation rows = new Relation(
+                plans().rows(List.of(), columns.stream().map(Column::type).toList()), columns);
         new RowFilter(context, context.root().environment(), table).condition(filter, rows, ColumnSet.of(snapshot));
     }
 

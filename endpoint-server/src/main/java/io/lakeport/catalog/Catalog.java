@@ -49,6 +49,7 @@ public record Catalog(
                 Optional.of(lakehouse),
                 setting.collation(),
                 length == null ? OptionalInt.empty() : OptionalInt.of(length),
+                setting.timestampType(),
                 Optional.empty());
     }
 }

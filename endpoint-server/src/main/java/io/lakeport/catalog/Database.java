@@ -8,6 +8,7 @@ import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,12 +19,24 @@ public record Database(
         Optional<Lakehouse> lakehouse,
         Collation collation,
         OptionalInt stringLength,
+        TsqlType timestampType,
         Optional<LinkedDatabase> link) {
-    public static final Database MASTER =
-            new Database("master", Optional.empty(), Collation.BINARY, OptionalInt.empty(), Optional.empty());
+    public static final Database MASTER = new Database(
+            "master",
+            Optional.empty(),
+            Collation.BINARY,
+            OptionalInt.empty(),
+            TsqlType.DELTA_TIMESTAMP,
+            Optional.empty());
 
     static Database of(LinkedDatabase link) {
-        return new Database(link.name(), Optional.empty(), link.collation(), OptionalInt.empty(), Optional.of(link));
+        return new Database(
+                link.name(),
+                Optional.empty(),
+                link.collation(),
+                OptionalInt.empty(),
+                TsqlType.DELTA_TIMESTAMP,
+                Optional.of(link));
     }
 
     /** See {@link LinkedDatabase#remembering}. */
@@ -40,6 +53,7 @@ public record Database(
         return lakehouse.map(LakehouseSchema::new);
     }
 
+    /** In the types of the log. {@link DeclaredTypes} has those that users see. */
     public List<Column> columns(Snapshot snapshot) {
         return DeltaColumns.of(snapshot, collation, stringLength);
     }

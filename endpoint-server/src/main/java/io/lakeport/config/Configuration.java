@@ -2,6 +2,7 @@ package io.lakeport.config;
 
 import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -54,7 +55,11 @@ public record Configuration(
 
     /** @param stringLength the length of string columns that declare none; without it they are {@code max} */
     public record Lakehouse(
-            String location, Collation collation, @Nullable Integer stringLength) {
+            String location, Collation collation, @Nullable Integer stringLength, TsqlType timestampType) {
+        public Lakehouse(String location, Collation collation, @Nullable Integer stringLength) {
+            this(location, collation, stringLength, TsqlType.DELTA_TIMESTAMP);
+        }
+
         public static Lakehouse at(String location) {
             return new Lakehouse(location, Collation.BINARY, null);
         }
@@ -194,7 +199,8 @@ public record Configuration(
         /** Adds a lakehouse, or moves one and keeps its other settings. */
         public Builder lakehouse(String name, String location) {
             Lakehouse known = lakehouses.getOrDefault(name, Lakehouse.at(location));
-            return lakehouse(name, new Lakehouse(location, known.collation(), known.stringLength()));
+            return lakehouse(
+                    name, new Lakehouse(location, known.collation(), known.stringLength(), known.timestampType()));
         }
 
         public Builder link(String name, Link link) {

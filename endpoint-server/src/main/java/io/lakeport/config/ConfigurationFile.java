@@ -2,10 +2,12 @@ package io.lakeport.config;
 
 import io.lakeport.config.Configuration.Lakehouse;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -104,13 +106,24 @@ public final class ConfigurationFile {
         if (setting.isSingleValue()) {
             return Lakehouse.at(setting.location());
         }
-        Setting section = setting.withKeys("location", "collation", "stringLength");
+        Setting section = setting.withKeys("location", "collation", "stringLength", "timestampType");
         return new Lakehouse(
                 section.require("location").location(),
                 section.find("collation").map(ConfigurationFile::collation).orElse(Collation.BINARY),
                 section.find("stringLength")
                         .map(length -> length.integer(1, 8000))
-                        .orElse(null));
+                        .orElse(null),
+                section.find("timestampType")
+                        .map(ConfigurationFile::timestampType)
+                        .orElse(TsqlType.DELTA_TIMESTAMP));
+    }
+
+    private static TsqlType timestampType(Setting setting) {
+        return switch (setting.text().toLowerCase(Locale.ROOT)) {
+            case "datetime" -> TsqlType.DATETIME;
+            case "datetime2" -> TsqlType.DELTA_TIMESTAMP;
+            default -> throw setting.invalid("must be datetime or datetime2, not '" + setting.text() + "'");
+        };
     }
 
     static Collation collation(Setting setting) {

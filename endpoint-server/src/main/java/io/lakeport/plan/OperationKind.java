@@ -20,6 +20,8 @@ public enum OperationKind {
     WIDEN(Property.LOSSLESS),
     /** Any other conversion, in the default style or a constant one. */
     CONVERT,
+    /** A stored value in its column's declared type. It stays the same but for a time's rounding and a GUID's letter case. */
+    DECLARED(Property.CONDITIONAL),
 
     ADD,
     SUBTRACT,

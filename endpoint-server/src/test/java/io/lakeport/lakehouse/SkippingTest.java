@@ -8,6 +8,7 @@ import io.lakeport.config.Configuration;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.TestServer;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -15,11 +16,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -121,9 +124,13 @@ class SkippingTest {
 
     @AutoClose
     private static final TestServer SERVER = TestServer.start((settings, folder) -> settings.lakehouse(
-            "insensitive",
-            new Configuration.Lakehouse(
-                    folder.resolve(TestServer.DATABASE).toString(), Collation.CASE_INSENSITIVE, null)));
+                    "insensitive",
+                    new Configuration.Lakehouse(
+                            folder.resolve(TestServer.DATABASE).toString(), Collation.CASE_INSENSITIVE, null))
+            .lakehouse(
+                    "declared",
+                    new Configuration.Lakehouse(
+                            folder.resolve(TestServer.DATABASE).toString(), Collation.BINARY, 100, TsqlType.DATETIME)));
 
     private final List<Object> parameters = new ArrayList<>();
     private Random random;
@@ -132,7 +139,7 @@ class SkippingTest {
     private record Column(String name, String type, List<Object> comparands, String... values) {}
 
     @BeforeAll
-    static void writeTables() {
+    static void writeTables() throws SQLException {
         Random random = new Random(0);
         String[] names = COLUMNS.stream().map(Column::name).toArray(String[]::new);
         for (int id = 0; id < 24; id += 2) {
@@ -141,6 +148,13 @@ class SkippingTest {
             SERVER.table("by_partitions")
                     .partitionedBy(names)
                     .append(rows.replace("'-Infinity'", "2").replace("'NaN'", "3"));
+        }
+        try (Connection connection = SERVER.connect("sa", TestServer.PASSWORD, "declared");
+                Statement statement = connection.createStatement()) {
+            for (String table : List.of("by_statistics", "by_partitions")) {
+                statement.execute("EXEC sys.sp_declare_types " + table
+                        + ", 'i money, l decimal(18, 0), s nchar(3), n smalldatetime'");
+            }
         }
     }
 
@@ -158,14 +172,18 @@ class SkippingTest {
         "1, lh_raw, by_statistics",
         "2, lh_raw, by_partitions",
         "3, insensitive, by_statistics",
-        "4, insensitive, by_partitions"
+        "4, insensitive, by_partitions",
+        "5, declared, by_statistics",
+        "6, declared, by_partitions"
     })
     void skippingLosesNoRow(long seed, String lakehouse, String table) throws SQLException {
         random = new Random(seed);
         try (Connection connection = SERVER.connect("sa", TestServer.PASSWORD, lakehouse)) {
             for (int i = 0; i < Integer.getInteger("filters", 100); i++) {
                 parameters.clear();
-                String condition = condition(random.nextInt(3));
+                // A datetime starts in 1753.
+                String condition =
+                        condition(random.nextInt(3)).replace("1582", lakehouse.equals("declared") ? "1982" : "1582");
                 // No file is skipped by a condition inside CASE.
                 String hidden = "CASE WHEN " + condition + " THEN 1 ELSE 0 END = 1";
                 assertThat(ids(connection, table, condition))
@@ -251,6 +269,32 @@ class SkippingTest {
             return ResultText.lines(statement.executeQuery()).stream().skip(1).toList();
         } catch (SQLException e) {
             throw new SQLException(condition + " with " + parameters + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Test
+    void declaredTypesSkipFiles() throws SQLException, IOException {
+        DeltaWriter table = SERVER.table("typed");
+        String row =
+                "SELECT %d AS id, '%<d0000000-0000-0000-0000-00000000000a' AS g, 's%<d' AS s, %<d.50 AS m, TIMESTAMPTZ '2024-0%<d-01' AS t";
+        table.append(String.format(Locale.ROOT, row, 1));
+        try (Stream<Path> files = Files.list(table.folder())) {
+            Files.delete(files.filter(Files::isRegularFile).findAny().orElseThrow());
+        }
+        table.append(String.format(Locale.ROOT, row, 6));
+        try (Connection connection = SERVER.connect("sa", TestServer.PASSWORD, "declared");
+                Statement statement = connection.createStatement()) {
+            statement.execute("EXEC sys.sp_declare_types typed, 'id tinyint, g uniqueidentifier, s char(4), m money'");
+            for (String condition : List.of(
+                    "id = 6",
+                    "g = '60000000-0000-0000-0000-00000000000A'",
+                    "s = 's6'",
+                    "m > 2",
+                    "t - 0 > 0 AND t > '20240501'",
+                    "t >= CAST('20240601' AS date)",
+                    "t > CAST('2024-05-01 00:00:00.0000001' AS datetime2)")) {
+                assertThat(ids(connection, "typed", condition)).as(condition).hasSize(1);
+            }
         }
     }
 }

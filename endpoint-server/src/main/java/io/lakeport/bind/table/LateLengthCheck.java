@@ -13,6 +13,7 @@ import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
 /** Holds strings to the lakehouse's {@code stringLength} after a row filter. In the scan, a filtered row could fail it. */
@@ -29,11 +30,12 @@ record LateLengthCheck(BindContext context, CatalogObject table) {
         return leaf(new RowSource.Delta(rows.snapshot(), none), DeltaColumns.of(rows.snapshot(), collation, none));
     }
 
-    RelNode checked(RelNode rows, List<Column> columns) {
+    /** @param declared the columns that have a length of their own */
+    RelNode checked(RelNode rows, List<Column> columns, Set<Integer> declared) {
         List<Expr> values = Plans.columns(rows);
         for (int i = 0; i < values.size(); i++) {
             TsqlType type = columns.get(i).type();
-            if (values.get(i).type().isMax() && !type.isMax()) {
+            if (values.get(i).type().isMax() && !type.isMax() && !declared.contains(i)) {
                 Expr refusal = Expr.failure(
                         type,
                         LakehouseError.STRING_TOO_LONG.with(

@@ -6,6 +6,7 @@ import io.lakeport.bind.scope.Guard;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.ShortcutTargets;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.AliasProtection;
@@ -19,13 +20,14 @@ import io.lakeport.catalog.security.ShortcutRights;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Mask;
 import io.lakeport.catalog.state.Policy;
-import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.operators.DeclaredCast;
 import io.lakeport.remote.RemoteQuery;
 import io.lakeport.remote.linked.source.SourceColumn;
 import io.lakeport.remote.linked.source.SourceTable;
@@ -33,9 +35,10 @@ import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
@@ -96,48 +99,62 @@ public final class TableReader {
         AliasProtection.checkSpelling(access, table);
         context.noteRead(table.fullName());
         ColumnSet keys = ColumnSet.of(columns);
-        return visible(
-                raw,
-                keys,
-                filter -> new Barrier(Plans.filter(
-                        raw.plan(), new RowFilter(context, environment, table).condition(filter, raw, keys))));
+        RelNode rows =
+                rowFilter().<RelNode>map(filter -> filtered(filter, raw, keys)).orElse(raw.plan());
+        return visible(rows, columns, keys);
     }
 
-    /** Rows that start with the snapshot's columns, as the caller may see them. */
-    public Relation protect(Snapshot snapshot, RowSource source, List<Column> columns) {
+    /**
+     * Rows that start with the snapshot's columns, as the caller may see them.
+     *
+     * @param stored the source's columns, in the types of the log
+     */
+    public Relation protect(Snapshot snapshot, RowSource source, List<Column> stored) {
         ColumnSet keys = ColumnSet.of(snapshot);
-        Relation raw = new Relation(
-                context.plans().leaf(source, columns.stream().map(Column::type).toList()), columns);
+        DeclaredTypes types = new DeclaredTypes(access.state(), table.database(), table.securable());
+        List<Column> columns = types.apply(snapshot, stored);
+        RelNode rows =
+                context.plans().leaf(source, stored.stream().map(Column::type).toList());
         if (context.readsNothing()) {
-            return raw;
+            return new Relation(shown(rows, columns, List.of(), keys), columns);
         }
         admit(snapshot);
         snapshot.store().outside().requireAllowed(snapshot);
-        return visible(raw, keys, filter -> filtered(filter, source, columns, keys));
+        Set<Integer> declared = types.byPosition(keys).keySet();
+        Optional<Policy.Filter> filter = rowFilter();
+        if (filter.isPresent()
+                || (!declared.isEmpty() && table.database().stringLength().isPresent())) {
+            LateLengthCheck lengths = new LateLengthCheck(context, table);
+            Relation all = lengths.unchecked(source);
+            rows = lengths.checked(
+                    filter.isPresent() ? filtered(filter.get(), all, keys) : all.plan(), stored, declared);
+        }
+        return visible(rows, columns, keys);
     }
 
-    /** @param filtering gives the rows that pass a row filter */
-    private Relation visible(Relation raw, ColumnSet keys, Function<Policy.Filter, RelNode> filtering) {
+    private Optional<Policy.Filter> rowFilter() {
+        return isTrusted() ? Optional.empty() : protections.activeFilter(table.securable());
+    }
+
+    /** @param rows those that have passed the row filter */
+    private Relation visible(RelNode rows, List<Column> columns, ColumnSet keys) {
         if (isTrusted()) {
-            return raw;
+            return new Relation(shown(rows, columns, List.of(), keys), columns);
         }
         Disclosure disclosure = context.statement().objects().disclosure();
         if (context.boundaries().hidesValues(environment, table)) {
             disclosure.noteHiddenValues();
         }
-        Securable name = table.securable();
-        Optional<Policy.Filter> filter = protections.activeFilter(name);
-        filter.ifPresent(applied -> disclosure.noteFiltered(table));
-        List<Mask> masks = protections.masksFor(rights(), name);
+        rowFilter().ifPresent(applied -> disclosure.noteFiltered(table));
+        List<Mask> masks = protections.masksFor(rights(), table.securable());
         IntConsumer notingMasks = position -> {
-            if (position < keys.keys().size()
-                    && masks.stream().anyMatch(mask -> keys.covers(mask.column(), position))) {
+            if (isMasked(position, masks, keys)) {
                 disclosure.noteMasked(table);
             }
         };
         return new Relation(
-                masked(filter.map(filtering).orElse(raw.plan()), masks, keys),
-                raw.columns(),
+                shown(rows, columns, masks, keys),
+                columns,
                 guard.columns(keys, this::isDropped).andThen(notingMasks));
     }
 
@@ -198,16 +215,30 @@ public final class TableReader {
         return access.in(table.database().name());
     }
 
-    private RelNode filtered(Policy.Filter filter, RowSource source, List<Column> columns, ColumnSet keys) {
-        LateLengthCheck lengths = new LateLengthCheck(context, table);
-        Relation all = lengths.unchecked(source);
-        Expr isVisible = new RowFilter(context, environment, table).condition(filter, all, keys);
-        return lengths.checked(new Barrier(Plans.filter(all.plan(), isVisible)), columns);
+    private RelNode filtered(Policy.Filter filter, Relation all, ColumnSet keys) {
+        return new Barrier(
+                Plans.filter(all.plan(), new RowFilter(context, environment, table).condition(filter, all, keys)));
     }
 
-    /** Everything above sees only the masked values, so no condition, join or order can tell the real ones. */
-    private RelNode masked(RelNode rows, List<Mask> masks, ColumnSet keys) {
+    /**
+     * The values in their declared types, and masked. Everything above sees only the masked values, so no condition, join
+     * or order can tell the real ones.
+     */
+    private RelNode shown(RelNode rows, List<Column> columns, List<Mask> masks, ColumnSet keys) {
         List<Expr> values = Plans.columns(rows);
+        for (int i = 0; i < values.size(); i++) {
+            Expr stored = values.get(i);
+            TsqlType type = columns.get(i).type();
+            values.set(
+                    i,
+                    isMasked(i, masks, keys)
+                            ? unchecked(stored, type)
+                            : new DeclaredCast(stored.type(), type)
+                                    .apply(
+                                            stored,
+                                            table.fullName(),
+                                            columns.get(i).name()));
+        }
         for (Mask mask : masks) {
             if (keys.positionOf(mask.column()).isEmpty() && !isDropped(mask.column())) {
                 throw AccessError.PROTECTED_COLUMN_GONE.with(table.fullName());
@@ -218,7 +249,20 @@ public final class TableReader {
                 }
             }
         }
-        return masks.isEmpty() ? rows : Plans.project(rows, values);
+        return values.equals(Plans.columns(rows)) ? rows : Plans.project(rows, values);
+    }
+
+    private static boolean isMasked(int position, List<Mask> masks, ColumnSet keys) {
+        return position < keys.keys().size() && masks.stream().anyMatch(mask -> keys.covers(mask.column(), position));
+    }
+
+    /** What a mask needs of a value. Whether the value fits its declared type would tell something of it. */
+    private Expr unchecked(Expr stored, TsqlType type) {
+        if (stored.type().equals(type) || (stored.type().isString() && type.isString())) {
+            return stored.retyped(type);
+        }
+        Expr none = Expr.constant(type, null);
+        return Logic.choose(Logic.isNull(stored), none, MaskFunction.blank(none, context.casts()));
     }
 
     private Expr mask(Mask mask, Expr column) {

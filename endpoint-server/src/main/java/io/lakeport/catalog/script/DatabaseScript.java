@@ -34,6 +34,7 @@ public final class DatabaseScript {
         List<String> batches = new ArrayList<>(List.of(START));
         batches.addAll(principals.definitions());
         batches.add(lines(modules.schemas()));
+        batches.add(lines(tables.types()));
         batches.addAll(modules.definitions());
         batches.add(lines(List.of(
                 CHECK,

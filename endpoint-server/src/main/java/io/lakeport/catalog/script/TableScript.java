@@ -3,9 +3,12 @@ package io.lakeport.catalog.script;
 import static io.lakeport.catalog.script.Quoting.name;
 import static io.lakeport.catalog.script.Quoting.text;
 
+import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Modules;
+import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Constraint;
+import io.lakeport.catalog.state.DeclaredType;
 import io.lakeport.catalog.state.Mask;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
@@ -17,8 +20,34 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What is declared on tables: keys, masks and row filters. */
+/** What is declared on tables: types, keys, masks and row filters. */
 record TableScript(VisibleCatalog catalog) {
+    /** A declaration whose table or column is gone could not be made again, and is left out. */
+    List<String> types() {
+        return state().all(DeclaredType.class).stream()
+                .map(DeclaredType::table)
+                .distinct()
+                .filter(this::isHere)
+                .flatMap(table -> catalog
+                        .object(table)
+                        .flatMap(catalog::snapshot)
+                        .map(snapshot -> types(table, ColumnSet.of(snapshot)))
+                        .filter(list -> !list.isEmpty())
+                        .map(list -> "EXEC sys.sp_declare_types " + text(table(table)) + ", " + text(list) + ";")
+                        .stream())
+                .sorted()
+                .toList();
+    }
+
+    private String types(Securable table, ColumnSet columns) {
+        return new DeclaredTypes(state(), catalog.database(), table)
+                .byPosition(columns).entrySet().stream()
+                        .map(declared ->
+                                name(columns.keys().get(declared.getKey()).name()) + " "
+                                        + declared.getValue().type())
+                        .collect(Collectors.joining(", "));
+    }
+
     /** A foreign key needs the key that it refers to. */
     List<String> keys() {
         return state().all(Constraint.class).stream()

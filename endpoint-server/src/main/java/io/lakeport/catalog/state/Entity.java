@@ -6,6 +6,7 @@ public sealed interface Entity
                 Check,
                 Constraint,
                 Counter,
+                DeclaredType,
                 DroppedColumn,
                 Grant,
                 LastSignIn,

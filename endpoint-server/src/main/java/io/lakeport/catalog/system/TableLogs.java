@@ -1,8 +1,10 @@
 package io.lakeport.catalog.system;
 
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.delta.Snapshot;
@@ -28,12 +30,14 @@ final class TableLogs {
     private static final int MOST_SINGLE_QUESTIONS = 2;
 
     private final Database database;
+    private final State state;
     private final Map<TableName, Optional<TableStatus>> statuses = new HashMap<>();
     private final Map<Integer, List<ObjectColumn>> columns = new HashMap<>();
     private boolean hasAll;
     private @Nullable Map<TableName, List<Column>> linked;
 
-    TableLogs(Database database) {
+    TableLogs(Database database, State state) {
+        this.state = state;
         this.database = database;
     }
 
@@ -77,7 +81,7 @@ final class TableLogs {
     private List<ObjectColumn> read(SchemaObject object) {
         Snapshot snapshot = status(object).map(TableStatus::snapshot).orElse(null);
         List<Column> found = snapshot != null
-                ? database.columns(snapshot)
+                ? new DeclaredTypes(state, database, object.securable()).columns(snapshot)
                 : object.module().map(Modules::columns).orElseGet(() -> atSource(object));
         return ObjectColumn.of(object, found, snapshot != null ? ColumnSet.of(snapshot) : ColumnSet.of(found));
     }

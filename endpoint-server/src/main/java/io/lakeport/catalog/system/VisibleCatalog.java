@@ -64,7 +64,7 @@ public final class VisibleCatalog {
         this.audit = audit;
         this.checks = checks;
         this.activity = activity;
-        logs = new TableLogs(database);
+        logs = new TableLogs(database, access.state());
         focus = null;
     }
 

@@ -113,7 +113,7 @@ public record Comparisons(Casts casts) {
         Value constant = right.value().orElseThrow();
         TsqlType from = constant.type();
         boolean areNumbers = (to.isExactNumber() || to.is(TypeKind.BIT)) && from.isExactNumber();
-        boolean areMoments = (to.is(TypeKind.DATE) || to.is(TypeKind.DATETIME2)) && from.is(TypeKind.DATETIME2);
+        boolean areMoments = (to.is(TypeKind.DATE) || to.family() == Family.DATE_TIME) && from.is(TypeKind.DATETIME2);
         if (constant.content() == null || !(areNumbers || areMoments)) {
             return Optional.empty();
         }

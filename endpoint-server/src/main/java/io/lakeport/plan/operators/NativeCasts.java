@@ -17,6 +17,10 @@ final class NativeCasts {
     private static final int ISO_DATE_STYLE = 23;
     private static final int ISO_DATE_LENGTH = 10;
 
+    /** Rounds to 1/300 second. It counts from before 1753, as division rounds towards zero. */
+    private static final String ON_BEAT =
+            "make_timestamp(((((epoch_us({0}) + 7000000000000000) * 3 + 5000) // 10000) * 10000 + 1) // 3 - 7000000000000000)";
+
     private NativeCasts() {}
 
     /** A template for a conversion that can neither fail nor change a value. */
@@ -48,6 +52,10 @@ final class NativeCasts {
         } else if (from.isString()) {
             return fromString(to, style);
         } else if (Carrier.of(from) == Carrier.TIMESTAMP && to.is(TypeKind.DATE)) {
+            return "{0}";
+        } else if (Carrier.of(from) == Carrier.TIMESTAMP && to.is(TypeKind.DATETIME)) {
+            return when("{0} >= DATE '1753-01-01' AND {0} < TIMESTAMP '9999-12-31 23:59:59.998'", ON_BEAT);
+        } else if (from.is(TypeKind.DATETIME) && to.equals(TsqlType.DELTA_TIMESTAMP)) {
             return "{0}";
         } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
             return when("{0} >= DATE '1753-01-01'", "CAST({0} AS TIMESTAMP)");
@@ -114,7 +122,7 @@ final class NativeCasts {
         return "coalesce(TRY_" + cast(value, to) + ", " + JAVA + ")";
     }
 
-    private static String when(String condition, String value) {
+    static String when(String condition, String value) {
         return "CASE WHEN " + condition + " THEN " + value + " WHEN {0} IS NOT NULL THEN " + JAVA + " END";
     }
 }

@@ -4,6 +4,7 @@ import io.lakeport.delta.skipping.FilePredicate;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.tsql.error.SqlException;
@@ -67,6 +68,13 @@ public record FileSkipping(Function<Expr, Value> evaluator) {
             return negated
                     ? notIn(column.get(), values)
                     : new FilePredicate.In(column.get().getIndex(), values);
+        } else if (operation instanceof Operation.InList list && !negated) {
+            return ConvertedColumn.of(operands.get(0))
+                    .map(converted -> converted.among(list.values()))
+                    .orElse(FilePredicate.ANY);
+        } else if (operation instanceof Operation.IsNull
+                && PlanOperator.kindOf(operands.get(0)) == OperationKind.DECLARED) {
+            return translate(call.clone(call.getType(), ((RexCall) operands.get(0)).getOperands()), negated);
         }
         return FilePredicate.ANY;
     }
@@ -79,7 +87,10 @@ public record FileSkipping(Function<Expr, Value> evaluator) {
     }
 
     private Optional<FilePredicate> compare(RexNode left, Comparator comparator, RexNode right) {
-        return column(left).flatMap(column -> constant(right).map(value -> compare(column, comparator, value)));
+        return column(left)
+                .flatMap(column -> constant(right).map(value -> compare(column, comparator, value)))
+                .or(() -> ConvertedColumn.of(left)
+                        .flatMap(column -> constant(right).map(value -> column.compared(comparator, value))));
     }
 
     private static FilePredicate compare(RexInputRef column, Comparator comparator, Object value) {
@@ -104,7 +115,10 @@ public record FileSkipping(Function<Expr, Value> evaluator) {
         if (node instanceof RexInputRef column) {
             return Optional.of(column);
         }
-        return PlanOperator.isLossless(node)
+        TsqlType type = PlanTypes.tsql(node.getType());
+        boolean isExactlyDeclared =
+                PlanOperator.kindOf(node) == OperationKind.DECLARED && (type.isString() || type.isExactNumber());
+        return isExactlyDeclared || PlanOperator.isLossless(node)
                 ? column(((RexCall) node).getOperands().get(0))
                 : Optional.empty();
     }

@@ -2,6 +2,7 @@ package io.lakeport.session.admin;
 
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
@@ -36,6 +37,10 @@ public record Edit(Catalog catalog, Caller caller, Database database, Draft draf
 
     Namespace names() {
         return new Namespace(database, state());
+    }
+
+    DeclaredTypes types(Securable table) {
+        return new DeclaredTypes(state(), database, table);
     }
 
     Principals users() {

@@ -154,7 +154,7 @@ record KeyStatements(Editor editor) {
     }
 
     private static TypeKind type(Edit edit, Target table, ColumnKey column) {
-        return edit.database()
+        return edit.types(table.securable())
                 .columns(table.snapshot().orElseThrow())
                 .get(position(table, column))
                 .type()

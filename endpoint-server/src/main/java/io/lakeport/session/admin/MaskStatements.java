@@ -46,7 +46,7 @@ record MaskStatements(Editor editor) {
 
     private void add(Edit edit, Target table, String name, String function) {
         List<Column> columns = table.snapshot()
-                .map(edit.database()::columns)
+                .map(edit.types(table.securable())::columns)
                 .or(() -> table.linked().map(linked -> linked.table().columns()))
                 .orElseThrow(() -> DefinitionError.NOT_A_TABLE.with(table.name()));
         ColumnKey column = table.columns().named(name).orElseThrow(() -> QueryError.UNKNOWN_COLUMN.with(name));

@@ -7,18 +7,23 @@ import io.lakeport.catalog.script.DatabaseScript;
 import io.lakeport.catalog.script.LiftedProtections;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.session.admin.AuthorStatements;
+import io.lakeport.session.admin.ColumnTypeStatements;
 import io.lakeport.session.admin.ModuleStatements;
 import io.lakeport.session.admin.SecurityStatements;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.SessionEditor;
+import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
+import io.lakeport.tsql.syntax.tree.ColumnType;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Membership;
 import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +83,11 @@ final class DefinitionProcedures {
             frame ->
                     SessionEditor.run(frame, editor -> new AuthorStatements(editor).limitSchema(text(frame, "@name"))));
 
+    static final BuiltInProcedure DECLARE_TYPES = new BuiltInProcedure(
+            "sp_declare_types",
+            "@table_name nvarchar(776), @columns nvarchar(max) = NULL, @like nvarchar(776) = NULL",
+            DefinitionProcedures::declareTypes);
+
     static final BuiltInProcedure SET_SESSION_CONTEXT = new BuiltInProcedure(
             "sp_set_session_context", "@key sysname, @value sql_variant, @read_only bit = 0", frame -> {
                 Value value = frame.variables().get("@value").content() instanceof Value inner
@@ -113,6 +123,29 @@ final class DefinitionProcedures {
                         editor -> new SecurityStatements(editor)
                                 .run(new Membership(
                                         1, false, text(frame, "@rolename"), add, text(frame, "@membername")))));
+    }
+
+    private static void declareTypes(Frame frame) {
+        String columns = text(frame, "@columns");
+        List<ColumnType> listed = columns.isBlank() ? List.of() : Parser.parseColumnTypes(columns);
+        List<Column> like = text(frame, "@like").isEmpty()
+                ? List.of()
+                : frame.evaluate(execution -> columnsOf(execution.catalog(), name(frame, "@like")));
+        SessionEditor.run(
+                frame, editor -> new ColumnTypeStatements(editor).declare(name(frame, "@table_name"), like, listed));
+    }
+
+    /** A linked column that cannot be read shows as {@code sql_variant}, and has no type to give. */
+    private static List<Column> columnsOf(VisibleCatalog catalog, Name table) {
+        return catalog
+                .of(table)
+                .filter(there -> table.size() <= 3)
+                .flatMap(there -> there.object(table).map(there::columns))
+                .orElseThrow(() -> QueryError.UNKNOWN_OBJECT.with(table, ""))
+                .stream()
+                .map(VisibleCatalog.ObjectColumn::column)
+                .filter(column -> !column.type().is(TypeKind.SQL_VARIANT))
+                .toList();
     }
 
     /** One row for each line, with its line break, cut into pieces that fit. */

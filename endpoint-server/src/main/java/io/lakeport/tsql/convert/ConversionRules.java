@@ -1,6 +1,7 @@
 package io.lakeport.tsql.convert;
 
 import io.lakeport.tsql.error.DataError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -18,7 +19,7 @@ public final class ConversionRules {
 
     public static void checkExplicit(TsqlType from, TsqlType to) {
         if (!allowsExplicit(from, to)) {
-            throw DataError.EXPLICIT_CONVERSION_REFUSED.with(name(from), name(to));
+            throw advised(DataError.EXPLICIT_CONVERSION_REFUSED.with(name(from), name(to)), from, to);
         }
     }
 
@@ -26,8 +27,18 @@ public final class ConversionRules {
         Rule rule = rule(from, to);
         if (rule != Rule.IMPLICIT) {
             DataError error = rule == Rule.NEVER ? DataError.TYPE_CLASH : DataError.IMPLICIT_CONVERSION_REFUSED;
-            throw error.with(name(from), name(to));
+            throw advised(error.with(name(from), name(to)), from, to);
         }
+    }
+
+    /** Code that takes a Delta timestamp for a number of days was written for a {@code datetime} column. */
+    private static SqlException advised(SqlException error, TsqlType from, TsqlType to) {
+        return (from.isNumber() && to.equals(TsqlType.DELTA_TIMESTAMP))
+                        || (to.isNumber() && from.equals(TsqlType.DELTA_TIMESTAMP))
+                ? error.withText(
+                        error.getMessage().replaceFirst("\\.?$", ".")
+                                + " If the column was a datetime, set the lakehouse's timestampType to datetime, or declare its type with sys.sp_declare_types.")
+                : error;
     }
 
     public static boolean allowsExplicit(TsqlType from, TsqlType to) {

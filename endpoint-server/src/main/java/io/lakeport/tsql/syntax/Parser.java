@@ -1,11 +1,14 @@
 package io.lakeport.tsql.syntax;
 
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.NameParser;
 import io.lakeport.tsql.syntax.primary.NameText;
+import io.lakeport.tsql.syntax.tree.ColumnType;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Parameter;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TypeName;
 import java.util.List;
 
 /** Reads T-SQL into a syntax tree. Every fault is a {@code SqlException} with SQL Server's number and the line. */
@@ -26,6 +29,28 @@ public final class Parser {
         List<Parameter> parameters = new Grammar(tokens).definitions.parameters();
         tokens.expectEnd();
         return parameters;
+    }
+
+    public static TypeName parseType(String text) {
+        Tokens tokens = new Tokens(text, true);
+        TypeName type = new NameParser(tokens).type();
+        tokens.expectEnd();
+        return type;
+    }
+
+    /** Reads a list such as {@code a datetime NOT NULL, b DEFAULT}. What it says of NULL leaves no trace. */
+    public static List<ColumnType> parseColumnTypes(String text) {
+        Tokens tokens = new Tokens(text, true);
+        NameParser names = new NameParser(tokens);
+        List<ColumnType> columns = tokens.list(() -> {
+            ColumnType column = new ColumnType(tokens.identifier(), tokens.accept("DEFAULT") ? null : names.type());
+            if (!tokens.accept("NOT", "NULL")) {
+                tokens.accept("NULL");
+            }
+            return column;
+        });
+        tokens.expectEnd();
+        return columns;
     }
 
     /** Reads the arguments of a call, with their parentheses. */

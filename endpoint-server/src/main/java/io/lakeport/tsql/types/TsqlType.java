@@ -40,6 +40,8 @@ public record TsqlType(TypeKind kind, int length, int precision, int scale, Coll
     /** What {@code nodes()} gives: a reference to a node, which only the XML methods of the same statement can follow. */
     public static final TsqlType XML_NODE = sized(TypeKind.XML, 0);
 
+    public static final TsqlType DELTA_TIMESTAMP = datetime2(6);
+
     public static TsqlType decimal(int precision, int scale) {
         return number(TypeKind.DECIMAL, precision, scale);
     }

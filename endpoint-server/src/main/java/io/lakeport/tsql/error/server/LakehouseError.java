@@ -4,6 +4,7 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** A table that cannot be read. The numbers are Fabric's where it has one; the text names table, file and cause. */
 public enum LakehouseError implements ErrorCode {
@@ -18,12 +19,19 @@ public enum LakehouseError implements ErrorCode {
     OUTSIDE_ALLOWED_LOCATIONS(13822, 16, STATEMENT, "%s"),
     UNAVAILABLE(24722, 17, STATEMENT, "%s"),
     CACHE_TOO_SMALL(1105, 17, STATEMENT, "%s"),
+    LONGER_THAN_DECLARED(2628, 16, STATEMENT, LakehouseError.MISFIT),
+    NOT_THE_DECLARED_TIME(242, 16, STATEMENT, LakehouseError.MISFIT),
+    NOT_THE_DECLARED_GUID(8169, 16, STATEMENT, LakehouseError.MISFIT),
+    NOT_THE_DECLARED_TYPE(8115, 16, STATEMENT, LakehouseError.MISFIT),
     STRING_TOO_LONG(
             2628,
             16,
             STATEMENT,
             "String or binary data would be truncated in table '%s', column '%s': a value is longer than %s bytes."
                     + " %s");
+
+    private static final String MISFIT =
+            "A value in table '%s', column '%s' does not fit its declared type, %s. Correct the value, or declare another type with sys.sp_declare_types.";
 
     private final Definition definition;
 
