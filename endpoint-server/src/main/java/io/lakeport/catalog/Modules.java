@@ -3,7 +3,7 @@ package io.lakeport.catalog;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.State.Index;
-import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Definition;

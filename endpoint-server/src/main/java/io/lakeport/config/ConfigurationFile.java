@@ -1,6 +1,7 @@
 package io.lakeport.config;
 
 import io.lakeport.config.Configuration.Lakehouse;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.io.StringReader;
@@ -128,13 +129,14 @@ public final class ConfigurationFile {
 
     static Collation collation(Setting setting) {
         String text = setting.text();
-        if (text.equalsIgnoreCase("case-insensitive") || text.equalsIgnoreCase(Collation.CASE_INSENSITIVE.name())) {
+        if (text.equalsIgnoreCase("case-insensitive")) {
             return Collation.CASE_INSENSITIVE;
         }
-        if (text.equalsIgnoreCase("case-sensitive") || text.equalsIgnoreCase(Collation.BINARY.name())) {
-            return Collation.BINARY;
-        }
-        throw setting.invalid("must be case-sensitive or case-insensitive, not '" + text + "'");
+        return text.equalsIgnoreCase("case-sensitive")
+                ? Collation.BINARY
+                : Collations.find(text)
+                        .orElseThrow(() -> setting.invalid("must be case-sensitive, case-insensitive, or a name from"
+                                + " sys.fn_helpcollations() such as SQL_Latin1_General_CP1_CI_AS, not '" + text + "'"));
     }
 
     private static ZoneId timeZone(Setting setting) {

@@ -31,6 +31,7 @@ public enum OperationKind {
 
     /** A string without its trailing spaces, which comparisons ignore. */
     TRIM(Property.LOSSLESS),
+    /** What a string is compared by, under a dictionary collation that heeds accents. */
     FOLD_CASE,
     CONCAT,
     /** A match with a constant pattern that has no wildcards but {@code %} and {@code _}. */

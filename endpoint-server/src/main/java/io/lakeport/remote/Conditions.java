@@ -3,20 +3,16 @@ package io.lakeport.remote;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
-import io.lakeport.plan.node.Leaf;
-import io.lakeport.plan.node.Plans;
-import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.types.Collation;
-import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -25,9 +21,6 @@ import org.apache.calcite.sql.SqlKind;
 record Conditions(Dialect dialect, Terms terms) {
     private static final int DEEPEST = 20;
     private static final int LONGEST_LIST = 1000;
-    private static final Optional<Operation> CASE_FOLDING =
-            PlanOperator.of(Keys.folded(Expr.column(0, TsqlType.VARCHAR_MAX, true), Collation.CASE_INSENSITIVE)
-                    .node());
 
     /** @param exact false if it may let more rows through, and so has to be checked again */
     record Sent(String sql, boolean exact) {}
@@ -35,22 +28,6 @@ record Conditions(Dialect dialect, Terms terms) {
     Optional<Sent> translate(RexNode condition) {
         Optional<Term> computed = dialect instanceof ComputingDialect ? terms.of(condition) : Optional.empty();
         return computed.map(term -> exact(term.sql())).or(() -> translate(condition, 0));
-    }
-
-    /** The constants of an {@code IN} that the binder has made a subquery, as it does where letter case is ignored. */
-    static Optional<List<Value>> constantsOf(Operation.SubQuery query) {
-        return query.isPlainIn()
-                        && query.plan() instanceof Project project
-                        && project.getInput() instanceof Leaf leaf
-                        && leaf.source() instanceof RowSource.Known known
-                        && leaf.getRowType().getFieldCount() == 1
-                        && project.getProjects().equals(List.of(keyOfOnlyColumn(leaf)))
-                ? Optional.of(known.rows().stream().map(row -> row.get(0)).toList())
-                : Optional.empty();
-    }
-
-    private static RexNode keyOfOnlyColumn(Leaf leaf) {
-        return Keys.equality(Plans.columns(leaf).get(0)).node();
     }
 
     private Optional<Sent> translate(RexNode condition, int depth) {
@@ -74,8 +51,6 @@ record Conditions(Dialect dialect, Terms terms) {
                     .map(term -> exact(term.sql() + " IS NULL"));
         } else if (operation instanceof Operation.InList list) {
             return among(operands.get(0), list.values());
-        } else if (operation instanceof Operation.SubQuery query) {
-            return constantsOf(query).flatMap(values -> mayEqual(operands.get(0), values));
         } else if (operation instanceof Operation.Comparison comparison) {
             return compare(operands.get(0), comparison.comparator(), operands.get(1))
                     .or(() -> compare(operands.get(1), comparison.comparator().mirrored(), operands.get(0)));
@@ -149,15 +124,19 @@ record Conditions(Dialect dialect, Terms terms) {
                 .toList();
         return terms.of(unfolded(key))
                 .filter(term -> term.type().isString())
-                .flatMap(term ->
-                        dialect.mayEqual(term, keys, PlanOperator.of(key).equals(CASE_FOLDING)))
+                .flatMap(term -> dialect.mayEqual(
+                        term,
+                        keys,
+                        isFolded(key) ? Expr.of(unfolded(key)).type().collation() : Collation.BINARY))
                 .map(sql -> new Sent(sql, false));
     }
 
+    private static boolean isFolded(RexNode key) {
+        return PlanOperator.kindOf(key) == OperationKind.FOLD_CASE;
+    }
+
     private static RexNode unfolded(RexNode key) {
-        return PlanOperator.of(key).equals(CASE_FOLDING)
-                ? ((RexCall) key).getOperands().get(0)
-                : key;
+        return isFolded(key) ? ((RexCall) key).getOperands().get(0) : key;
     }
 
     private Optional<Term> comparable(RexNode node) {

@@ -1,5 +1,6 @@
 package io.lakeport.remote;
 
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
@@ -22,8 +23,8 @@ public interface Dialect {
         return Optional.empty();
     }
 
-    /** A condition that holds wherever the text equals one of the keys, but for trailing spaces. It may hold elsewhere. */
-    default Optional<String> mayEqual(Term text, List<String> keys, boolean ignoringCase) {
+    /** A condition that holds wherever the text equals one of the keys, under the collation. It may hold elsewhere. */
+    default Optional<String> mayEqual(Term text, List<String> keys, Collation collation) {
         return Optional.empty();
     }
 

@@ -119,8 +119,7 @@ record PartialAggregation(Aggregate aggregate, Fragment rows) {
         if (!(node instanceof RexCall call)) {
             return true;
         }
-        boolean hasQuery = PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery query
-                && Conditions.constantsOf(query).isEmpty();
+        boolean hasQuery = PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery;
         return !hasQuery
                 && call.getOperator().isDeterministic()
                 && call.getOperands().stream().allMatch(PartialAggregation::isRepeatable);

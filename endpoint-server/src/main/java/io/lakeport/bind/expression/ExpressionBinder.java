@@ -13,7 +13,7 @@ import io.lakeport.plan.functions.library.culture.Parsing;
 import io.lakeport.plan.operators.Arithmetic;
 import io.lakeport.plan.operators.Comparisons;
 import io.lakeport.plan.operators.Operator;
-import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.convert.TypeNames;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.TypeError;
@@ -110,7 +110,9 @@ public record ExpressionBinder(BindContext context, Scope scope)
     public Expr visit(Expression.Cast cast) {
         Expr operand = bind(cast.operand());
         Expression style = cast.style();
-        TsqlType type = resolve(cast.type()).collatedLike(operand.type());
+        TsqlType type = resolve(cast.type())
+                .collated(databaseCollation(), Strength.DEFAULT)
+                .collatedLike(operand.type());
         Expr result = context.casts().explicit(operand, type, style == null ? null : bind(style), cast.orNull());
         // Whatever it casts: this is how SELECT INTO is given a column to fill in later.
         return result.value().map(Expr::constant).orElse(result).withNullable(true);

@@ -1,5 +1,9 @@
 package io.lakeport.catalog.system;
 
+import io.lakeport.tsql.collation.Collations;
+import io.lakeport.tsql.collation.Folding;
+import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -9,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The form in which ids and names are looked up. Values that a query may take for equal have the same key. */
 public final class Lookup {
+    private static final Folding WIDEST =
+            Folding.of(TsqlType.SYSNAME.collated(Collations.named("Latin1_General_CI_AS"), Collation.Strength.DEFAULT));
+
     private Lookup() {}
 
     /** A {@code Long} or a folded name; empty for a value of any other kind. */
@@ -34,13 +41,12 @@ public final class Lookup {
         return Optional.of(keys);
     }
 
-    /** Without letter case and trailing blanks. Letters too new for this Java to know their case all count as one. */
+    /** Without letter case, ligatures and trailing blanks. */
     public static String fold(String name) {
         StringBuilder folded = new StringBuilder();
-        name.stripTrailing()
-                .codePoints()
-                .map(letter -> Character.isDefined(letter) ? Character.toLowerCase(Character.toUpperCase(letter)) : '?')
+        name.codePoints()
+                .map(letter -> Character.toLowerCase(Character.toUpperCase(letter)))
                 .forEach(folded::appendCodePoint);
-        return folded.toString();
+        return WIDEST.fold(folded.toString()).stripTrailing();
     }
 }

@@ -2,6 +2,7 @@ package io.lakeport.plan.functions;
 
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.types.Collation;
 import java.time.OffsetDateTime;
 import java.util.Optional;
 
@@ -13,6 +14,9 @@ public interface SessionFacts {
     int id();
 
     String database();
+
+    /** That of the database. */
+    Collation collation();
 
     ConversionOptions conversionOptions();
 

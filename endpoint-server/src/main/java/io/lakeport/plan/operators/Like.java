@@ -2,14 +2,15 @@ package io.lakeport.plan.operators;
 
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.tsql.collation.DictionaryOrder;
 import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.memory.MemoryContext;
-import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** {@code LIKE}, whose patterns have {@code [a-z]} classes that DuckDB's lack. */
@@ -24,33 +25,35 @@ public record Like(Casts casts) {
     public Expr matches(Expr operand, Expr pattern, @Nullable Expr escape) {
         Expr text = asString(operand);
         Expr wanted = asString(pattern);
-        Collation collation = CommonType.collating(text.type(), wanted.type()).collation();
-        Expr folded = Keys.folded(text, collation);
+        TsqlType type = CommonType.of(text.type(), wanted.type());
+        // A wildcard for one character takes a ligature whole.
+        boolean expands = escape == null
+                && plain(wanted).filter(written -> !written.contains("_")).isPresent();
+        UnaryOperator<Expr> fold = value -> expands ? Keys.folded(value, type) : Keys.foldedEach(value, type);
+        Expr folded = fold.apply(text);
+        Expr sought = fold.apply(wanted);
         if (escape == null
-                && plain(wanted).filter(written -> written.endsWith("%")).isPresent()) {
-            return like(folded, Keys.folded(wanted, collation));
+                && plain(sought).filter(written -> written.endsWith("%")).isPresent()) {
+            return like(folded, sought);
         }
         // Spaces after the text count only when either side is Unicode.
-        String ending = text.type().isUnicode() || wanted.type().isUnicode() ? "" : " *";
+        String ending = type.isUnicode() ? "" : " *";
         if (escape == null
-                && plain(wanted)
+                && plain(sought)
                         .filter(written -> !written.endsWith("_") && !written.endsWith(" "))
                         .isPresent()) {
-            return like(ending.isEmpty() ? folded : Keys.trimmed(folded), Keys.folded(wanted, collation));
+            return like(ending.isEmpty() ? folded : Keys.trimmed(folded), sought);
         }
-        List<Expr> operands = escape == null
-                ? List.of(Keys.folded(wanted, collation))
-                : List.of(Keys.folded(wanted, collation), Keys.folded(asString(escape), collation));
         Expr regex = Expr.java(
-                "like " + collation.binary() + ending,
+                Keys.identity("like" + ending, type),
                 TsqlType.VARCHAR_MAX,
-                operands,
-                row -> toRegex(row.text(0), row.size() > 1 ? row.text(1) : null, collation) + ending);
+                escape == null ? List.of(sought) : List.of(sought, fold.apply(asString(escape))),
+                row -> toRegex(row.text(0), row.size() > 1 ? row.text(1) : null, type) + ending);
         return Expr.sql(TsqlType.BIT, "regexp_full_match({0}, {1})", folded, regex);
     }
 
     /** The pattern as a regular expression, in the syntax that Java and DuckDB share. */
-    public static String toRegex(String pattern, @Nullable String escape, Collation collation) {
+    public static String toRegex(String pattern, @Nullable String escape, TsqlType type) {
         if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
             throw TypeError.INVALID_ESCAPE.with(escape);
         }
@@ -64,7 +67,7 @@ public record Like(Casts casts) {
             if (character == escapeCharacter) {
                 regex.append(at < characters.length ? literal(characters[at++]) : NOTHING);
             } else if (character == '[') {
-                at = appendClass(characters, at, escapeCharacter, collation, regex);
+                at = appendClass(characters, at, escapeCharacter, type, regex);
                 MemoryContext.current().needWorkspace(BYTES_PER_CHARACTER / CHARACTERS_PER_LITERAL * regex.length());
             } else if (character == '%') {
                 regex.append(".*");
@@ -76,7 +79,7 @@ public record Like(Casts casts) {
     }
 
     /** Returns the position after the class. One that is empty or never closed matches nothing. */
-    private static int appendClass(int[] characters, int start, int escape, Collation collation, StringBuilder regex) {
+    private static int appendClass(int[] characters, int start, int escape, TsqlType type, StringBuilder regex) {
         boolean negated = start < characters.length && characters[start] == '^';
         BitSet members = new BitSet();
         int at = negated ? start + 1 : start;
@@ -86,7 +89,7 @@ public record Like(Casts casts) {
             }
             int low = characters[at++];
             if (at + 1 < characters.length && characters[at] == '-' && characters[at + 1] != ']') {
-                CharacterRanges.add(low, characters[at + 1], collation, members);
+                addRange(low, characters[at + 1], type, members);
                 at += 2;
             } else {
                 members.set(low);
@@ -105,6 +108,15 @@ public record Like(Casts casts) {
             regex.append(']');
         }
         return at + 1;
+    }
+
+    /** The characters that the collation sorts between two. The dictionary gives control characters no order. */
+    private static void addRange(int low, int high, TsqlType type, BitSet members) {
+        if (type.collation().binary() || high < ' ' || Math.max(low, high) > Character.MAX_VALUE) {
+            members.set(low, Math.max(low, high + 1));
+        } else {
+            DictionaryOrder.of(type).addRange((char) low, (char) high, members);
+        }
     }
 
     private static String literal(int character) {

@@ -5,6 +5,8 @@ import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;
 import io.lakeport.remote.ComputingDialect;
 import io.lakeport.remote.Term;
+import io.lakeport.tsql.collation.Folding;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
@@ -57,8 +59,10 @@ final class SparkDialect implements ComputingDialect {
 
     /** Both engines fold ASCII alike, so text with other characters is let through. */
     @Override
-    public Optional<String> mayEqual(Term text, List<String> keys, boolean ignoringCase) {
-        if (!ignoringCase || !keys.stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode)) {
+    public Optional<String> mayEqual(Term text, List<String> keys, Collation collation) {
+        if (!collation.ignoresCase()
+                || Folding.hasDotlessI(collation)
+                || !keys.stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode)) {
             return Optional.empty();
         }
         String list = keys.stream()

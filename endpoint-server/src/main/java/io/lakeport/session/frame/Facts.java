@@ -11,6 +11,7 @@ import io.lakeport.session.state.Status;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
 import java.util.Optional;
@@ -81,6 +82,11 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
     @Override
     public String database() {
         return catalog.database().name();
+    }
+
+    @Override
+    public Collation collation() {
+        return catalog.database().collation();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lakeport.tsql.convert;
 
+import io.lakeport.tsql.collation.CodePage;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
@@ -7,7 +8,6 @@ import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -35,7 +35,7 @@ final class ByteDecoding {
         if (style == 0) {
             return to.isUnicode()
                     ? new String(Arrays.copyOf(bytes, bytes.length + bytes.length % 2), StandardCharsets.UTF_16LE)
-                    : varchar(bytes);
+                    : CodePage.of(to.collation()).decode(bytes);
         }
         if (style != 1 && style != 2) {
             throw DataError.UNSUPPORTED_STYLE.with(
@@ -43,18 +43,6 @@ final class ByteDecoding {
         }
         String hex = (style == 1 ? "0x" : "") + HexFormat.of().withUpperCase().formatHex(bytes);
         return Strings.isTooLong(hex, to) ? hex.substring(0, to.length() / 2 * 2) : hex;
-    }
-
-    /** Bytes that are no UTF-8, such as a hash, give one character each, so that different bytes stay different text. */
-    private static String varchar(byte[] bytes) {
-        try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-        } catch (CharacterCodingException e) {
-            return Windows1252.decode(bytes);
-        }
     }
 
     /** The last bytes, as a signed big-endian number of the type's size. */

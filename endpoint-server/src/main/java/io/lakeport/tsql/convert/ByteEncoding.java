@@ -1,5 +1,6 @@
 package io.lakeport.tsql.convert;
 
+import io.lakeport.tsql.collation.CodePage;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
@@ -9,7 +10,6 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -75,7 +75,7 @@ final class ByteEncoding {
 
     private static byte[] text(String text, TsqlType from, TsqlType to, int style) {
         if (style == 0) {
-            return text.getBytes(from.isUnicode() ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_8);
+            return CodePage.bytes(text, from);
         }
         if (style != 1 && style != 2) {
             throw DataError.UNSUPPORTED_STYLE.with(

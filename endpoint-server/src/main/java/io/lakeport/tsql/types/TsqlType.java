@@ -116,6 +116,11 @@ public record TsqlType(TypeKind kind, int length, int precision, int scale, Coll
         return kind == TypeKind.NCHAR || kind == TypeKind.NVARCHAR;
     }
 
+    /** Whether this is {@code char} or {@code varchar} under a collation whose name starts with {@code SQL_}. */
+    public boolean hasSqlSortOrder() {
+        return collation.sortId() != 0 && !isUnicode();
+    }
+
     public boolean isBytes() {
         return family() == Family.BYTES;
     }

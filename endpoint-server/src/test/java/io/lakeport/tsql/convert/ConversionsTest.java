@@ -3,6 +3,7 @@ package io.lakeport.tsql.convert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Expression;

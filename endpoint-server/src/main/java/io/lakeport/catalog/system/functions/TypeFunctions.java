@@ -7,12 +7,11 @@ import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
-import io.lakeport.catalog.system.CollationFacts;
 import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SystemTypes;
 import io.lakeport.plan.functions.BuiltIn;
-import io.lakeport.tsql.convert.Collations;
-import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.collation.CollationFacts;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -46,7 +45,7 @@ final class TypeFunctions {
                     call,
                     SQL_VARIANT,
                     List.of(NVARCHAR_MAX, NVARCHAR_MAX),
-                    row -> collation(row.text(0))
+                    row -> Collations.find(row.text(0))
                             .map(found -> ofCollation(found, PropertyFunctions.property(row)))
                             .orElse(null)));
 
@@ -58,7 +57,7 @@ final class TypeFunctions {
                     SYSNAME,
                     List.of(TsqlType.VARBINARY_MAX),
                     row -> row.get(0) instanceof byte[] wire
-                            ? CollationFacts.name(wire).orElse(null)
+                            ? CollationFacts.read(wire).map(Collation::name).orElse(null)
                             : null));
 
     private TypeFunctions() {}
@@ -66,20 +65,14 @@ final class TypeFunctions {
     static @Nullable Value ofCollation(Collation collation, String property) {
         CollationFacts facts = new CollationFacts(collation);
         return switch (property) {
-            case "codepage" -> Value.ofInt(facts.codePage());
-            case "lcid" -> Value.ofInt(CollationFacts.LCID);
+            case "codepage" -> Value.ofInt(collation.codePage());
+            case "lcid" -> Value.ofInt(collation.lcid());
+            case "sortid" -> new Value(TINYINT, (long) collation.sortId());
+            case "tdscollation" -> new Value(TsqlType.varbinary(CollationFacts.BYTES), facts.bytes());
             case "comparisonstyle" -> Value.ofInt(facts.comparisonStyle());
             case "version" -> new Value(TINYINT, (long) facts.version());
             default -> null;
         };
-    }
-
-    private static Optional<Collation> collation(String name) {
-        try {
-            return Optional.of(Collations.named(name));
-        } catch (SqlException unknown) {
-            return Optional.empty();
-        }
     }
 
     private static Optional<DataType> type(String text) {

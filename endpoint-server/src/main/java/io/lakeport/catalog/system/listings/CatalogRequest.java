@@ -5,6 +5,7 @@ import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.plan.operators.Like;
 import io.lakeport.tsql.error.CatalogError;
+import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Comparator;
@@ -99,8 +100,11 @@ public record CatalogRequest(VisibleCatalog catalog, Function<String, @Nullable 
 
     /** Each piece between two {@code %} keeps its first match, or many of them would take exponential time. */
     Predicate<String> like(String pattern) {
-        String[] pieces =
-                Like.toRegex(pattern, null, catalog.database().collation()).split(Pattern.quote(".*"), -1);
+        String[] pieces = Like.toRegex(
+                        pattern,
+                        null,
+                        TsqlType.SYSNAME.collated(catalog.database().collation(), Strength.DEFAULT))
+                .split(Pattern.quote(".*"), -1);
         StringBuilder regex = new StringBuilder(pieces[0]);
         for (int i = 1; i < pieces.length; i++) {
             regex.append(i < pieces.length - 1 ? "(?>.*?" + pieces[i] + ")" : ".*" + pieces[i]);

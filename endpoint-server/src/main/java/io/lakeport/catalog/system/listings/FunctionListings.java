@@ -10,6 +10,8 @@ import io.lakeport.catalog.system.Lookup;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.TableViews;
 import io.lakeport.catalog.system.views.TableViews.Comment;
+import io.lakeport.tsql.collation.CollationFacts;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
 import java.util.List;
 import java.util.Set;
@@ -21,16 +23,10 @@ public final class FunctionListings {
 
     /** The collations that a lakehouse can have. */
     public static CatalogView<?> collations() {
-        return CatalogView.result(List.of(Collation.BINARY, Collation.CASE_INSENSITIVE))
+        return CatalogView.result(Collations.all())
                 .nullableColumn("name", SYSNAME, Collation::name)
                 .nullableColumn(
-                        "description",
-                        nvarchar(1000),
-                        collation -> "Latin1-General-100, "
-                                + (collation.binary()
-                                        ? "binary code point comparison sort"
-                                        : "case-insensitive, accent-sensitive")
-                                + ", UTF8");
+                        "description", nvarchar(1000), collation -> new CollationFacts(collation).description());
     }
 
     /**

@@ -1,7 +1,7 @@
 package io.lakeport.catalog.system.listings;
 
-import io.lakeport.catalog.system.CollationFacts;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.function.Function;

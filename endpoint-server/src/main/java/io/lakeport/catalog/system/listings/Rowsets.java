@@ -10,7 +10,6 @@ import static io.lakeport.tsql.types.TsqlType.nvarchar;
 
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.system.CatalogView;
-import io.lakeport.catalog.system.CollationFacts;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
@@ -18,6 +17,7 @@ import io.lakeport.catalog.system.VisibleKey;
 import io.lakeport.catalog.system.VisibleKey.Part;
 import io.lakeport.catalog.system.views.InformationSchema;
 import io.lakeport.catalog.system.views.PrivilegeViews;
+import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.Comparator;
@@ -102,7 +102,10 @@ public final class Rowsets {
                 .fixedColumns("""
                         DOMAIN_CATALOG sysname NULL, DOMAIN_SCHEMA sysname NULL, DOMAIN_NAME sysname NULL,
                         DESCRIPTION nvarchar(1) NULL""")
-                .nullableColumn("COLUMN_LCID", INT, row -> type(row).ofCollation(facts -> CollationFacts.LCID))
+                .nullableColumn(
+                        "COLUMN_LCID",
+                        INT,
+                        row -> type(row).ofCollation(facts -> facts.collation().lcid()))
                 .nullableColumn("COLUMN_COMPFLAGS", INT, row -> type(row).ofCollation(CollationFacts::comparisonStyle))
                 .fixedColumns("COLUMN_SORTID int NULL = 0")
                 .nullableColumn(

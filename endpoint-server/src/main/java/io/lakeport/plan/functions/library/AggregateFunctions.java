@@ -104,7 +104,7 @@ final class AggregateFunctions {
         }
         Expr key = Keys.order(value);
         // Trailing spaces only break ties, so binary strings need no key.
-        return key.equals(value) || (type.isString() && type.collation().binary())
+        return key.equals(value) || (type.isString() && Keys.ordersByCodePoint(type))
                 ? call.accumulate(type, ofValues, value)
                 : call.accumulate(type, byKey, value, key);
     }

@@ -3,7 +3,7 @@ package io.lakeport.remote.linked.source;
 import io.lakeport.config.Link;
 import io.lakeport.remote.Term;
 import io.lakeport.sync.TableName;
-import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -205,8 +205,8 @@ final class Postgres extends SourceKind {
 
     /** Its {@code lower} follows a locale, so it gets no comparison that ignores case. */
     @Override
-    public Optional<String> mayEqual(Term text, List<String> keys, boolean ignoringCase) {
-        if (ignoringCase || !keys.stream().allMatch(Postgres::isStorable)) {
+    public Optional<String> mayEqual(Term text, List<String> keys, Collation collation) {
+        if (!collation.binary() || !keys.stream().allMatch(Postgres::isStorable)) {
             return Optional.empty();
         }
         return Optional.of(keys.stream()

@@ -23,7 +23,7 @@ public record SourceColumn(Column column, String sql, boolean faithful, Optional
         return new SourceColumn(new Column(name, TsqlType.SQL_VARIANT, true), "NULL", false, Optional.of(obstacle));
     }
 
-    /** Under a collation that the configuration gives. The source cannot be told to ignore letter case. */
+    /** Under a collation that the configuration gives. The source cannot be told what a dictionary ignores. */
     SourceColumn collated(Collation collation) {
         TsqlType type = column.type();
         return !type.isString() || type.collation().equals(collation)
@@ -33,6 +33,6 @@ public record SourceColumn(Column column, String sql, boolean faithful, Optional
                         type.collated(collation, type.strength()),
                         column.nullable(),
                         sql,
-                        faithful && (type.collation().ignoresCase() || !collation.ignoresCase()));
+                        faithful && collation.binary());
     }
 }

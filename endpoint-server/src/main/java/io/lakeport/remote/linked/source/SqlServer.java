@@ -3,10 +3,9 @@ package io.lakeport.remote.linked.source;
 import io.lakeport.config.Link;
 import io.lakeport.remote.Term;
 import io.lakeport.sync.TableName;
-import io.lakeport.tsql.convert.Collations;
+import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -74,7 +73,7 @@ final class SqlServer extends SourceKind {
         if (type == null) {
             return SourceColumn.unreadable(name, "its type is " + typeName);
         }
-        Optional<Collation> own = collation(collationName);
+        Optional<Collation> own = Collations.find(collationName);
         if (own.isEmpty() && link.collation() == null) {
             return SourceColumn.unreadable(
                     name, "Lakeport lacks its collation, " + collationName + ". Give the link a 'collation'");
@@ -124,14 +123,6 @@ final class SqlServer extends SourceKind {
         return TsqlType.sized(TypeKind.valueOf(name.toUpperCase(Locale.ROOT)), length);
     }
 
-    private static Optional<Collation> collation(String name) {
-        try {
-            return Optional.of(Collations.named(name));
-        } catch (SqlException unknown) {
-            return Optional.empty();
-        }
-    }
-
     @Override
     public boolean compares(TsqlType type) {
         return type.isNumber() || type.is(TypeKind.BIT) || type.is(TypeKind.UNIQUEIDENTIFIER) || type.isTemporal();
@@ -166,21 +157,25 @@ final class SqlServer extends SourceKind {
 
     /** Beyond ASCII, collations and code pages differ in what they take for equal. */
     @Override
-    public Optional<String> mayEqual(Term text, List<String> keys, boolean ignoringCase) {
-        if ((ignoringCase && !text.type().collation().ignoresCase())
+    public Optional<String> mayEqual(Term text, List<String> keys, Collation collation) {
+        if (!(collation.binary() || collation.equals(text.type().collation()))
                 || !keys.stream().allMatch(key -> PRINTABLE_ASCII.matcher(key).matches())) {
             return Optional.empty();
         }
         return Optional.of(keys.stream()
-                .map(key -> text.sql() + matching(key, ignoringCase))
+                .map(key -> text.sql() + matching(key, collation))
                 .collect(Collectors.joining(" OR ", "(", ")")));
     }
 
-    /** Lakeport also folds the dotted capital I into i, and the Kelvin sign into k. */
-    private static String matching(String key, boolean ignoringCase) {
-        return ignoringCase && key.matches(".*[iIkK].*")
-                ? " LIKE '" + key.replaceAll("[iIkK]|[^A-Za-z0-9]", "_") + "%'"
-                : " = " + quoted(key, "'");
+    /**
+     * Lakeport also folds the dotted capital I into i, and the Kelvin sign into k. Under a SQL collation, only a
+     * comparison with Unicode text takes a ligature for its letters.
+     */
+    private static String matching(String key, Collation collation) {
+        String prefix = collation.sortId() != 0 && key.matches("(?i).*(ss|ae|oe|th).*") ? "N" : "";
+        return collation.ignoresCase() && key.matches(".*[iIkK].*")
+                ? " LIKE " + prefix + "'" + key.replaceAll("[iIkK]|[^A-Za-z0-9]", "_") + "%'"
+                : " = " + prefix + quoted(key, "'");
     }
 
     @Override

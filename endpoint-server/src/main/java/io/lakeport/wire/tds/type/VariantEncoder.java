@@ -25,7 +25,7 @@ record VariantEncoder(TdsDialect dialect) implements ValueEncoder {
         if (type.isString() || type.isBytes()) {
             out.writeByte(type.isString() ? WireCollation.BYTES + 2 : 2);
             if (type.isString()) {
-                WireCollation.of(type.collation(), dialect).writeTo(out);
+                WireCollation.of(type, dialect).writeTo(out);
             }
             bytes = type.isMax() ? MAX_VALUE_BYTES : WireType.lengthInBytes(type);
             out.writeShortLE(bytes);

@@ -1,8 +1,11 @@
 package io.lakeport.wire.tds.type;
 
+import io.lakeport.tsql.collation.CodePage;
+import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.netty.buffer.ByteBuf;
@@ -10,47 +13,47 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Locale;
+import java.util.Arrays;
 
 /** A collation's five bytes (MS-TDS 2.2.5.1.2), which also tell how {@code varchar} is encoded. */
-public record WireCollation(int bits, int sortId) {
-    public static final int BYTES = 5;
-    private static final int LOCALE = 0xFFFFF;
-    private static final int US_ENGLISH = 0x0409;
-    private static final int IGNORE_CASE = 1 << 20;
-    private static final int IGNORE_ACCENTS = 1 << 21;
-    private static final int IGNORE_WIDTH = 1 << 22;
-    private static final int IGNORE_KANA = 1 << 23;
-    private static final int BINARY2 = 1 << 25;
-    private static final int UTF8 = 1 << 26;
-    private static final int VERSION_100 = 2 << 28;
-    private static final Charset WESTERN = Charset.forName("windows-1252");
+public final class WireCollation {
+    public static final int BYTES = CollationFacts.BYTES;
 
+    private final byte[] bytes;
+
+    private WireCollation(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /**
+     * For {@code varchar}, and for the connection, whose collation clients encode their parameters in. A code page
+     * would lose characters, so a client that knows UTF-8 is told that.
+     */
     public static WireCollation of(Collation collation, TdsDialect dialect) {
-        int bits = US_ENGLISH | VERSION_100 | (dialect.utf8() ? UTF8 : 0);
-        if (collation.binary()) {
-            return new WireCollation(bits | BINARY2, 0);
-        }
-        String name = collation.name().toUpperCase(Locale.ROOT);
-        bits |= (collation.ignoresCase() ? IGNORE_CASE : 0) | (collation.ignoresAccents() ? IGNORE_ACCENTS : 0);
-        bits |= (name.contains("_WS") ? 0 : IGNORE_WIDTH) | (name.contains("_KS") ? 0 : IGNORE_KANA);
-        return new WireCollation(bits, 0);
+        return new WireCollation(new CollationFacts(collation).bytes(dialect.utf8()));
+    }
+
+    /** For values that are sent in that type. */
+    static WireCollation of(TsqlType sent, TdsDialect dialect) {
+        boolean inUtf8 = !sent.isUnicode() || sent.collation().codePage() == Collation.UTF8;
+        return new WireCollation(new CollationFacts(sent.collation()).bytes(inUtf8 && dialect.utf8()));
     }
 
     /** Zeros stand for the connection's own collation. */
     static WireCollation read(MessageReader in, TdsDialect dialect) {
-        WireCollation read = new WireCollation((int) in.uint32(), in.uint8());
-        return read.bits == 0 && read.sortId == 0 ? of(Collation.BINARY, dialect) : read;
+        byte[] read = in.bytes(BYTES);
+        return Arrays.equals(read, new byte[BYTES]) ? of(Collation.BINARY, dialect) : new WireCollation(read);
     }
 
     public void writeTo(ByteBuf out) {
-        out.writeIntLE(bits).writeByte(sortId);
+        out.writeBytes(bytes);
     }
 
-    /** Clients encode in the collation that the server named, so other code pages are refused beyond ASCII. */
+    /** Text in an unknown code page is refused beyond ASCII. */
     String decode(byte[] text) {
-        boolean western = (bits & LOCALE) == US_ENGLISH && (sortId == 0 || (sortId >= 50 && sortId <= 54));
-        Charset charset = (bits & UTF8) != 0 ? StandardCharsets.UTF_8 : western ? WESTERN : StandardCharsets.US_ASCII;
+        Charset charset = CollationFacts.read(bytes)
+                .map(collation -> CodePage.of(collation).charset())
+                .orElse(StandardCharsets.US_ASCII);
         try {
             return charset.newDecoder().decode(ByteBuffer.wrap(text)).toString();
         } catch (CharacterCodingException e) {

@@ -40,7 +40,7 @@ public final class WireType {
     public WireType(TsqlType original, boolean fitsInBytes, TdsDialect dialect) {
         type = understood(original, fitsInBytes, dialect);
         words = WordEncoder.of(type).orElse(null);
-        collation = WireCollation.of(type.collation(), dialect);
+        collation = WireCollation.of(type, dialect);
         encoder = type.is(TypeKind.SQL_VARIANT) ? new VariantEncoder(dialect) : encoder(original, type);
         if (type.is(TypeKind.SQL_VARIANT)) {
             framing = Framing.VARIANT;

@@ -8,9 +8,12 @@ import io.lakeport.plan.Operation;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.plan.operators.Keys;
+import io.lakeport.tsql.collation.CodePage;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.io.ByteArrayInputStream;
@@ -18,7 +21,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.bouncycastle.jcajce.provider.digest.MD4;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of the bytes in which SQL Server stores a value. */
@@ -39,7 +42,7 @@ public final class ByteFunctions {
         TsqlType type = call.type(0);
         String shortcut = type.isBytes()
                 ? "octet_length({0})"
-                : type.isString() && !type.isUnicode() ? "strlen({0})" : Operation.Java.CALL;
+                : type.isString() && !type.isUnicode() ? whereUtf8(type, 0, "strlen({0})") : Operation.Java.CALL;
         return call.java(Operands.positionType(call.argument(0)), call.arguments(), shortcut, row ->
                 (long) size(row.get(0), type));
     });
@@ -51,8 +54,9 @@ public final class ByteFunctions {
                 .orElse("");
         boolean isNative = Set.of("MD5", "SHA1", "SHA2_256").contains(name)
                 && !call.type(1).isUnicode();
-        String shortcut =
-                isNative ? "unhex(" + name.replace("2_", "").toLowerCase(Locale.ROOT) + "({1}))" : Operation.Java.CALL;
+        String shortcut = isNative
+                ? whereUtf8(call.type(1), 1, "unhex(" + name.replace("2_", "").toLowerCase(Locale.ROOT) + "({1}))")
+                : Operation.Java.CALL;
         TsqlType hashed = call.type(1);
         return call.java(
                 TsqlType.varbinary(8000),
@@ -107,20 +111,25 @@ public final class ByteFunctions {
         };
     }
 
+    /** The native template, for the rows in which an operand has the bytes that DuckDB holds. */
+    private static String whereUtf8(TsqlType type, int operand, String template) {
+        return type.isString() && type.collation().codePage() != Collation.UTF8
+                ? Operands.orJava(Keys.IS_ASCII.replace("{0}", "{" + operand + "}"), template)
+                : template;
+    }
+
     private static Expr stored(Call call, int index) {
         return call.type(index).isBytes() ? call.argument(index) : Operands.strictText(call, index);
     }
 
     private static byte[] bytes(Object value, TsqlType type) {
-        return value instanceof String text
-                ? text.getBytes(type.isUnicode() ? StandardCharsets.UTF_16LE : StandardCharsets.UTF_8)
-                : (byte[]) value;
+        return value instanceof String text ? CodePage.bytes(text, type) : (byte[]) value;
     }
 
     private static byte @Nullable [] hash(String algorithm, byte[] input) {
         String name = algorithm.toUpperCase(Locale.ROOT);
         if (name.equals("MD4")) {
-            throw ServerError.UNSUPPORTED.with("HASHBYTES with MD4");
+            return new MD4.Digest().digest(input);
         }
         try {
             return ALGORITHMS.containsKey(name)

@@ -2,31 +2,34 @@ package io.lakeport.plan.functions.library.text;
 
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
+import static io.lakeport.plan.operators.Keys.IS_ASCII;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.CommonType;
-import io.lakeport.tsql.convert.Windows1252;
+import io.lakeport.tsql.collation.CodePage;
+import io.lakeport.tsql.collation.Folding;
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.IntUnaryOperator;
 
 /** Works on the single characters of a string, and on their codes. */
 public final class CharacterFunctions {
-    private static final String IS_ASCII = "strlen({0}) = length({0})";
     private static final int SOUNDEX_LENGTH = 4;
 
     /** The code of each letter from A to Z. */
     private static final String SOUNDS = "01230120022455012623010202";
 
     static final BuiltIn UPPER =
-            scalar("UPPER").takes(1).is(call -> mapped(call, "upper", text -> Matching.map(text, Matching::upper)));
+            scalar("UPPER").takes(1).is(call -> mapped(call, "upper", "iı", "İI", Matching::upper));
     static final BuiltIn LOWER =
-            scalar("LOWER").takes(1).is(call -> mapped(call, "lower", text -> Matching.map(text, Matching::lower)));
+            scalar("LOWER").takes(1).is(call -> mapped(call, "lower", "Iİ", "ıi", Matching::lower));
     static final BuiltIn REVERSE = scalar("REVERSE").takes(1).is(call -> {
         // DuckDB reverses whole graphemes, and keeps CR LF together.
         Expr text = Operands.text(call, 0);
@@ -38,13 +41,17 @@ public final class CharacterFunctions {
     });
 
     /** The inverse of {@code CHAR}. As in SQL Server, it is 63 for a character that the code page lacks. */
-    static final BuiltIn ASCII = scalar("ASCII")
-            .takes(1)
-            .is(call -> call.java(
-                    TsqlType.INT,
-                    List.of(Operands.text(call, 0)),
-                    orJava("unicode({0}) BETWEEN 0 AND 127", "unicode({0})"),
-                    row -> row.text(0).isEmpty() ? null : code(row.text(0).codePointAt(0))));
+    static final BuiltIn ASCII = scalar("ASCII").takes(1).is(call -> {
+        Expr text = Operands.text(call, 0);
+        CodePage codePage = CodePage.ofCodes(text.type().collation());
+        return call.java(
+                TsqlType.INT,
+                List.of(text),
+                orJava("unicode({0}) BETWEEN 0 AND 127", "unicode({0})"),
+                row -> row.text(0).isEmpty()
+                        ? null
+                        : firstByte(codePage.code(row.text(0).codePointAt(0))));
+    });
 
     static final BuiltIn UNICODE = scalar("UNICODE")
             .takes(1)
@@ -54,16 +61,21 @@ public final class CharacterFunctions {
                     "nullif(unicode({0}), -1)",
                     row -> row.text(0).isEmpty() ? null : (long) row.text(0).codePointAt(0)));
 
-    /** A character of Windows-1252, under every collation. */
-    static final BuiltIn CHAR = scalar("CHAR")
-            .takes(1)
-            .is(call -> call.java(
-                    TsqlType.sized(TypeKind.CHAR, 1),
-                    List.of(call.as(0, TsqlType.INT)),
-                    orJava("{0} BETWEEN 0 AND 127", "chr({0})"),
-                    row -> row.integer(0) < 0 || row.integer(0) > 255
-                            ? null
-                            : String.valueOf(Windows1252.character((int) row.integer(0)))));
+    /** A character of the database's code page. */
+    static final BuiltIn CHAR = scalar("CHAR").takes(1).is(call -> {
+        Collation collation = call.session().collation();
+        CodePage codePage = CodePage.ofCodes(collation);
+        return Expr.java(
+                "CHAR " + collation.codePage(),
+                TsqlType.sized(TypeKind.CHAR, 1),
+                List.of(call.as(0, TsqlType.INT)),
+                orJava("{0} BETWEEN 0 AND 127", "chr({0})"),
+                row -> {
+                    int character =
+                            row.integer(0) < 0 || row.integer(0) > 255 ? -1 : codePage.character((int) row.integer(0));
+                    return character < 0 ? null : Character.toString(character);
+                });
+    });
 
     static final BuiltIn NCHAR = scalar("NCHAR")
             .takes(1)
@@ -86,18 +98,23 @@ public final class CharacterFunctions {
 
     private CharacterFunctions() {}
 
-    private static long code(int character) {
-        int code = Windows1252.code(character);
-        return code < 0 ? '?' : code;
+    private static long firstByte(byte[] code) {
+        return code.length == 0 ? '?' : Byte.toUnsignedInt(code[0]);
     }
 
-    private static Expr mapped(Call call, String function, UnaryOperator<String> mapping) {
+    /** @param from the letters that Turkish maps in its own way, to those of {@code to} */
+    private static Expr mapped(Call call, String function, String from, String to, IntUnaryOperator mapping) {
         Expr text = Operands.text(call, 0);
+        String special = Folding.hasDotlessI(text.type().collation()) ? from : "";
         return call.java(
                 text.type().withKind(CommonType.varying(text.type())),
                 List.of(text),
-                orJava(IS_ASCII, function + "({0})"),
-                row -> mapping.apply(row.text(0)));
+                special.isEmpty() ? orJava(IS_ASCII, function + "({0})") : Operation.Java.CALL,
+                row -> Matching.map(
+                        row.text(0),
+                        letter -> special.indexOf(letter) < 0
+                                ? mapping.applyAsInt(letter)
+                                : to.charAt(special.indexOf(letter))));
     }
 
     /** It stops at the first character that is no letter. Only an upper-case H or W joins two like sounds. */

@@ -10,7 +10,6 @@ import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.operators.Like;
 import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.nio.charset.StandardCharsets;
@@ -22,19 +21,20 @@ public final class SearchFunctions {
         if (call.type(0).isBytes() && call.type(1).isBytes()) {
             return indexInBytes(call);
         }
-        List<Expr> operands = List.of(Operands.strictText(call, 0), Operands.text(call, 1), start(call));
-        Matching matching = Matching.of(operands);
-        String rest = "instr(substring({1}, greatest({2}, 1)), {0})";
+        Expr wanted = Operands.strictText(call, 0);
+        List<Expr> operands = List.of(Operands.text(call, 1), wanted, start(call));
+        Matching matching = Matching.of(List.of(wanted, operands.get(0)));
+        String rest = "instr(substring({0}, greatest({2}, 1)), {1})";
         String shortcut = call.size() == 2
-                ? orJava("{0} <> ''", "instr({1}, {0})")
+                ? orJava("{1} <> ''", "instr({0}, {1})")
                 : orJava(
-                        "{0} <> '' AND {1} IS NOT NULL AND {2} < 2147483647",
+                        "{1} <> '' AND {0} IS NOT NULL AND {2} < 2147483647",
                         "coalesce(nullif(" + rest + ", 0) + greatest({2}, 1) - 1, 0)");
         return call.java(
-                Operands.positionType(operands.get(1)),
+                Operands.positionType(operands.get(0)),
                 operands,
-                matching.ifExact(shortcut),
-                row -> index(matching.fold(row.text(0)), matching.fold(row.text(1)), row.integer(2)));
+                matching.whereExact(wanted, shortcut),
+                row -> index(row.text(1), row.text(0), row.integer(2), matching));
     });
 
     /** The length of the shortest beginning after which the rest of the pattern matches. */
@@ -44,18 +44,18 @@ public final class SearchFunctions {
         }
         Expr pattern = Operands.text(call, 0);
         Expr text = Operands.strictText(call, 1);
-        Collation collation = Matching.of(List.of(pattern, text)).collation();
-        String ending = pattern.type().isUnicode() || text.type().isUnicode() ? "$" : " *$";
-        Expr regex = call.java(TsqlType.VARCHAR_MAX, List.of(Keys.folded(pattern, collation)), row -> {
+        TsqlType type = Matching.of(List.of(pattern, text)).type();
+        String ending = type.isUnicode() ? "$" : " *$";
+        Expr regex = call.java(TsqlType.VARCHAR_MAX, List.of(Keys.foldedEach(pattern, type)), row -> {
             String rest = row.text(0).replaceFirst("^%+", "");
             return (rest.length() < row.text(0).length() ? "(?s)^(.*?)" : "^()")
-                    + Like.toRegex(rest, null, collation)
+                    + Like.toRegex(rest, null, type)
                     + ending;
         });
         return Expr.sql(
                 Operands.positionType(text),
                 "CASE regexp_matches({0}, {1}) WHEN true THEN length(regexp_extract({0}, {1}, 1)) + 1 WHEN false THEN 0 END",
-                Keys.folded(text, collation),
+                Keys.foldedEach(text, type),
                 regex);
     });
 
@@ -65,15 +65,16 @@ public final class SearchFunctions {
         Expr replaced = call.java(
                 Operands.textType(operands, TsqlType.MAX),
                 operands,
-                matching.ifExact("replace({0}, {1}, {2})"),
-                row -> replace(row.text(0), matching.fold(row.text(1)), row.text(2), matching));
+                matching.whereExact(operands.get(1), "replace({0}, {1}, {2})"),
+                row -> replace(row.text(0), row.text(1), row.text(2), matching));
         return call.casts().explicit(replaced, Operands.textType(operands, Operands.grown(operands.get(0))));
     });
 
     static final BuiltIn TRANSLATE = scalar("TRANSLATE").takes(3).is(call -> {
         List<Expr> operands = Operands.texts(call);
         Matching matching = Matching.of(operands);
-        String shortcut = matching.ifExact(orJava("length({1}) = length({2})", "translate({0}, {1}, {2})"));
+        String shortcut =
+                matching.whereExact(operands.get(1), orJava("length({1}) = length({2})", "translate({0}, {1}, {2})"));
         Expr translated = call.java(
                 Operands.textType(operands, TsqlType.MAX),
                 operands,
@@ -95,27 +96,29 @@ public final class SearchFunctions {
                 row -> index(
                         new String(row.bytes(0), StandardCharsets.ISO_8859_1),
                         new String(row.bytes(1), StandardCharsets.ISO_8859_1),
-                        row.integer(2)));
+                        row.integer(2),
+                        Matching.EXACT));
     }
 
-    private static long index(String wanted, String text, long start) {
-        int found = wanted.isEmpty() ? -1 : text.indexOf(wanted, Matching.offset(text, Math.max(start, 1) - 1));
-        return found < 0 ? 0 : text.codePointCount(0, found) + 1L;
+    private static long index(String wanted, String text, long from, Matching matching) {
+        long[] position = {0};
+        matching.find(wanted, text, Matching.offset(text, Math.max(from, 1) - 1), (start, end) -> {
+            position[0] = text.codePointCount(0, start) + 1L;
+            return false;
+        });
+        return position[0];
     }
 
     private static String replace(String text, String wanted, String replacement, Matching matching) {
-        if (wanted.isEmpty()) {
-            return text;
-        }
-        String folded = matching.fold(text);
         StringBuilder result = new StringBuilder();
-        int done = 0;
-        for (int at = folded.indexOf(wanted); at >= 0; at = folded.indexOf(wanted, done)) {
+        int[] done = {0};
+        matching.find(wanted, text, 0, (start, end) -> {
             BuildingFunctions.checkSize(
-                    result.append(text, done, at).append(replacement).length());
-            done = at + wanted.length();
-        }
-        return result.append(text, done, text.length()).toString();
+                    result.append(text, done[0], start).append(replacement).length());
+            done[0] = end;
+            return true;
+        });
+        return result.append(text, done[0], text.length()).toString();
     }
 
     private static String translate(String text, String from, String to, Matching matching) {

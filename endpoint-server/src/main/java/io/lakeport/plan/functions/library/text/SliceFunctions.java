@@ -11,7 +11,6 @@ import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.CommonType;
 import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class SliceFunctions {
     static final BuiltIn LEN = scalar("LEN").takes(1).is(call -> {
         Expr text = Operands.text(call, 0);
         return call.java(Operands.positionType(text), List.of(text), "length(rtrim({0}, ' '))", row ->
-                        (long) Matching.length(trim(row.text(0), " ", new Matching(Collation.BINARY), false, true)))
+                        (long) Matching.length(trim(row.text(0), " ", Matching.EXACT, false, true)))
                 .as(OperationKind.LEN);
     });
 
@@ -115,11 +114,11 @@ public final class SliceFunctions {
         Expr text = Operands.text(call, 0);
         Expr unwanted = call.size() > 1 ? Operands.text(call, 1) : Expr.constant(TsqlType.varchar(1), " ");
         List<Expr> operands = List.of(text, unwanted);
-        Matching matching = call.size() > 1 ? Matching.of(operands) : new Matching(Collation.BINARY);
+        Matching matching = call.size() > 1 ? Matching.of(operands) : Matching.EXACT;
         return call.java(
                 text.type().withKind(CommonType.varying(text.type())),
                 operands,
-                matching.ifExact(function + "({0}, {1})"),
+                matching.whereExact(unwanted, function + "({0}, {1})"),
                 row -> trim(row.text(0), row.text(1), matching, leading, trailing));
     }
 
