@@ -148,11 +148,8 @@ public record ExpressionBinder(BindContext context, Scope scope)
     }
 
     @Override
-    public Expr visit(Expression.XmlText text) {
-        Correlation edge = context.enter(scope);
-        Relation result = context.queries().xmlText(text, edge.inside());
-        Expr joined = edge.subQuery(result.types().get(0), Operation.SubQuery.Form.SCALAR, result.plan(), List.of());
-        return context.casts().explicit(joined, resolve(text.type()));
+    public Expr visit(Expression.XmlMethod method) {
+        return new XmlMethodBinder(context, scope).scalar(method);
     }
 
     @Override

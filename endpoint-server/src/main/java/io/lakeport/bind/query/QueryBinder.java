@@ -1,5 +1,7 @@
 package io.lakeport.bind.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.QueryBinding;
@@ -10,10 +12,10 @@ import io.lakeport.bind.table.TableBinder;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -40,6 +42,9 @@ public record QueryBinder(BindContext context) implements QueryBinding {
 
     private Relation outermost(Query query, Scope scope) {
         Relation result = bind(query, scope).settled();
+        if (result.types().contains(TsqlType.XML_NODE)) {
+            throw XmlError.NODE_USED_DIRECTLY.with();
+        }
         // No rows make no document, where a subquery would give NULL.
         return query.serialization() == null
                 ? result
@@ -93,12 +98,10 @@ public record QueryBinder(BindContext context) implements QueryBinding {
     }
 
     @Override
-    public Relation xmlText(Expression.XmlText text, Scope scope) {
-        Query.Serialization how = text.query().serialization();
-        if (how == null) {
-            throw ServerError.UNSUPPORTED.with("The XML method value() without FOR XML");
-        }
-        return new Serializing(rows(text.query(), scope, new ArrayList<>()), how).text(text.firstNodeOnly());
+    public Relation xmlText(Query query, boolean firstNodeOnly, Scope scope) {
+        List<Range> tables = new ArrayList<>();
+        Serializing rows = new Serializing(rows(query, scope, tables), requireNonNull(query.serialization()));
+        return rows.text(firstNodeOnly).orElseGet(() -> rows.document(query.body(), tables));
     }
 
     private Relation bind(Query query, Scope around) {

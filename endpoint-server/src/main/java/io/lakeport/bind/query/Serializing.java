@@ -9,22 +9,26 @@ import io.lakeport.plan.Logic;
 import io.lakeport.plan.functions.library.json.ForJson;
 import io.lakeport.plan.functions.library.markup.ForXml;
 import io.lakeport.plan.functions.library.markup.Markup;
+import io.lakeport.plan.functions.library.markup.NestedXml;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
+import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -59,59 +63,89 @@ final class Serializing {
             order = List.of();
             rows = plan;
         }
-        Markup markup = how.format() == Query.Format.XML_PATH ? Markup.XML : Markup.JSON;
+
         for (int i = 0; i < names.size(); i++) {
-            values.add(markup.marks(rows, i) ? markup.mark(result.column(i)) : result.column(i));
+            values.add(Markup.JSON.marks(rows, i) ? Markup.JSON.mark(result.column(i)) : result.column(i));
         }
     }
 
     Relation document(QueryBody body, List<Range> tables) {
         return switch (how.format()) {
-            case XML_PATH -> xml();
+            case XML_PATH, XML_RAW -> xml();
+            case XML_AUTO -> {
+                if (tables.isEmpty() || !(body instanceof QueryBody.Select select)) {
+                    throw XmlError.AUTO_WITHOUT_TABLE.with();
+                }
+                yield nested(NestedXml.auto(
+                        how,
+                        levels(
+                                tablesOf(select, tables, table -> elementOf(table, select)),
+                                elementOf(tables.get(0), select)),
+                        names,
+                        values));
+            }
+            case XML_EXPLICIT -> nested(NestedXml.explicit(how, names, values));
             case JSON_PATH ->
                 joined("JSON", ForJson.object(names, values, true, how.includeNulls()), ",", this::enclosed);
-            case JSON_AUTO -> byTable(body instanceof QueryBody.Select select ? tablesOf(select, tables) : List.of());
+            case JSON_AUTO -> {
+                if (tables.isEmpty() && body instanceof QueryBody.Select) {
+                    throw FunctionError.JSON_AUTO_WITHOUT_TABLE.with();
+                }
+                yield byTable(
+                        body instanceof QueryBody.Select select
+                                ? tablesOf(select, tables, range -> range.name().last())
+                                : List.of());
+            }
         };
     }
 
-    /** The text that the XML method {@code value} reads. */
-    Relation text(boolean firstNodeOnly) {
+    /** The text that the XML method {@code value} reads, if that is plain from the columns. */
+    Optional<Relation> text(boolean firstNodeOnly) {
         if (how.format() != Query.Format.XML_PATH || (firstNodeOnly && how.root() != null)) {
-            throw ServerError.UNSUPPORTED.with("The XML method value() on this query");
+            return Optional.empty();
         }
-        return joined(
-                "XML",
-                ForXml.text(how.element(), names, values, firstNodeOnly),
-                "",
-                all -> firstNodeOnly ? Expr.sql(all.type(), "nullif({0}, '')", all) : all);
+        return ForXml.text(how, names, values, firstNodeOnly)
+                .map(row -> joined(
+                        "XML", row, "", all -> firstNodeOnly ? Expr.sql(all.type(), "nullif({0}, '')", all) : all));
     }
 
     private Relation xml() {
-        UnaryOperator<Expr> finish = all -> ForXml.enclosed(all, how.root(), how.typed());
-        if (how.element().isEmpty() && names.equals(List.of("data()"))) {
-            // Atomic values are text with a space between each two.
-            Expr text = ForXml.row("", List.of(""), values);
-            return joined(
-                    "XML",
-                    Logic.choose(Logic.isNull(values.get(0)), Expr.constant(text.type(), null), text),
-                    " ",
-                    finish);
-        }
-        return joined("XML", ForXml.row(how.element(), names, values), "", finish);
+        UnaryOperator<Expr> finish = all -> ForXml.enclosed(all, how);
+        Expr row = ForXml.row(how, names, values);
+        // Atomic values are text with a space between each two.
+        return how.element().isEmpty() && names.equals(List.of("data()"))
+                ? joined(
+                        "XML",
+                        Logic.choose(Logic.isNull(values.get(0)), Expr.constant(row.type(), null), row),
+                        " ",
+                        finish)
+                : joined("XML", row, "", finish);
+    }
+
+    private Relation nested(Expr row) {
+        return joined(
+                "XML", row, NestedXml.BETWEEN_ELEMENTS, all -> ForXml.enclosed(NestedXml.document(all, how), how));
+    }
+
+    /** {@code FOR XML AUTO} names an element by the table's alias, or else as the query names the table. */
+    private static String elementOf(Range table, QueryBody.Select select) {
+        return select.from().stream()
+                .flatMap(source -> source.findAll(TableSource.Table.class, TableSource.Join.class::isInstance).stream())
+                .filter(written -> written.alias() == null && table.answersTo(written.name()))
+                .findFirst()
+                .map(written -> written.name().toString())
+                .orElse(table.name().last());
     }
 
     /** The table that each column of a select list names. */
-    private static List<String> tablesOf(QueryBody.Select select, List<Range> ranges) {
-        if (ranges.isEmpty()) {
-            throw FunctionError.JSON_AUTO_WITHOUT_TABLE.with();
-        }
+    private static List<String> tablesOf(QueryBody.Select select, List<Range> ranges, Function<Range, String> naming) {
         List<String> tables = new ArrayList<>();
         for (SelectItem item : select.items()) {
             if (item instanceof SelectItem.Star star) {
                 ranges.stream()
                         .filter(range -> range.answersTo(star.qualifier()))
-                        .forEach(range -> tables.addAll(Collections.nCopies(
-                                range.columns().size(), range.name().last())));
+                        .forEach(range -> tables.addAll(
+                                Collections.nCopies(range.columns().size(), naming.apply(range))));
             } else if (item instanceof SelectItem.Single single
                     && single.expression() instanceof Expression.ColumnReference column) {
                 Name name = column.name();
@@ -120,7 +154,7 @@ final class Serializing {
                                 || name.fromEnd(1).equalsIgnoreCase(range.name().last()))
                         .filter(range -> !Names.match(name.last(), range.columns(), Column::name)
                                 .isEmpty())
-                        .map(range -> range.name().last())
+                        .map(naming)
                         .findFirst()
                         .orElse(""));
             } else {
@@ -131,19 +165,21 @@ final class Serializing {
     }
 
     /** Tables nest in the order in which they first appear; a computed column goes to the innermost one so far. */
-    private Relation byTable(List<String> tables) {
-        List<String> levels = new ArrayList<>();
-        Map<Integer, List<Integer>> columns = new TreeMap<>();
+    private Map<String, List<Integer>> levels(List<String> tables, String otherwise) {
+        Map<String, List<Integer>> levels = new LinkedHashMap<>();
+        String innermost =
+                tables.stream().filter(table -> !table.isEmpty()).findFirst().orElse(otherwise);
         for (int i = 0; i < names.size(); i++) {
-            String table = i < tables.size() ? tables.get(i) : "";
-            if (!table.isEmpty() && !levels.contains(table)) {
-                levels.add(table);
-            }
-            columns.computeIfAbsent(
-                            table.isEmpty() ? Math.max(0, levels.size() - 1) : levels.indexOf(table),
-                            level -> new ArrayList<>())
-                    .add(i);
+            String table = i < tables.size() && !tables.get(i).isEmpty() ? tables.get(i) : innermost;
+            innermost = levels.containsKey(table) ? innermost : table;
+            levels.computeIfAbsent(table, level -> new ArrayList<>()).add(i);
         }
+        return levels;
+    }
+
+    private Relation byTable(List<String> tables) {
+        Map<String, List<Integer>> columns = levels(tables, "");
+        List<String> levels = List.copyOf(columns.keySet());
         Expr row = columns.values().stream()
                 .map(level -> ForJson.object(
                         level.stream().map(names::get).toList(),

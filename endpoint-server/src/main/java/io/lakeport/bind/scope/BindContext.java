@@ -10,6 +10,7 @@ import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.BuiltIns;
+import io.lakeport.plan.functions.library.markup.XmlMethods;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.operators.Casts;
 import io.lakeport.tsql.error.QueryError;
@@ -59,6 +60,7 @@ public final class BindContext {
     private IdentityHashMap<Expression, Value> known = new IdentityHashMap<>(0);
     private TableSource.@Nullable Table target;
     private BiConsumer<Expression, TsqlType> observer = (expression, type) -> {};
+    private @Nullable XmlMethods xml;
     private boolean describing;
     private boolean isInDynamicSql;
 
@@ -200,6 +202,13 @@ public final class BindContext {
 
     public BuiltIns builtIns() {
         return SystemFunctions.ALL;
+    }
+
+    public XmlMethods xml() {
+        if (xml == null) {
+            xml = new XmlMethods(statement.cancellation());
+        }
+        return xml;
     }
 
     public Plans plans() {

@@ -1,6 +1,5 @@
 package io.lakeport.bind.scope;
 
-import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 
@@ -19,6 +18,6 @@ public interface QueryBinding {
 
     Relation singleColumn(Query query, Correlation edge);
 
-    /** The text that the XML method {@code value} reads from a subquery. */
-    Relation xmlText(Expression.XmlText text, Scope scope);
+    /** The text that the XML method {@code value} reads from a query with {@code FOR XML}, or else its {@code xml}. */
+    Relation xmlText(Query query, boolean firstNodeOnly, Scope scope);
 }

@@ -1,6 +1,7 @@
 package io.lakeport.bind.tablefunction;
 
 import io.lakeport.bind.expression.CallBinder;
+import io.lakeport.bind.expression.XmlMethodBinder;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
@@ -15,6 +16,7 @@ import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
@@ -29,6 +31,12 @@ import org.apache.calcite.rel.RelNode;
 record BuiltInTableBinder(BindContext context, Scope scope) {
     /** Empty if no built-in function has the name. */
     Optional<Relation> bind(TableSource.Function written) {
+        if (written.name().size() == 1
+                && written.arguments().size() == 1
+                && written.arguments().get(0) instanceof Expression.XmlMethod method
+                && method.kind() == Expression.XmlMethod.Kind.NODES) {
+            return Optional.of(new XmlMethodBinder(context, scope).rows(method));
+        }
         String name = written.name().toString().toUpperCase(Locale.ROOT);
         return switch (name) {
             case "GENERATE_SERIES" -> Optional.of(series(Series.of(call(written, 2, 3))));

@@ -157,7 +157,6 @@ final class Assignments {
     /** Aggregates and subqueries see a variable as it was when the statement began. */
     private static boolean needsQuery(Expression part) {
         return part instanceof Expression.Subquery
-                || part instanceof Expression.XmlText
                 || (part instanceof Expression.Call call
                         && SystemFunctions.ALL
                                 .function(call.name().toString())

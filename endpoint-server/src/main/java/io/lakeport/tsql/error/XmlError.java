@@ -72,6 +72,11 @@ public enum XmlError implements ErrorCode {
             "Parent tag ID %s is not among the open tags. FOR XML EXPLICIT requires parent tags to be opened first. "
                     + "Check the ordering of the result set."),
     UNDECLARED_PREFIX(6846, 16, SCOPE, "XML name space prefix '%s' declaration is missing for FOR XML name '%s'."),
+    CONTROL_CHARACTER(
+            6841,
+            16,
+            STATEMENT,
+            "FOR XML could not serialize the data because it contains a control character, which is not allowed in XML."),
     INVALID_NAME(6850, 16, SCOPE, "Column name '%s' contains an invalid XML identifier as required by FOR XML."),
     XML_AS_ATTRIBUTE(
             6851,

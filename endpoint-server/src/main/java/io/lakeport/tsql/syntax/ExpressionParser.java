@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
-import io.lakeport.tsql.syntax.primary.NameParser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Expression.BinaryOperator;
 import io.lakeport.tsql.syntax.tree.Expression.UnaryOperator;
 import io.lakeport.tsql.syntax.tree.Name;
-import io.lakeport.tsql.syntax.tree.Query;
-import io.lakeport.tsql.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -148,7 +145,10 @@ final class ExpressionParser {
         Expression operand = primary();
         while (true) {
             int line = tokens.line();
-            if (tokens.accept("COLLATE")) {
+            if (grammar.xml.atMethod()) {
+                tokens.expect(".");
+                operand = grammar.xml.method(operand, tokens.identifier());
+            } else if (tokens.accept("COLLATE")) {
                 operand = new Expression.Collate(operand, tokens.identifier());
             } else if (tokens.is("AT") && tokens.accept("AT", "TIME", "ZONE")) {
                 operand = Expression.call("AT TIME ZONE", line, List.of(operand, grammar.depth.nested(this::primary)));
@@ -165,7 +165,9 @@ final class ExpressionParser {
             return variableOrGlobal();
         }
         if (token.is("(")) {
-            return tokens.atSubquery() ? subquery() : tokens.parenthesized(this::expression);
+            return tokens.atSubquery()
+                    ? new Expression.Subquery(grammar.queries.subquery())
+                    : tokens.parenthesized(this::expression);
         }
         if (token.is("{")) {
             return grammar.escapes.expression();
@@ -197,30 +199,12 @@ final class ExpressionParser {
                         .contains(name.last().toLowerCase(Locale.ROOT))) {
             throw tokens.unsupported("The data type " + name);
         }
+        if (grammar.xml.isMethod(name)) {
+            return grammar.xml.method(new Expression.ColumnReference(name.qualifier()), name.last());
+        }
         return tokens.is("(") && !tokens.peek(1).is("SELECT")
                 ? grammar.calls.call(name)
                 : new Expression.ColumnReference(name);
-    }
-
-    private Expression subquery() {
-        Query query = grammar.queries.subquery();
-        if (!tokens.accept(".")) {
-            return new Expression.Subquery(query);
-        }
-        String method = tokens.identifier();
-        tokens.expect("(");
-        String path = tokens.string().replace(" ", "");
-        if (!method.equals("value")
-                || !Set.of(".", ".[1]", "(.)[1]", "text()[1]", "(text())[1]", "./text()[1]", "(./text())[1]", "/")
-                        .contains(path)) {
-            throw tokens.unsupported("An XML method other than value('.', type)");
-        }
-        tokens.expect(",");
-        Tokens typeText = new Tokens(tokens.string(), true);
-        TypeName type = new NameParser(typeText).type();
-        typeText.expectEnd();
-        tokens.expect(")");
-        return new Expression.XmlText(query, type, path.contains("text()"));
     }
 
     private Expression searchedCase() {

@@ -4,6 +4,7 @@ import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.primary.NameParser;
+import io.lakeport.tsql.syntax.primary.XmlMethodParser;
 
 /** The parsers of one batch, one for each subject. They call each other through this object. */
 final class Grammar {
@@ -11,6 +12,7 @@ final class Grammar {
     final BatchScope scope;
     final NameParser names;
     final LiteralParser literals;
+    final XmlMethodParser xml;
     final ExpressionParser expressions;
     final CallParser calls;
     final WindowParser windows;
@@ -37,6 +39,7 @@ final class Grammar {
         scope = new BatchScope(tokens);
         names = new NameParser(tokens);
         literals = new LiteralParser(tokens);
+        xml = new XmlMethodParser(tokens);
         expressions = new ExpressionParser(this, tokens);
         calls = new CallParser(this, tokens);
         windows = new WindowParser(this, tokens);

@@ -56,31 +56,31 @@ final class QueryOptionParser {
         }
         if (tokens.accept("FOR", "XML")) {
             String mode = tokens.expectAny("PATH", "RAW", "AUTO", "EXPLICIT");
-            if (!mode.equals("PATH")) {
-                throw tokens.unsupported("FOR XML " + mode);
-            }
-            return directives(Query.Format.XML_PATH, nameOr("row"));
+            boolean namesRows = mode.equals("PATH") || mode.equals("RAW");
+            return directives(Query.Format.valueOf("XML_" + mode), namesRows ? nameOr("row") : "");
         }
         tokens.accept("FOR", "BROWSE");
         return null;
     }
 
     private Query.Serialization directives(Query.Format format, String element) {
-        boolean xml = format == Query.Format.XML_PATH;
+        boolean xml = format != Query.Format.JSON_PATH && format != Query.Format.JSON_AUTO;
         Set<String> given = new HashSet<>();
         String root = null;
         while (tokens.accept(",")) {
-            if (xml && (tokens.is("ELEMENTS", "XSINIL") || tokens.is("BINARY"))) {
-                throw tokens.unsupported("FOR XML with " + tokens.peek(1).key());
+            if (xml && (tokens.is("XMLSCHEMA") || tokens.is("XMLDATA"))) {
+                throw tokens.unsupported("FOR XML with " + tokens.peek().key());
             }
             String directive = xml
-                    ? tokens.expectAny("ROOT", "TYPE", "ELEMENTS")
+                    ? tokens.expectAny("ROOT", "TYPE", "ELEMENTS", "BINARY")
                     : tokens.expectAny("ROOT", "INCLUDE_NULL_VALUES", "WITHOUT_ARRAY_WRAPPER");
             given.add(directive);
             if (directive.equals("ROOT")) {
                 root = nameOr("root");
-            } else if (directive.equals("ELEMENTS")) {
-                tokens.accept("ABSENT");
+            } else if (directive.equals("BINARY")) {
+                tokens.expect("BASE64");
+            } else if (directive.equals("ELEMENTS") && tokens.acceptAny("ABSENT", "XSINIL")) {
+                given.add(tokens.previous().key());
             }
         }
         boolean unwrapped = given.contains("WITHOUT_ARRAY_WRAPPER");
@@ -88,7 +88,14 @@ final class QueryOptionParser {
             throw tokens.fail(SyntaxError.ROOT_WITHOUT_WRAPPER);
         }
         return new Query.Serialization(
-                format, element, root, given.contains("INCLUDE_NULL_VALUES"), unwrapped, given.contains("TYPE"));
+                format,
+                element,
+                root,
+                given.contains("INCLUDE_NULL_VALUES") || given.contains("XSINIL"),
+                unwrapped,
+                given.contains("TYPE"),
+                given.contains("ELEMENTS"),
+                grammar.xml.namespaces());
     }
 
     private String nameOr(String usual) {

@@ -53,8 +53,9 @@ final class QueryParser {
     }
 
     List<Query.CommonTable> with() {
-        if (tokens.is("WITH", "XMLNAMESPACES")) {
-            throw tokens.unsupported("WITH XMLNAMESPACES");
+        if (tokens.accept("WITH", "XMLNAMESPACES")) {
+            grammar.xml.declareNamespaces();
+            return tokens.accept(",") ? tokens.list(this::commonTable) : List.of();
         }
         return tokens.accept("WITH") ? tokens.list(this::commonTable) : List.of();
     }

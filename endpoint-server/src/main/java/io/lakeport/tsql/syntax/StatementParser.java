@@ -54,6 +54,7 @@ final class StatementParser {
 
     Statement statement() {
         begun++;
+        grammar.xml.forgetNamespaces();
         Statement statement = grammar.depth.nested(this::dispatch);
         skipSemicolons();
         return statement;

@@ -129,7 +129,27 @@ final class TableSourceParser {
         if (systemFunction) {
             return function(new Name(List.of("sys", name.last()), name.line()));
         }
+        if (name.last().startsWith("@") && grammar.xml.atMethod()) {
+            tokens.expect(".");
+            return nodes(new Expression.Variable(name.last(), name.line()), tokens.identifier());
+        } else if (grammar.xml.isMethod(name) && name.last().equals("nodes")) {
+            return nodes(new Expression.ColumnReference(name.qualifier()), name.last());
+        }
         return tokens.is("(") && !tokens.peek(1).is("SELECT") && !atBareHints() ? function(name) : table(name);
+    }
+
+    /** The method {@code nodes} is a table function, whose one argument is the method's call. */
+    private TableSource nodes(Expression xml, String method) {
+        if (!method.equals("nodes")) {
+            throw tokens.unexpected();
+        }
+        Name name = Name.of(method, tokens.line());
+        return new TableSource.Function(
+                name,
+                List.of(grammar.xml.method(xml, method)),
+                List.of(),
+                alias(),
+                tokens.parenthesizedList(tokens::identifier));
     }
 
     private TableSource table(Name written) {

@@ -26,6 +26,9 @@ import org.xml.sax.ext.LexicalHandler;
  */
 public final class XmlReader extends DefaultHandler2 {
     private static final Pattern PROLOG = Pattern.compile("\uFEFF?(<\\?xml\\s[^>]*\\?>)?");
+    private static final Pattern ESCAPE_AT_END_OF_TEXT = Pattern.compile(
+            "<!--.*?(?:-->|\\z)|<!\\[CDATA\\[.*?(?:]]>|\\z)|<\\?.*?(?:\\?>|\\z)|(&#(?:x0*[9AaDd]|x0*20|0*(?:9|10|13|32));)(?=\\s*+(?:<|\\z))",
+            Pattern.DOTALL);
     private static final String START = "<xml>";
     private static final int DEEPEST = 128;
     private static final int WORKSPACE_PER_CHARACTER = 12;
@@ -59,7 +62,7 @@ public final class XmlReader extends DefaultHandler2 {
             XMLReader parser = idle == null ? newParser() : idle;
             listen(parser, new XmlReader(keepsBlanks, target));
             target.startDocument();
-            parser.parse(new InputSource(new StringReader(START + xml.substring(start) + "</xml>")));
+            parser.parse(new InputSource(new StringReader(START + markingEscapes(xml.substring(start)) + "</xml>")));
             target.endDocument();
             if (xml.length() <= LONGEST_FOR_REUSE) {
                 listen(parser, new DefaultHandler2());
@@ -76,11 +79,20 @@ public final class XmlReader extends DefaultHandler2 {
         }
     }
 
+    /** The parser does not tell an escaped blank from a plain one, but it does tell of an empty CDATA section beside it. */
+    private static String markingEscapes(String xml) {
+        return xml.contains("&#")
+                ? ESCAPE_AT_END_OF_TEXT
+                        .matcher(xml)
+                        .replaceAll(found -> found.group(1) == null ? "$0" : "$0<![CDATA[]]>")
+                : xml;
+    }
+
     private static XMLReader newParser() throws ParserConfigurationException, SAXException {
         XMLReader parser =
                 SAXParserFactory.newDefaultNSInstance().newSAXParser().getXMLReader();
         parser.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-        parser.setFeature("http://apache.org/xml/features/scanner/notify-char-refs", true);
+
         parser.setFeature("jdk.xml.resetSymbolTable", true);
         parser.setProperty("http://apache.org/xml/properties/locale", Locale.ROOT);
         return parser;
@@ -122,11 +134,6 @@ public final class XmlReader extends DefaultHandler2 {
     @Override
     public void characters(char[] characters, int start, int length) {
         text.append(characters, start, length);
-    }
-
-    @Override
-    public void startEntity(String name) {
-        isSignificant = true;
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.lakeport.tsql.xml;
 
+import io.lakeport.tsql.memory.MemoryContext;
 import java.util.HexFormat;
 import org.xml.sax.Attributes;
 import org.xml.sax.ext.DefaultHandler2;
 
 /** Writes XML as SQL Server does, which is the form in which {@code xml} values are held. */
 public final class XmlWriter extends DefaultHandler2 {
+    private static final long WORKSPACE_PER_CHARACTER = 4;
+
     private final StringBuilder xml = new StringBuilder();
     private final StringBuilder text = new StringBuilder();
     private final StringBuilder namespaces = new StringBuilder();
@@ -70,6 +73,8 @@ public final class XmlWriter extends DefaultHandler2 {
 
     /** Ends the open tag and the text so far. */
     private StringBuilder content() {
+        // A query can repeat a large node many times.
+        MemoryContext.current().needWorkspace(WORKSPACE_PER_CHARACTER * xml.capacity());
         xml.append(isInTag ? ">" : "").append(escape(text.toString()));
         isInTag = false;
         text.setLength(0);

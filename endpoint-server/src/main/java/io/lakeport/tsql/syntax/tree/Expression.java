@@ -125,8 +125,26 @@ public sealed interface Expression extends Node {
         }
     }
 
-    /** {@code (query FOR XML PATH, TYPE).value('.', 'type')}: the text of the XML, not escaped. */
-    record XmlText(Query query, TypeName type, boolean firstNodeOnly) implements Expression {
+    /**
+     * A method of the {@code xml} type.
+     *
+     * @param query XQuery, with the statement's namespaces declared, and {@code $sql0}, {@code $sql1}… for the arguments
+     * @param arguments what its {@code sql:variable} and {@code sql:column} name
+     * @param type that of {@code value}
+     */
+    record XmlMethod(
+            Expression target,
+            Kind kind,
+            String query,
+            List<Expression> arguments,
+            @Nullable TypeName type) implements Expression {
+        public enum Kind {
+            VALUE,
+            QUERY,
+            EXIST,
+            NODES
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);
@@ -194,7 +212,7 @@ public sealed interface Expression extends Node {
 
         R visit(Subquery node);
 
-        R visit(XmlText node);
+        R visit(XmlMethod node);
 
         R visit(Default node);
     }

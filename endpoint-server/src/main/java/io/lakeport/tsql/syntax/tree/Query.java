@@ -22,11 +22,11 @@ public record Query(
     public record CommonTable(Name name, List<String> columns, Query query) implements Node {}
 
     /**
-     * {@code FOR JSON} or {@code FOR XML PATH}.
+     * {@code FOR JSON} or {@code FOR XML}.
      *
      * @param element the name of a row's XML element: {@code row} unless given, and empty for none
      * @param root the name that {@code ROOT} gives, {@code root} by default
-     * @param includeNulls {@code INCLUDE_NULL_VALUES}
+     * @param includeNulls {@code INCLUDE_NULL_VALUES}, or {@code XSINIL}
      * @param typed XML's {@code TYPE}
      */
     public record Serialization(
@@ -35,13 +35,21 @@ public record Query(
             @Nullable String root,
             boolean includeNulls,
             boolean withoutArrayWrapper,
-            boolean typed)
+            boolean typed,
+            boolean elements,
+            List<Namespace> namespaces)
             implements Node {}
+
+    /** An entry of {@code WITH XMLNAMESPACES}. The default namespace has an empty prefix. */
+    public record Namespace(String prefix, String uri) implements Node {}
 
     public enum Format {
         JSON_PATH,
         JSON_AUTO,
-        XML_PATH
+        XML_PATH,
+        XML_RAW,
+        XML_AUTO,
+        XML_EXPLICIT
     }
 
     /**

@@ -1,52 +1,42 @@
 package io.lakeport.plan.functions.library.markup;
 
-import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
-import io.lakeport.tsql.error.ServerError;
+import io.lakeport.plan.operators.Casts;
+import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.XmlError;
+import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.types.TsqlType;
-import java.util.ArrayList;
-import java.util.HexFormat;
+import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Writes a query's rows for {@code FOR XML PATH}, where each column's name is a path. */
+/** Writes a query's rows for {@code FOR XML PATH}, where each column's name is a path, and for {@code FOR XML RAW}. */
 public final class ForXml {
     private static final Set<String> TEXT = Set.of("", "*", "text()", "node()");
-    private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.-]*");
-    private static final int DEEPEST = 128;
 
-    /** An element with its children, or else a column: as text, or as an attribute whose name starts with {@code @}. */
-    private record Node(String name, int column, List<Node> children) {}
+    private ForXml() {}
 
-    private final Node root;
-    private final List<TsqlType> types;
-    private final List<Boolean> isXml;
-
-    private ForXml(String element, List<String> names, List<Expr> values) {
-        root = new Node(element.isEmpty() ? "" : checked(element), -1, new ArrayList<>());
-        types = values.stream().map(Expr::type).toList();
-        isXml = values.stream().map(value -> Markup.XML.marks(value.node())).toList();
-        for (int column = 0; column < names.size(); column++) {
-            add(names.get(column), column);
-        }
-    }
-
-    public static Expr row(String element, List<String> names, List<Expr> values) {
-        ForXml xml = new ForXml(element, names, values);
+    public static Expr row(Query.Serialization how, List<String> names, List<Expr> values) {
+        XmlElement row = layout(how, names, values);
+        String namespaces = how.root() == null ? XmlNames.declarations(how) : "";
         return Expr.javaOnNulls(
-                "for xml " + element + names, TsqlType.NVARCHAR_MAX, values, row -> xml.write(xml.root, row));
+                "for xml " + how + names + types(values),
+                TsqlType.NVARCHAR_MAX,
+                values,
+                cells -> row.write(cells, namespaces, true));
     }
 
-    /** What {@code .value()} reads of a row: its text, without tags, attributes or escapes. */
-    public static Expr text(String element, List<String> names, List<Expr> values, boolean firstNodeOnly) {
-        ForXml xml = new ForXml(element, names, values);
-        if (xml.isXml.contains(true) || (firstNodeOnly && (!element.isEmpty() || !TEXT.containsAll(names)))) {
-            throw ServerError.UNSUPPORTED.with("The XML method value() on nested XML, or with text() on elements,");
+    /** What {@code .value()} reads of a row: its text, without tags, attributes or escapes. Empty if that takes a parser. */
+    public static Optional<Expr> text(
+            Query.Serialization how, List<String> names, List<Expr> values, boolean firstNodeOnly) {
+        layout(how, names, values);
+        if (values.stream().anyMatch(value -> value.type().is(TypeKind.XML))
+                || names.stream().anyMatch(name -> name.endsWith("data()") || name.endsWith("comment()"))
+                || (firstNodeOnly && (!how.element().isEmpty() || !TEXT.containsAll(names)))) {
+            return Optional.empty();
         }
         List<Expr> texts = IntStream.range(0, names.size())
                 .filter(i -> !names.get(i).contains("@"))
@@ -61,96 +51,55 @@ public final class ForXml {
                 .toList();
         String places =
                 IntStream.range(0, texts.size()).mapToObj(i -> ", {" + i + "}").collect(Collectors.joining());
-        return Expr.sql(TsqlType.NVARCHAR_MAX, "concat(''" + places + ")", texts);
+        return Optional.of(Expr.sql(TsqlType.NVARCHAR_MAX, "concat(''" + places + ")", texts));
     }
 
-    public static Expr enclosed(Expr rows, @Nullable String root, boolean typed) {
-        Expr all = root == null ? rows : Markup.between("<" + checked(root) + ">", rows, "</" + root + ">");
-        return typed ? Markup.XML.mark(all) : all;
+    /** The joined rows, with what {@code ROOT} and {@code TYPE} ask for. */
+    public static Expr enclosed(Expr rows, Query.Serialization how) {
+        String root = how.root();
+        Expr all = root == null
+                ? rows
+                : Markup.between(
+                        "<" + XmlNames.checked(root, how) + XmlNames.declarations(how) + ">", rows, "</" + root + ">");
+        return how.typed() ? new Casts(ConversionOptions.DEFAULT.withStyle(1)).explicit(all, TsqlType.XML) : all;
     }
 
-    private static String checked(String name) {
-        if (name.endsWith(")") || name.contains(":")) {
-            throw ServerError.UNSUPPORTED.with("The name '" + name + "' in FOR XML PATH");
-        } else if (!NAME.matcher(name).matches()) {
-            throw XmlError.INVALID_NAME.with(name);
+    static List<TsqlType> types(List<Expr> values) {
+        return values.stream().map(Expr::type).toList();
+    }
+
+    private static XmlElement layout(Query.Serialization how, List<String> names, List<Expr> values) {
+        XmlElement row = new XmlElement(how.element().isEmpty() ? "" : XmlNames.checked(how.element(), how), how);
+        for (int column = 0; column < names.size(); column++) {
+            if (how.format() == Query.Format.XML_RAW) {
+                row.addNamed(names.get(column), column, values.get(column).type());
+            } else {
+                addPath(row, names.get(column), column, values.get(column).type(), how);
+            }
         }
-        return name;
+        return row;
     }
 
     /** Neighbouring columns share the elements that their paths have in common. */
-    private void add(String path, int column) {
-        String[] steps = path.split("/", DEEPEST);
+    private static void addPath(XmlElement row, String path, int column, TsqlType type, Query.Serialization how) {
+        String[] steps = path.split("/", -1);
         String last = steps[steps.length - 1];
-        boolean attribute = last.startsWith("@");
-        Node parent = root;
-        for (int i = 0; i < steps.length - (attribute || TEXT.contains(last) ? 1 : 0); i++) {
-            List<Node> siblings = parent.children();
-            if (siblings.isEmpty() || !siblings.get(siblings.size() - 1).name().equals(checked(steps[i]))) {
-                siblings.add(new Node(checked(steps[i]), -1, new ArrayList<>()));
-            }
-            parent = siblings.get(siblings.size() - 1);
+        XmlElement.Content content = switch (last) {
+            case "data()" -> XmlElement.Content.ATOM;
+            case "comment()" -> XmlElement.Content.COMMENT;
+            default -> XmlElement.Content.TEXT;
+        };
+        boolean namesElement = !last.startsWith("@") && !TEXT.contains(last) && content == XmlElement.Content.TEXT;
+        XmlElement parent = row;
+        for (int i = 0; i < steps.length - (namesElement ? 0 : 1); i++) {
+            parent = parent.lastOrNewChild(XmlNames.checked(steps[i], how));
         }
-        if (attribute && parent.name().isEmpty()) {
-            throw XmlError.ATTRIBUTE_WITHOUT_ROW.with();
-        } else if (attribute
-                && !parent.children().stream()
-                        .allMatch(sibling -> sibling.name().startsWith("@"))) {
+        if (!last.startsWith("@")) {
+            parent.addContent(content, column, type, namesElement && how.includeNulls());
+        } else if (parent.hasContent()) {
             throw XmlError.ATTRIBUTE_LATE.with(path);
+        } else {
+            parent.addAttribute(XmlNames.checked(last.substring(1), how), column, type);
         }
-        parent.children().add(new Node(attribute ? "@" + checked(last.substring(1)) : "", column, List.of()));
-    }
-
-    /** An element of nothing but nulls is left out, unless it is the row's own. */
-    private String write(Node element, Arguments row) {
-        StringBuilder attributes = new StringBuilder();
-        StringBuilder content = new StringBuilder();
-        boolean hasContent = false;
-        for (Node child : element.children()) {
-            if (child.column() < 0) {
-                hasContent |= !content.append(write(child, row)).isEmpty();
-            } else if (!row.isNull(child.column())) {
-                String text = Markup.text(row.get(child.column()), types.get(child.column()));
-                if (child.name().isEmpty()) {
-                    content.append(isXml.get(child.column()) ? text : escape(text, false));
-                    hasContent = true;
-                } else {
-                    attributes
-                            .append(' ')
-                            .append(child.name().substring(1))
-                            .append("=\"")
-                            .append(escape(text, true))
-                            .append('"');
-                }
-            }
-        }
-        if (element.name().isEmpty() || (!hasContent && attributes.isEmpty() && !element.equals(root))) {
-            return content.toString();
-        }
-        return "<" + element.name() + attributes + (hasContent ? ">" + content + "</" + element.name() + ">" : "/>");
-    }
-
-    /** Text of blanks alone has its last one escaped, so that an XML parser keeps it. */
-    private static String escape(String text, boolean inAttribute) {
-        boolean blank = !inAttribute && text.chars().allMatch(character -> " \t\r\n".indexOf(character) >= 0);
-        StringBuilder escaped = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char character = text.charAt(i);
-            boolean control = character < ' ' && (inAttribute || (character != '\t' && character != '\n'));
-            if (control || (blank && i == text.length() - 1)) {
-                escaped.append("&#x")
-                        .append(HexFormat.of().withUpperCase().toHexDigits((byte) character))
-                        .append(';');
-            } else {
-                switch (character) {
-                    case '&' -> escaped.append("&amp;");
-                    case '<' -> escaped.append("&lt;");
-                    case '>' -> escaped.append("&gt;");
-                    case '"' -> escaped.append(inAttribute ? "&quot;" : "\"");
-                    default -> escaped.append(character);
-                }
-            }
-        }
-        return escaped.toString();
     }
 }

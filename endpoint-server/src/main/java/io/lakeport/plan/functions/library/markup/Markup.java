@@ -25,12 +25,11 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * Text that is JSON or XML already, and so is not escaped when it becomes part of more. Its type is a plain string; the
+ * Text that is JSON already, and so is not escaped when it becomes part of more. Its type is a plain string; the
  * expression that made it says what it is.
  */
 public enum Markup {
-    JSON,
-    XML;
+    JSON;
 
     private static final ConversionOptions ISO = ConversionOptions.DEFAULT.withStyle(126);
 
@@ -55,7 +54,7 @@ public enum Markup {
     }
 
     public Expr mark(Expr text) {
-        return Expr.call(new Operation.Native(kind(), Template.OPERAND), text.type(), List.of(text));
+        return Expr.call(new Operation.Native(OperationKind.JSON_TEXT, Template.OPERAND), text.type(), List.of(text));
     }
 
     public boolean marks(RexNode value) {
@@ -80,7 +79,7 @@ public enum Markup {
         } else if (operation instanceof Operation.SubQuery query) {
             return query.isScalar() && marks(query.plan(), 0);
         }
-        return PlanOperator.kindOf(value) == kind();
+        return PlanOperator.kindOf(value) == OperationKind.JSON_TEXT;
     }
 
     private boolean marksInput(List<RelNode> inputs, int column) {
@@ -92,9 +91,5 @@ public enum Markup {
             index -= Plans.width(input);
         }
         return false;
-    }
-
-    private OperationKind kind() {
-        return this == JSON ? OperationKind.JSON_TEXT : OperationKind.XML_TEXT;
     }
 }
