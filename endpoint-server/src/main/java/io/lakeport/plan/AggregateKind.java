@@ -23,6 +23,8 @@ public enum AggregateKind {
     ANY_VALUE,
     GROUPING,
     BIT_XOR,
+    /** Of floats. */
+    PRODUCT,
     STDDEV_SAMP,
     STDDEV_POP,
     VAR_SAMP,

@@ -9,6 +9,7 @@ import io.lakeport.bind.scope.Clause;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.ExpressionBinding;
 import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.scope.Stars;
 import io.lakeport.bind.scope.Windows;
 import io.lakeport.bind.table.RoutineBinder;
 import io.lakeport.plan.Expr;
@@ -70,13 +71,13 @@ public record CallBinder(BindContext context, Scope scope) {
     private static void check(Expression.Call call, BuiltIn function) {
         String name = function.name();
         Kind kind = function.kind();
-        if (call.star() && !name.startsWith("COUNT")) {
+        if (call.star() && !name.startsWith("COUNT") && !Stars.takesColumns(call)) {
             throw TypeError.MISPLACED_IN_CALL.with("*");
         } else if (call.distinct() && kind != Kind.AGGREGATE) {
             throw TypeError.MISPLACED_IN_CALL.with("DISTINCT");
         }
         function.checkArgumentCount(call.star() ? 1 : call.arguments().size());
-        boolean isAggregate = kind == Kind.AGGREGATE || kind == Kind.ORDERED_AGGREGATE;
+        boolean isAggregate = kind == Kind.AGGREGATE || kind == Kind.ORDERED_AGGREGATE || kind == Kind.PERCENTILE;
         if (call.over() == null && kind != Kind.SCALAR && !isAggregate) {
             throw QueryError.WINDOW_NEEDS_OVER.with(name);
         } else if (call.over() != null && (kind == Kind.SCALAR || kind == Kind.ORDERED_AGGREGATE)) {
@@ -91,7 +92,9 @@ public record CallBinder(BindContext context, Scope scope) {
     private Expr windowed(Expression.Call call, BuiltIn function, Window window) {
         if (scope.clause() == Clause.AGGREGATE_ARGUMENT || scope.clause() == Clause.WINDOW_ARGUMENT) {
             throw QueryError.NESTED_WINDOW.with();
-        } else if (scope.clause() != Clause.SELECT && scope.clause() != Clause.ORDER_BY) {
+        } else if (scope.clause() != Clause.SELECT
+                && scope.clause() != Clause.ORDER_BY
+                && scope.clause() != Clause.QUALIFY) {
             throw QueryError.MISPLACED_WINDOW.with();
         } else if (call.distinct()) {
             throw QueryError.DISTINCT_IN_WINDOW.with();
@@ -111,7 +114,7 @@ public record CallBinder(BindContext context, Scope scope) {
         if (owner != null) {
             return owner.capture(new CallBinder(context, owner.outside()).aggregated(call, function));
         }
-        return apply(call, function, scope.in(Clause.AGGREGATE_ARGUMENT), aggregation()::add);
+        return apply(call, function, scope.in(Clause.AGGREGATE_ARGUMENT), aggregation()::accumulate);
     }
 
     /** An aggregate of nothing but an outer query's columns is that query's aggregate. */
@@ -145,7 +148,7 @@ public record CallBinder(BindContext context, Scope scope) {
             case APPLY -> throw QueryError.AGGREGATE_ACROSS_APPLY.with();
             case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
             case AGGREGATE_ARGUMENT -> throw QueryError.NESTED_AGGREGATE.with();
-            case HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT ->
+            case HAVING, SELECT, QUALIFY, ORDER_BY, WINDOW_ARGUMENT ->
                 requireNonNull(scope.select()).aggregation();
         };
     }
@@ -174,7 +177,13 @@ public record CallBinder(BindContext context, Scope scope) {
         ExpressionBinding expressions = context.expressions(inner);
         List<Expression> written = call.arguments();
         String keyword = function.keywordFirst() ? keyword(written.get(0), function) : "";
-        List<Expr> arguments = expressions.bindAll(written.subList(function.keywordFirst() ? 1 : 0, written.size()));
+        List<Expr> arguments =
+                new ArrayList<>(expressions.bindAll(written.subList(function.keywordFirst() ? 1 : 0, written.size())));
+        if (Stars.takesColumns(call)) {
+            inner.environment()
+                    .stars()
+                    .expand(call, new Name(List.of(), 0), inner, (name, value) -> arguments.add(value));
+        }
         Expr result = function.body()
                 .apply(new Call(
                         function.name(),

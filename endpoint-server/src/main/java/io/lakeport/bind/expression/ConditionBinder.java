@@ -122,17 +122,9 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
             return query;
         }
         SelectItem one = new SelectItem.Single(new Expression.Literal(Value.ofInt(1)), null);
-        QueryBody body = new QueryBody.Select(
-                false,
-                select.top(),
-                select.items().stream()
-                        .map(item -> item instanceof SelectItem.Star ? one : item)
-                        .toList(),
-                select.from(),
-                select.where(),
-                select.groupBy(),
-                select.having(),
-                select.windows());
+        QueryBody body = select.withItems(select.items().stream()
+                .map(item -> item instanceof SelectItem.Star ? one : item)
+                .toList());
         return new Query(
                 query.with(),
                 body,

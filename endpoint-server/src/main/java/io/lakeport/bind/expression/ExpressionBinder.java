@@ -122,7 +122,11 @@ public record ExpressionBinder(BindContext context, Scope scope)
     public Expr visit(Expression.Parse parse) {
         Expression culture = parse.culture();
         return Parsing.parse(
-                bind(parse.operand()), resolve(parse.type()), culture == null ? null : bind(culture), parse.orNull());
+                bind(parse.operand()),
+                resolve(parse.type()),
+                culture == null ? null : bind(culture),
+                parse.orNull(),
+                context.session(scope));
     }
 
     @Override

@@ -41,6 +41,11 @@ record FromBinder(BindContext context, Scope scope) implements TableSource.Visit
 
     @Override
     public From visit(TableSource.Table table) {
+        TableSource.Sample sample = table.sample();
+        return sample == null ? whole(table) : new Sampling(context, scope).apply(whole(table), sample);
+    }
+
+    private From whole(TableSource.Table table) {
         Name name = table.name();
         try {
             Optional<CommonTables.Entry> common = scope.commonTables().find(name);

@@ -68,7 +68,7 @@ record Pivots(BindContext context, Scope around) {
                     value));
         }
         QueryBody.Select select = new QueryBody.Select(
-                false, null, items, List.of(), null, List.of(new Grouping.Keys(others)), null, List.of());
+                false, null, items, List.of(), null, List.of(new Grouping.Keys(others)), null, List.of(), null);
         return new SelectBinder(context, Query.of(select), select)
                 .bind(source, around)
                 .named(pivot.alias(), List.of());

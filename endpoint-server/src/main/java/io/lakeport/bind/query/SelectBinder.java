@@ -13,6 +13,7 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Condition;
+import io.lakeport.tsql.syntax.tree.Grouping;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.types.TsqlType;
@@ -27,21 +28,41 @@ record SelectBinder(BindContext context, Query query, QueryBody.Select select) {
     Relation bind(From from, Scope around) {
         Scope rows = around.over(from.ranges());
         Condition where = select.where();
-        RelNode plan = where == null
-                ? from.plan()
-                : Plans.filter(from.plan(), context.expressions(rows).bind(where));
+        Expr chosen = where == null ? Expr.TRUE : context.expressions(rows).bind(where);
+        Optional<Grouping.All> all = select.groupBy().stream()
+                .filter(Grouping.All.class::isInstance)
+                .map(Grouping.All.class::cast)
+                .findFirst();
+        boolean groupsBySelected =
+                all.isPresent() && all.get().keys().expressions().isEmpty();
+        Aggregation aggregation = new Aggregation(
+                context::nextId,
+                GroupingSets.bind(
+                        groupsBySelected ? List.of() : select.groupBy(),
+                        context.expressions(rows.in(Clause.GROUP_BY))::bind));
+        RelNode plan = from.plan();
+        if (all.isPresent() && !groupsBySelected) {
+            aggregation.countOnly(chosen);
+        } else if (where != null) {
+            plan = Plans.filter(plan, chosen);
+        }
 
-        GroupingSets grouping =
-                GroupingSets.bind(select.groupBy(), context.expressions(rows.in(Clause.GROUP_BY))::bind);
-        Aggregation aggregation = new Aggregation(context::nextId, grouping);
         Windows windows =
                 new Windows(context::nextId, stepCount(from, false).stream().toList());
-        Scope scope = rows.collecting(new Calculations(aggregation, windows, select.windows()));
+        Scope scope = rows.collecting(new Calculations(aggregation, windows, select.windows(), name -> List.of()));
         Condition written = select.having();
         Expr having = written == null
                 ? null
                 : context.expressions(scope.in(Clause.HAVING)).bind(written);
         SelectList list = SelectList.bind(select.items(), context, scope.in(Clause.SELECT));
+        if (groupsBySelected) {
+            aggregation.groupBySelected(list.values());
+        }
+        Condition qualify = select.qualify();
+        Scope named = rows.collecting(new Calculations(aggregation, windows, select.windows(), list::called));
+        Expr qualified = qualify == null
+                ? null
+                : context.expressions(named.in(Clause.QUALIFY)).bind(qualify);
         Ordering ordering = new Ordering(context, query, select.top(), around);
         List<Expr> values = new ArrayList<>(list.values());
         List<Ordering.Key> order = ordering.keys(list, scope.in(Clause.ORDER_BY), values);
@@ -69,6 +90,9 @@ record SelectBinder(BindContext context, Query query, QueryBody.Select select) {
             }
         }
         plan = windows.build(plan, regroup);
+        if (qualified != null) {
+            plan = Plans.filter(plan, windows.rewrite(regroup.apply(qualified)));
+        }
         values.replaceAll(windows::rewrite);
         steps.ifPresent(values::add);
         plan = Plans.project(plan, values);

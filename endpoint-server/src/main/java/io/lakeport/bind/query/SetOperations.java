@@ -109,8 +109,7 @@ record SetOperations(BindContext context, Scope scope) {
         return select.from().isEmpty()
                 && select.where() == null
                 && select.top() == null
-                && select.groupBy().isEmpty()
-                && select.having() == null
+                && !select.hasClauseAfterWhere()
                 && select.items().stream().allMatch(SelectItem.Single.class::isInstance)
                 && select.findAll(Expression.Call.class).stream().noneMatch(context::needsRows);
     }

@@ -3,6 +3,7 @@ package io.lakeport.bind.scope;
 import io.lakeport.plan.AggregateFunction;
 import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.error.ErrorCode;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexCall;
@@ -30,10 +32,11 @@ public final class Aggregation {
     private record Use(AggregateFunction function, TsqlType type, List<RexNode> arguments) {}
 
     private final IntSupplier ids;
-    private final GroupingSets grouping;
     private final Map<Use, Expr> uses = new LinkedHashMap<>();
     private final Map<RexNode, Expr> inputs = new LinkedHashMap<>();
     private final Map<RexNode, RexNode> results = new HashMap<>();
+    private GroupingSets grouping;
+    private Expr counted = Expr.TRUE;
 
     public Aggregation(IntSupplier ids, GroupingSets grouping) {
         this.ids = ids;
@@ -46,6 +49,32 @@ public final class Aggregation {
         Aggregation aggregation = new Aggregation(ids, GroupingSets.of(keys));
         RelNode grouped = aggregation.build(input);
         return Plans.project(grouped, keys.stream().map(aggregation::rewrite).toList());
+    }
+
+    /** For {@code GROUP BY ALL} without keys, which are known only once the select list is bound. */
+    public void groupBySelected(List<Expr> selected) {
+        List<Expr> keys = selected.stream()
+                .filter(value -> !hasPlaceholder(value.node())
+                        && !RelOptUtil.InputFinder.bits(value.node()).isEmpty())
+                .distinct()
+                .toList();
+        grouping = keys.isEmpty() ? grouping : GroupingSets.of(keys);
+    }
+
+    /** For {@code GROUP BY ALL} with keys: all rows make groups, but the user's aggregates see only these. */
+    public void countOnly(Expr condition) {
+        counted = condition;
+    }
+
+    /** An aggregate that the user wrote. Each passes over the rows in which its first argument is NULL. */
+    public Expr accumulate(TsqlType type, AggregateFunction function, List<Expr> arguments) {
+        if (counted.equals(Expr.TRUE)) {
+            return add(type, function, arguments);
+        }
+        List<Expr> narrowed = new ArrayList<>(arguments.isEmpty() ? List.of(Expr.TRUE) : arguments);
+        Expr first = narrowed.get(0);
+        narrowed.set(0, Logic.choose(counted, first, Expr.constant(first.type(), null)));
+        return add(type, arguments.isEmpty() ? AggregateFunction.of(AggregateKind.COUNT) : function, narrowed);
     }
 
     public boolean isNeeded() {
@@ -128,6 +157,11 @@ public final class Aggregation {
     /** For an expression that is known to hold only keys and aggregates. */
     public Expr rewrite(Expr value) {
         return value.withNode(value.node().accept(new Regrouping()));
+    }
+
+    private static boolean hasPlaceholder(RexNode node) {
+        return node instanceof RexLocalRef
+                || (node instanceof RexCall call && call.getOperands().stream().anyMatch(Aggregation::hasPlaceholder));
     }
 
     /** Values that are equal without being the same are grouped by their key, and any one of them is shown. */

@@ -256,7 +256,7 @@ public final class BindContext {
         return switch (scope.clause()) {
             case GROUP_BY -> throw QueryError.AGGREGATE_IN_GROUP.with();
             case AGGREGATE_ARGUMENT -> throw QueryError.NESTED_AGGREGATE.with();
-            case ROW, APPLY, HAVING, SELECT, ORDER_BY, WINDOW_ARGUMENT -> new Correlation(scope, this::nextId);
+            case ROW, APPLY, HAVING, SELECT, QUALIFY, ORDER_BY, WINDOW_ARGUMENT -> new Correlation(scope, this::nextId);
         };
     }
 

@@ -9,6 +9,7 @@ public enum Clause {
     GROUP_BY,
     HAVING,
     SELECT,
+    QUALIFY,
     ORDER_BY,
     AGGREGATE_ARGUMENT,
     WINDOW_ARGUMENT

@@ -8,6 +8,7 @@ import io.lakeport.tsql.types.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,19 @@ public record Scope(
     }
 
     public Expr column(Name name) {
+        if (clause == Clause.QUALIFY && select != null && name.size() == 1) {
+            List<Expr> selected = select.selected().apply(name.last());
+            if (!selected.isEmpty()) {
+                if (Stream.concat(selected.stream(), own(name).stream())
+                                .map(Expr::node)
+                                .distinct()
+                                .count()
+                        > 1) {
+                    throw QueryError.AMBIGUOUS_COLUMN.with(name.last()).atLine(name.line());
+                }
+                return selected.get(0);
+            }
+        }
         Correlation edge = edgeOf(name);
         return edge == null
                 ? own(name).orElseThrow()

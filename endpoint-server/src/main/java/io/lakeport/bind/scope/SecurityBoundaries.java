@@ -134,8 +134,10 @@ public final class SecurityBoundaries {
                 && select.top() == null
                 && select.where() == null
                 && select.having() == null
+                && select.qualify() == null
                 && select.from().size() == 1
-                && select.from().get(0) instanceof TableSource.Table
+                && select.from().get(0) instanceof TableSource.Table table
+                && table.sample() == null
                 && select.findAll(Expression.class).stream().allMatch(Expression.ColumnReference.class::isInstance);
     }
 }

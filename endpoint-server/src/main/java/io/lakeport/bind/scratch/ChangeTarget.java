@@ -94,8 +94,7 @@ public record ChangeTarget(
                     items.add(new SelectItem.Single(columnOf(stored, name), STORED + name));
                     names.add(STORED + name);
                 });
-        QueryBody body = new QueryBody.Select(
-                false, select.top(), items, select.from(), select.where(), List.of(), null, select.windows());
+        QueryBody body = select.withItems(items);
         List<Query.CommonTable> all = new ArrayList<>(with);
         all.set(
                 with.indexOf(through),

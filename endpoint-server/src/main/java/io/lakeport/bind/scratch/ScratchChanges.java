@@ -149,7 +149,7 @@ public record ScratchChanges(BindContext context, ScratchTable table) {
         if (!target.isInFrom()) {
             sources.add(0, target.written());
         }
-        QueryBody select = new QueryBody.Select(false, top, items, sources, where, List.of(), null, List.of());
+        QueryBody select = QueryBody.Select.plain(top, items, sources, where);
         return new QueryBinder(context)
                 .stored(new Query(target.exposing(table, with), select, List.of(), null, null, null, Query.Hints.NONE));
     }

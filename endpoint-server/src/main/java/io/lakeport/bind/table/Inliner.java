@@ -90,7 +90,7 @@ final class Inliner {
         boolean aggregates = select.items().stream()
                 .flatMap(item -> item.findAll(Expression.Call.class, node -> !(node instanceof Query)).stream())
                 .anyMatch(call -> call.over() == null && context.needsRows(call));
-        boolean isPlain = select.top() == null && select.groupBy().isEmpty() && select.having() == null;
+        boolean isPlain = select.top() == null && !select.hasClauseAfterWhere();
         return isPlain
                 && ((select.from().isEmpty() && select.where() == null && !aggregates)
                         || (aggregates

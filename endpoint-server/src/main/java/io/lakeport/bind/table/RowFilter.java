@@ -55,8 +55,7 @@ public record RowFilter(BindContext context, Environment reader, CatalogObject t
     private boolean isPlainCondition(QueryBody.Select select) {
         return select.from().isEmpty()
                 && select.top() == null
-                && select.groupBy().isEmpty()
-                && select.having() == null
+                && !select.hasClauseAfterWhere()
                 && select.findAll(QueryBody.class).size() == 1
                 && select.findAll(Expression.Call.class).stream().noneMatch(context::needsRows);
     }

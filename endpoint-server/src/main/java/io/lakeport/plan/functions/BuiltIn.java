@@ -25,7 +25,7 @@ public record BuiltIn(String name, Kind kind, int least, int most, boolean keywo
         RANKING,
         /** Needs a window with an order, and may have a frame. */
         FRAMED,
-        /** Needs {@code WITHIN GROUP}, and a window without an order. */
+        /** Needs {@code WITHIN GROUP}, and works on a group, or on a window without an order. */
         PERCENTILE
     }
 

@@ -5,10 +5,12 @@ import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.operators.Casts;
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -71,6 +73,15 @@ public record Call(
                 .withDistinct(distinct && !kind.ignoresRepeats())
                 .withIgnoreNulls(ignoreNulls && kind.canIgnoreNulls());
         return rows.accumulate(type, function, List.of(operands));
+    }
+
+    /** Joins the rows' texts, in the order of {@code WITHIN GROUP}. */
+    public Expr join(TsqlType type, Expr text, Expr separator) {
+        List<Expr> operands = new ArrayList<>(List.of(text, separator));
+        withinGroup.forEach(key -> operands.add(Keys.order(key.value())));
+        AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
+                .withOrder(withinGroup.stream().map(Ordered::descending).toList());
+        return rows.accumulate(type, joining, operands);
     }
 
     /**

@@ -91,7 +91,8 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
 
     @Override
     public ConversionOptions conversionOptions() {
-        return new ConversionOptions(null, session().options().dateOrder());
+        return new ConversionOptions(
+                null, session().options().dateOrder(), session().options().language());
     }
 
     @Override

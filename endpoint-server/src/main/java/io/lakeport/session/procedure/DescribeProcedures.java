@@ -54,15 +54,11 @@ final class DescribeProcedures {
     static final BuiltInProcedure COLLATIONS =
             new BuiltInProcedure("sp_tablecollations_100", "@object nvarchar(4000)", frame -> {
                 Name table = Parser.parseName(text(frame, "@object").replaceFirst("^\\.", ""));
-                QueryBody all = new QueryBody.Select(
-                        false,
+                QueryBody all = QueryBody.Select.plain(
                         null,
                         List.of(new SelectItem.Star(new Name(List.of(), 1))),
                         List.of(new TableSource.Table(table, null, null)),
-                        null,
-                        List.of(),
-                        null,
-                        List.of());
+                        null);
                 List<Column> columns = frame.evaluate(
                         execution -> execution.binder().bind(Query.of(all)).columns());
                 send(frame, ResultDescription.collations(columns));

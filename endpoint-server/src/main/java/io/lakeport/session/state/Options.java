@@ -1,6 +1,7 @@
 package io.lakeport.session.state;
 
 import io.lakeport.tsql.convert.DateOrder;
+import io.lakeport.tsql.convert.Language;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ServerError;
 import java.util.Arrays;
@@ -40,7 +41,10 @@ public record Options(Map<String, String> values) {
         Map<String, String> changed = new HashMap<>(values);
         changed.put(name, value.substring(0, Math.min(value.length(), LONGEST_VALUE)));
         if (name.equals("LANGUAGE")) {
-            changed.putAll(Map.of("DATEFIRST", "7", "DATEFORMAT", "MDY"));
+            Language language = Language.named(written.strip());
+            changed.put(name, language.name());
+            changed.put("DATEFIRST", String.valueOf(language.dateFirst()));
+            changed.put("DATEFORMAT", language.dateOrder().name());
         } else if (name.equals("ANSI_DEFAULTS")) {
             changed.putAll(Map.of("QUOTED_IDENTIFIER", ON, "IMPLICIT_TRANSACTIONS", ON));
         }
@@ -63,6 +67,10 @@ public record Options(Map<String, String> values) {
         return DateOrder.valueOf(get("DATEFORMAT"));
     }
 
+    public Language language() {
+        return values.containsKey("LANGUAGE") ? Language.named(get("LANGUAGE")) : Language.ENGLISH;
+    }
+
     /** The most rows that a statement returns; 0 for all. */
     public long rowLimit() {
         return Long.parseLong(get("ROWCOUNT"));
@@ -78,8 +86,7 @@ public record Options(Map<String, String> values) {
     }
 
     private static void check(String name, String value) {
-        boolean isOtherLanguage = name.equals("LANGUAGE") && !value.equals("US_ENGLISH") && !value.equals("ENGLISH");
-        if (isOtherLanguage || (value.equals(ON) ? ALWAYS_OFF : ALWAYS_ON).contains(name)) {
+        if ((value.equals(ON) ? ALWAYS_OFF : ALWAYS_ON).contains(name)) {
             throw ServerError.UNSUPPORTED.with("SET " + name + " " + value);
         } else if (name.equals("DATEFIRST") && !value.matches("[1-7]")) {
             throw BatchError.INVALID_FIRST_DAY.with(value);

@@ -47,15 +47,7 @@ final class Assignments {
         // Without aliases, a column that is used twice would be ambiguous in the ORDER BY.
         parts.forEach(part -> items.add(new SelectItem.Single(part, "@" + items.size())));
         items.add(new SelectItem.Single(new Expression.Literal(Value.ofInt(1)), null));
-        QueryBody body = new QueryBody.Select(
-                select.distinct(),
-                select.top(),
-                items,
-                select.from(),
-                select.where(),
-                select.groupBy(),
-                select.having(),
-                select.windows());
+        QueryBody body = select.withItems(items);
         return frame.evaluate(execution -> {
             Relation result = execution
                     .binder()

@@ -79,15 +79,8 @@ public record BulkLoad(Frame frame) {
                             .orElse(value),
                     null));
         }
-        QueryBody select = new QueryBody.Select(
-                false,
-                null,
-                items,
-                List.of(new TableSource.Table(ARRIVED, null, null)),
-                null,
-                List.of(),
-                null,
-                List.of());
+        QueryBody select =
+                QueryBody.Select.plain(null, items, List.of(new TableSource.Table(ARRIVED, null, null)), null);
         return new Modification.Insert(1, statement.target(), null, statement.columns(), Query.of(select), null, null);
     }
 

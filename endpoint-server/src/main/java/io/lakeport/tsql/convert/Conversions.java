@@ -58,7 +58,7 @@ public final class Conversions {
             case STRING, XML -> (String) value;
             case BIT, INTEGER, DECIMAL, MONEY, FLOAT -> NumberFormatting.format(value, from, to, options.styleOrZero());
             case DATE, TIME, DATE_TIME, OFFSET_DATE_TIME ->
-                DateFormatting.format(Moment.of(value, from), from, to, options.style());
+                DateFormatting.format(Moment.of(value, from), from, to, options);
             case BYTES -> ByteDecoding.text((byte[]) value, from, to, options.styleOrZero());
             case GUID -> Guids.format((UUID) value, to);
             case VARIANT -> throw new IllegalArgumentException("A sql_variant cannot hold another");

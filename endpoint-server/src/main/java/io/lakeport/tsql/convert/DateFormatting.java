@@ -5,7 +5,6 @@ import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 
 /** Writes dates and times as strings, in the styles of {@code CONVERT}. */
 final class DateFormatting {
@@ -16,14 +15,17 @@ final class DateFormatting {
     private final StringBuilder out = new StringBuilder(34);
     private final LocalDateTime moment;
     private final TsqlType type;
+    private final Language language;
 
-    private DateFormatting(Moment moment, TsqlType type) {
+    private DateFormatting(Moment moment, TsqlType type, Language language) {
         this.moment =
                 Ticks.toDateTime((type.is(TypeKind.DATETIME) ? moment.roundedTo(Moment.unit(3)) : moment).ticks());
         this.type = type;
+        this.language = language;
     }
 
-    static String format(Moment moment, TsqlType from, TsqlType to, @Nullable Integer givenStyle) {
+    static String format(Moment moment, TsqlType from, TsqlType to, ConversionOptions options) {
+        Integer givenStyle = options.style();
         int number = givenStyle != null ? givenStyle : ConversionRules.countsDays(from) ? 0 : CANONICAL;
         DateStyle style = DateStyle.numbered(number);
         if (style == null || (from.is(TypeKind.DATE) && number % 100 == 14)) {
@@ -35,7 +37,8 @@ final class DateFormatting {
             throw DataError.CANNOT_CONVERT.with(from.kind().sqlName(), to.kind().sqlName());
         }
         boolean iso = number == ISO_8601 || number == ISO_8601_UTC;
-        DateFormatting writer = new DateFormatting(number == ISO_8601_UTC ? moment.inUtc() : moment, from);
+        DateFormatting writer =
+                new DateFormatting(number == ISO_8601_UTC ? moment.inUtc() : moment, from, options.language());
         writer.write(date);
         if (!date.isEmpty() && !time.isEmpty()) {
             writer.out.append(iso ? 'T' : ' ');
@@ -58,7 +61,7 @@ final class DateFormatting {
                 case 'Y' -> number(moment.getYear(), 4, '0');
                 case 'y' -> number(moment.getYear() % 100, 2, '0');
                 case 'm' -> number(moment.getMonthValue(), 2, '0');
-                case 'b' -> out.append(DateScanner.MONTHS.get(moment.getMonthValue() - 1), 0, 3);
+                case 'b' -> out.append(language.shortMonths().get(moment.getMonthValue() - 1));
                 case 'd' -> number(moment.getDayOfMonth(), 2, '0');
                 case 'e' -> number(moment.getDayOfMonth(), 2, ' ');
                 case 'H' -> number(moment.getHour(), 2, '0');

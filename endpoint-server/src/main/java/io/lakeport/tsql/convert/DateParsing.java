@@ -24,10 +24,12 @@ final class DateParsing {
     private final DataError malformed;
     private final @Nullable DateStyle style;
     private final DateOrder order;
+    private final Language language;
 
     private DateParsing(TsqlType from, TsqlType to, ConversionOptions options) {
         this.from = from;
         this.to = to;
+        language = options.language();
         older = ConversionRules.countsDays(to);
         malformed = to.is(TypeKind.SMALLDATETIME) ? DataError.NOT_A_SMALLDATETIME : DataError.NOT_A_DATE;
         int number = options.styleOrZero();
@@ -44,7 +46,7 @@ final class DateParsing {
     }
 
     private Moment moment(String text) {
-        DateScanner.Parts parts = DateScanner.scan(text, malformed);
+        DateScanner.Parts parts = DateScanner.scan(text, language, malformed);
         DateScanner.Time time = parts.time();
         require(!older || (time.fractionDigits() <= 3 && parts.offset() == null));
         long day = parts.namedMonth() > 0 ? withNamedMonth(parts.fields(), parts.namedMonth()) : numeric(parts);

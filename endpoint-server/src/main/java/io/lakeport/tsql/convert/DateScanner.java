@@ -8,20 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the text of a date and time apart. It knows their shapes, and leaves their meaning to {@link DateParsing}. */
 final class DateScanner {
-    static final List<String> MONTHS = List.of(
-            "January",
-            "February",
-            "March",
-            "April",
-            "May",
-            "June",
-            "July",
-            "August",
-            "September",
-            "October",
-            "November",
-            "December");
-
     /** One of a date's numbers, and how many digits it was written with. */
     record Field(int value, int digits) {}
 
@@ -50,6 +36,7 @@ final class DateScanner {
     private static final int LONGEST_FIELD = 8;
 
     private final String text;
+    private final Language language;
     private final DataError malformed;
     private final List<Field> fields = new ArrayList<>(MOST_FIELDS);
     private int position;
@@ -59,13 +46,14 @@ final class DateScanner {
     private @Nullable Time time;
     private @Nullable Integer offset;
 
-    private DateScanner(String text, DataError malformed) {
+    private DateScanner(String text, Language language, DataError malformed) {
         this.text = text;
+        this.language = language;
         this.malformed = malformed;
     }
 
-    static Parts scan(String text, DataError malformed) {
-        DateScanner scanner = new DateScanner(text, malformed);
+    static Parts scan(String text, Language language, DataError malformed) {
+        DateScanner scanner = new DateScanner(text, language, malformed);
         for (scanner.skipSpaces(); scanner.position < text.length(); scanner.skipSpaces()) {
             scanner.step();
         }
@@ -122,11 +110,11 @@ final class DateScanner {
         while (Character.isLetter(peek())) {
             position++;
         }
-        int length = position - start;
+        String word = text.substring(start, position);
         require(namedMonth == 0);
-        for (int i = 0; i < MONTHS.size(); i++) {
-            String name = MONTHS.get(i);
-            if ((length == 3 || length == name.length()) && name.regionMatches(true, 0, text, start, length)) {
+        for (int i = 0; i < language.months().size(); i++) {
+            if (word.equalsIgnoreCase(language.months().get(i))
+                    || word.equalsIgnoreCase(language.shortMonths().get(i))) {
                 namedMonth = i + 1;
             }
         }

@@ -34,6 +34,11 @@ public enum BatchError implements ErrorCode {
     SAVE_WITHOUT_BEGIN(628, 16, STATEMENT, "Cannot issue SAVE TRANSACTION when there is no active transaction."),
     UNKNOWN_SAVEPOINT(6401, 16, STATEMENT, "Cannot roll back %s. No transaction or savepoint of that name was found."),
     INVALID_FIRST_DAY(2742, 16, STATEMENT, "SET DATEFIRST %s is out of range."),
+    UNKNOWN_LANGUAGE(
+            2740,
+            16,
+            STATEMENT,
+            "SET LANGUAGE failed because '%s' is not an official language name or a language alias."),
     INVALID_DATE_ORDER(2741, 16, STATEMENT, "SET DATEFORMAT date order '%s' is invalid."),
     INVALID_ROW_COUNT(
             507, 16, STATEMENT, "Invalid argument for SET ROWCOUNT. Must be a non-null non-negative integer.");

@@ -22,6 +22,22 @@ public enum FunctionError implements ErrorCode {
             STATEMENT,
             "STRING_AGG aggregation result exceeded the limit of 8000 bytes. Use LOB types to avoid result "
                     + "truncation."),
+    INVALID_PATTERN(
+            19300,
+            16,
+            STATEMENT,
+            "An invalid Pattern '%s' was provided. Error '%s' occurred during evaluation of the Pattern."),
+    PATTERN_TOO_COSTLY(19300, 16, STATEMENT, "The Pattern needs too many steps for a text of this length."),
+    REGEXP_ARGUMENT(
+            19301,
+            16,
+            STATEMENT,
+            "'%s' value should be greater than or equal to %s but '%s' is provided in '%s' function."),
+    INVALID_FLAGS(
+            19303, 16, STATEMENT, "Invalid flag provided. '%s' are not valid flags. Only {c,i,s,m} flags are valid."),
+    UNCLOSED_PATTERN(19308, 16, STATEMENT, "Missing '%s' in the Pattern %s."),
+    INVALID_UNICODE_ESCAPE(
+            9841, 16, STATEMENT, "The Unicode escape sequence or the escape character of UNISTR is invalid."),
     INVALID_BASE64(9803, 16, STATEMENT, "Invalid data for type \"Base64Decode\"."),
     VARYING_SEPARATOR(8733, 16, SCOPE, "Separator parameter for STRING_AGG must be a string literal or variable."),
     VALUE_TOO_LARGE(7119, 16, STATEMENT, "Attempting to grow LOB beyond maximum allowed size of %s bytes."),

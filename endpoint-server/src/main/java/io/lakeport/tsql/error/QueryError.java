@@ -66,6 +66,12 @@ public enum QueryError implements ErrorCode {
             SCOPE,
             "Column \"%s\" is invalid in the ORDER BY clause because it is not contained in either an aggregate"
                     + " function or the GROUP BY clause."),
+    SAMPLE_PERCENT(476, 15, SCOPE, "Invalid PERCENT tablesample size \"%s\". It must be a constant between 0 and 100."),
+    SAMPLE_ROWS(
+            479,
+            15,
+            SCOPE,
+            "Invalid ROWS value or REPEATABLE seed in the TABLESAMPLE clause. It must be a constant greater than 0."),
     CONSTANT_GROUP(
             164,
             15,

@@ -59,6 +59,8 @@ final class CallParser {
             case "ISJSON" -> tokens.parenthesized(() -> isJson(name.line()));
             case "JSON_OBJECT" -> tokens.parenthesized(() -> json(name, true));
             case "JSON_ARRAY" -> tokens.parenthesized(() -> json(name, false));
+            case "JSON_OBJECTAGG" -> tokens.parenthesized(() -> json(name, true));
+            case "JSON_ARRAYAGG" -> tokens.parenthesized(() -> json(name, false));
             default -> plainCall(name);
         };
     }
@@ -152,8 +154,11 @@ final class CallParser {
                 }
             } while (tokens.accept(","));
         }
+        List<SortKey> order = tokens.is("ORDER") ? grammar.queries.orderBy() : List.of();
         boolean absent = tokens.accept("ABSENT", "ON", "NULL") || (!tokens.accept("NULL", "ON", "NULL") && !object);
-        return new Expression.Call(name, List.copyOf(arguments), false, false, List.of(), absent, null);
+        // There is no json type, so the result is text either way.
+        tokens.accept("RETURNING", "JSON");
+        return new Expression.Call(name, List.copyOf(arguments), false, false, order, absent, null);
     }
 
     private Expression expression() {

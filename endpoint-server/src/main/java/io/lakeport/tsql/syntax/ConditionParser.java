@@ -3,6 +3,7 @@ package io.lakeport.tsql.syntax;
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Condition.Comparator;
 import io.lakeport.tsql.syntax.tree.Expression;
@@ -107,6 +108,9 @@ final class ConditionParser {
         }
         if (tokens.accept("IS")) {
             return negatedIf(tokens.accept("NOT"), nullOrDistinct(left));
+        }
+        if (left instanceof Expression.Call call && call.name().toString().equalsIgnoreCase("REGEXP_LIKE")) {
+            return new Condition.Comparison(Comparator.EQUAL, call, LiteralParser.integer(1));
         }
         boolean negated = tokens.accept("NOT");
         if (tokens.accept("IN")) {

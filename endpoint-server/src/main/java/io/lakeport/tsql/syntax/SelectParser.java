@@ -63,9 +63,19 @@ final class SelectParser {
         Condition where = grammar.conditions.after("WHERE");
         List<Grouping> groupBy = tokens.accept("GROUP") ? groupBy() : List.of();
         Condition having = grammar.conditions.after("HAVING");
+        Condition qualify = grammar.conditions.after("QUALIFY");
         List<QueryBody.NamedWindow> windows =
                 tokens.accept("WINDOW") ? tokens.list(grammar.windows::namedWindow) : List.of();
-        return new QueryBody.Select(distinct, top, items, from, where, groupBy, having, windows);
+        return new QueryBody.Select(
+                distinct,
+                top,
+                items,
+                from,
+                where,
+                groupBy,
+                having,
+                windows,
+                qualify == null ? grammar.conditions.after("QUALIFY") : qualify);
     }
 
     QueryBody.@Nullable Top top() {
@@ -122,8 +132,11 @@ final class SelectParser {
 
     private List<Grouping> groupBy() {
         tokens.expect("BY");
-        if (tokens.is("ALL")) {
-            throw tokens.unsupported("GROUP BY ALL");
+        if (tokens.accept("ALL")) {
+            boolean hasKeys =
+                    grammar.names.atBareAlias() || (!tokens.peek().isIdentifier() && grammar.names.startsExpression(0));
+            return List.of(new Grouping.All(
+                    new Grouping.Keys(hasKeys ? tokens.list(grammar.expressions::expression) : List.of())));
         }
         List<Grouping> groupings = tokens.list(this::grouping);
         if (!tokens.is("WITH", "ROLLUP") && !tokens.is("WITH", "CUBE")) {

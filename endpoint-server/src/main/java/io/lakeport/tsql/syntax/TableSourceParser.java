@@ -172,11 +172,21 @@ final class TableSourceParser {
             asOf = asOf();
         }
         String alias = grammar.names.optionalAlias();
-        if (tokens.is("TABLESAMPLE")) {
-            throw tokens.unsupported("TABLESAMPLE");
-        }
+        TableSource.Sample sample = tokens.accept("TABLESAMPLE") ? sample() : null;
         hints();
-        return new TableSource.Table(name, asOf, alias);
+        return new TableSource.Table(name, asOf, alias, sample);
+    }
+
+    private TableSource.Sample sample() {
+        tokens.accept("SYSTEM");
+        tokens.expect("(");
+        Expression size = grammar.expressions.expression();
+        boolean percent = tokens.accept("PERCENT") || !tokens.accept("ROWS");
+        tokens.expect(")");
+        return new TableSource.Sample(
+                size,
+                percent,
+                tokens.accept("REPEATABLE") ? tokens.parenthesized(grammar.expressions::expression) : null);
     }
 
     private TableSource.@Nullable AsOf asOf() {

@@ -75,7 +75,7 @@ class ConversionsTest {
 
     @Test
     void dateFormatReordersAnIsoDateForDatetimeAlone() {
-        ConversionOptions dayFirst = new ConversionOptions(null, DateOrder.DMY);
+        ConversionOptions dayFirst = new ConversionOptions(null, DateOrder.DMY, Language.ENGLISH);
         assertThat(Conversions.convert("2022-06-11", TsqlType.VARCHAR_MAX, TsqlType.DATE, dayFirst))
                 .isEqualTo(LocalDate.of(2022, 6, 11));
         assertThat(Conversions.convert("2022-06-11", TsqlType.VARCHAR_MAX, TsqlType.DATETIME, dayFirst))

@@ -53,7 +53,6 @@ final class ServerFunctions {
 
     static final BuiltIn MICROSOFT_VERSION = constant("@@MICROSOFTVERSION", new Value(INT, 0x0C0007D0L));
     static final BuiltIn SERVERNAME = constant("@@SERVERNAME", text(NAME));
-    static final BuiltIn LANGUAGE = constant("@@LANGUAGE", text("us_english"));
 
     static final BuiltIn SERVERPROPERTY = BuiltIn.scalar("SERVERPROPERTY")
             .takes(1)

@@ -7,9 +7,13 @@ import static io.lakeport.tsql.types.TsqlType.TINYINT;
 import static io.lakeport.tsql.types.TsqlType.nvarchar;
 
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.tsql.convert.Language;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
 import java.io.File;
 import java.util.List;
+import java.util.Locale;
 
 /** The views on the server's settings, endpoint, language and character sets. */
 final class ServerViews {
@@ -51,17 +55,21 @@ final class ServerViews {
             .column("host_service_pack_level", nvarchar(256), platform -> "")
             .fixedColumns("host_sku int NULL, os_language_version int");
 
-    static final CatalogView<String> LANGUAGES = one("syslanguages", "us_english")
-            .fixedColumns("langid smallint, dateformat nchar(3) = mdy, datefirst tinyint = 7, upgrade int NULL = 0")
-            .column("name", SYSNAME, name -> name)
-            .fixedColumns("alias sysname = English")
-            .nullableColumn(
-                    "months",
-                    nvarchar(372),
-                    name -> "January,February,March,April,May,June,July,August,September,October,November,December")
-            .nullableColumn("shortmonths", nvarchar(132), name -> "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec")
-            .nullableColumn("days", nvarchar(217), name -> "Monday,Tuesday,Wednesday,Thursday,Friday,Saturday,Sunday")
-            .fixedColumns("lcid int = 1033, msglangid smallint = 1033");
+    static final CatalogView<Language> LANGUAGES = CatalogView.over("sys", "syslanguages", catalog -> Language.ALL)
+            .column("langid", TsqlType.SMALLINT, Language::id)
+            .column(
+                    "dateformat",
+                    TsqlType.sized(TypeKind.NCHAR, 3),
+                    language -> language.dateOrder().name().toLowerCase(Locale.ROOT))
+            .column("datefirst", TINYINT, Language::dateFirst)
+            .fixedColumns("upgrade int NULL = 0")
+            .column("name", SYSNAME, Language::name)
+            .column("alias", SYSNAME, Language::alias)
+            .nullableColumn("months", nvarchar(372), language -> String.join(",", language.months()))
+            .nullableColumn("shortmonths", nvarchar(132), language -> String.join(",", language.shortMonths()))
+            .nullableColumn("days", nvarchar(217), language -> String.join(",", language.days()))
+            .column("lcid", TsqlType.INT, Language::lcid)
+            .fixedColumns("msglangid smallint = 1033");
 
     /** ODBC's wizard looks up the database's {@code SqlCharSet} here. */
     static final CatalogView<CharacterSet> CHARACTER_SETS = CatalogView.over(

@@ -206,7 +206,10 @@ public final class SessionViews {
         BiFunction<T, String, Integer> number = (row, name) ->
                 option.apply(row, name).matches("-?\\d{1,9}") ? Integer.parseInt(option.apply(row, name)) : -1;
         return view.column("text_size", INT, row -> number.apply(row, "TEXTSIZE"))
-                .fixedColumns("language sysname NULL = us_english")
+                .nullableColumn(
+                        "language",
+                        SYSNAME,
+                        row -> info.apply(row).settings().options().getOrDefault("LANGUAGE", "us_english"))
                 .nullableColumn(
                         "date_format",
                         nvarchar(3),

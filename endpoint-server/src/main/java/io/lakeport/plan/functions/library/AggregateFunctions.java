@@ -8,6 +8,7 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.functions.library.math.Product;
 import io.lakeport.plan.operators.DecimalArithmetic;
 import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.error.SqlException;
@@ -20,11 +21,17 @@ import java.util.Locale;
 /** Counts, sums, extremes and spread. */
 final class AggregateFunctions {
     private static final int LEAST_AVERAGE_SCALE = 6;
+    private static final int PRODUCT_SCALE = 6;
 
     static final BuiltIn COUNT = aggregate("COUNT").is(call -> count(call, TsqlType.INT));
     static final BuiltIn COUNT_BIG = aggregate("COUNT_BIG").is(call -> count(call, TsqlType.BIGINT));
     static final BuiltIn SUM = aggregate("SUM").is(AggregateFunctions::sum);
     static final BuiltIn AVG = aggregate("AVG").is(AggregateFunctions::average);
+    static final BuiltIn PRODUCT = aggregate("PRODUCT").is(call -> {
+        TsqlType type = totalType(call);
+        boolean hasFraction = type.is(TypeKind.DECIMAL) && type.scale() > 0;
+        return Product.of(call, hasFraction ? TsqlType.decimal(TsqlType.MAX_PRECISION, PRODUCT_SCALE) : type);
+    });
     static final BuiltIn MIN = aggregate("MIN").is(call -> extreme(call, AggregateKind.MIN, AggregateKind.ARG_MIN));
     static final BuiltIn MAX = aggregate("MAX").is(call -> extreme(call, AggregateKind.MAX, AggregateKind.ARG_MAX));
     static final BuiltIn ANY_VALUE = aggregate("ANY_VALUE").is(call -> {
@@ -71,14 +78,17 @@ final class AggregateFunctions {
     }
 
     private static Expr sum(Call call) {
+        return call.accumulate(totalType(call), AggregateKind.SUM, call.argument(0));
+    }
+
+    private static TsqlType totalType(Call call) {
         TsqlType type = number(call).type();
-        TsqlType total = switch (type.family()) {
+        return switch (type.family()) {
             case DECIMAL -> TsqlType.decimal(TsqlType.MAX_PRECISION, type.scale());
             case MONEY -> TsqlType.MONEY;
             case FLOAT -> TsqlType.FLOAT;
             default -> type.is(TypeKind.BIGINT) ? type : TsqlType.INT;
         };
-        return call.accumulate(total, AggregateKind.SUM, call.argument(0));
     }
 
     /** The sum over the count, divided as the type divides: DuckDB's own average is a double. */

@@ -11,13 +11,17 @@ import io.lakeport.plan.functions.library.date.DateConstructionFunctions;
 import io.lakeport.plan.functions.library.date.DatePartFunctions;
 import io.lakeport.plan.functions.library.date.DateTruncationFunctions;
 import io.lakeport.plan.functions.library.date.TimeZoneFunctions;
+import io.lakeport.plan.functions.library.json.JsonAggregates;
 import io.lakeport.plan.functions.library.json.JsonFunctions;
 import io.lakeport.plan.functions.library.math.BitFunctions;
 import io.lakeport.plan.functions.library.math.FloatFunctions;
 import io.lakeport.plan.functions.library.math.RandomFunctions;
 import io.lakeport.plan.functions.library.math.RoundingFunctions;
+import io.lakeport.plan.functions.library.regexp.RegexpFunctions;
+import io.lakeport.plan.functions.library.regexp.RegexpTableFunctions;
 import io.lakeport.plan.functions.library.text.BuildingFunctions;
 import io.lakeport.plan.functions.library.text.CharacterFunctions;
+import io.lakeport.plan.functions.library.text.FuzzyFunctions;
 import io.lakeport.plan.functions.library.text.NameFunctions;
 import io.lakeport.plan.functions.library.text.NumberTextFunctions;
 import io.lakeport.plan.functions.library.text.SearchFunctions;
@@ -41,12 +45,16 @@ public final class Library {
             DateTruncationFunctions.class,
             FloatFunctions.class,
             FormatFunctions.class,
+            FuzzyFunctions.class,
+            JsonAggregates.class,
             JsonFunctions.class,
             LogicalFunctions.class,
             NameFunctions.class,
             NumberTextFunctions.class,
             PercentileFunctions.class,
             RandomFunctions.class,
+            RegexpFunctions.class,
+            RegexpTableFunctions.class,
             RoundingFunctions.class,
             SearchFunctions.class,
             SliceFunctions.class,

@@ -17,6 +17,12 @@ final class SessionFunctions {
     static final BuiltIn ERROR = fact("@@ERROR", TsqlType.INT, session -> (long) session.lastError());
     static final BuiltIn TRANCOUNT = fact("@@TRANCOUNT", TsqlType.INT, session -> (long) session.transactionCount());
     static final BuiltIn DATEFIRST = fact("@@DATEFIRST", TsqlType.TINYINT, session -> (long) session.dateFirst());
+    static final BuiltIn LANGUAGE = fact(
+            "@@LANGUAGE",
+            TsqlType.SYSNAME,
+            session -> session.conversionOptions().language().name());
+    static final BuiltIn LANGID = fact("@@LANGID", TsqlType.SMALLINT, session ->
+            (long) session.conversionOptions().language().id());
     static final BuiltIn MAX_PRECISION =
             fact("@@MAX_PRECISION", TsqlType.TINYINT, session -> (long) TsqlType.MAX_PRECISION);
 

@@ -1,15 +1,20 @@
 package io.lakeport.tsql.syntax.primary;
 
+import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names of objects and types, and aliases. */
 public final class NameParser {
+    private static final Set<String> OPENINGS =
+            Set.of("(", "-", "+", "~", "NOT", "EXISTS", "CASE", "COALESCE", "NULLIF", "CONVERT", "TRY_CONVERT");
+
     private final Tokens tokens;
 
     public NameParser(Tokens tokens) {
@@ -48,9 +53,22 @@ public final class NameParser {
         return tokens.peek().isIdentifier()
                 && !tokens.peek(1).is(":")
                 && !(tokens.is("WINDOW") && tokens.peek(2).is("AS"))
+                && !(tokens.is("QUALIFY") && startsExpression(1))
                 && !tokens.is("DESCRIBE", "HISTORY")
                 && !tokens.is("DESCRIBE", "DETAIL")
                 && !tokens.is("COPY", "INTO");
+    }
+
+    /** Whether an expression or a condition can start so many tokens ahead. */
+    public boolean startsExpression(int ahead) {
+        Token token = tokens.peek(ahead);
+        return token.isIdentifier()
+                || token.isVariable()
+                || token.isString()
+                || token.kind() == Token.Kind.NUMBER
+                || OPENINGS.contains(token.key())
+                || ((token.is("LEFT") || token.is("RIGHT"))
+                        && tokens.peek(ahead + 1).is("("));
     }
 
     public @Nullable String optionalCollation() {

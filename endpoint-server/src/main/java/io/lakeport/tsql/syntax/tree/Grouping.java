@@ -33,6 +33,17 @@ public sealed interface Grouping extends Node {
         }
     }
 
+    /**
+     * {@code GROUP BY ALL}, which is a clause's only entry. Without keys, it groups by what is selected and is no
+     * aggregate. With keys, it keeps the groups of which {@code WHERE} leaves no row.
+     */
+    record All(Keys keys) implements Grouping {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(keys);
+        }
+    }
+
     <R> R accept(Visitor<R> visitor);
 
     interface Visitor<R> {

@@ -14,8 +14,24 @@ public sealed interface QueryBody extends Node {
             @Nullable Condition where,
             List<Grouping> groupBy,
             @Nullable Condition having,
-            List<NamedWindow> windows)
+            List<NamedWindow> windows,
+            @Nullable Condition qualify)
             implements QueryBody {
+        /** One that does nothing but choose rows, and compute the items. */
+        public static Select plain(
+                @Nullable Top top, List<SelectItem> items, List<TableSource> from, @Nullable Condition where) {
+            return new Select(false, top, items, from, where, List.of(), null, List.of(), null);
+        }
+
+        public Select withItems(List<SelectItem> others) {
+            return new Select(distinct, top, others, from, where, groupBy, having, windows, qualify);
+        }
+
+        /** Whether it has {@code GROUP BY}, {@code HAVING} or {@code QUALIFY}. */
+        public boolean hasClauseAfterWhere() {
+            return !groupBy.isEmpty() || having != null || qualify != null;
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

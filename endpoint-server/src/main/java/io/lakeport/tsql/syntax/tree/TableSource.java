@@ -6,7 +6,15 @@ import org.jspecify.annotations.Nullable;
 /** An entry of {@code FROM}. Table and join hints leave no trace, and a list of column aliases may be empty. */
 public sealed interface TableSource extends Node {
     /** A table, view or CTE. A table variable is a name of one part that starts with {@code @}. */
-    record Table(Name name, @Nullable AsOf asOf, @Nullable String alias) implements TableSource {
+    record Table(
+            Name name,
+            @Nullable AsOf asOf,
+            @Nullable String alias,
+            @Nullable Sample sample) implements TableSource {
+        public Table(Name name, @Nullable AsOf asOf, @Nullable String alias) {
+            this(name, asOf, alias, null);
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);
@@ -64,6 +72,10 @@ public sealed interface TableSource extends Node {
 
     /** Time travel: to a version number, or else to a moment. */
     record AsOf(boolean version, Expression point) implements Node {}
+
+    /** {@code TABLESAMPLE}: a percentage, or else a number of rows. */
+    record Sample(
+            Expression size, boolean percent, @Nullable Expression seed) implements Node {}
 
     record JsonColumn(
             String name,

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** .NET's custom numeric formats, such as {@code #,##0.00;(#,##0.00)}. */
-record CustomNumberFormat(Culture culture) {
+record CustomNumberFormat(Culture.Numbers culture) {
     private static final Pattern TOKEN =
             Pattern.compile("'[^']*+'?|\"[^\"]*+\"?|\\\\.?|[eE][+-]?0++|.", Pattern.DOTALL);
 
@@ -76,7 +76,7 @@ record CustomNumberFormat(Culture culture) {
                     : scaled.setScale(decimalPlaces, RoundingMode.HALF_UP);
         }
 
-        String write(BigDecimal rounded, Culture culture) {
+        String write(BigDecimal rounded, Culture.Numbers culture) {
             int exponent =
                     scientific && rounded.signum() != 0 ? StandardNumberFormat.magnitude(rounded) + 1 - wholePlaces : 0;
             BigInteger units =
@@ -98,7 +98,7 @@ record CustomNumberFormat(Culture culture) {
                 if (isPlace(token) || point) {
                     // The first place also takes the digits that have none of their own.
                     for (; written < Math.min(end, whole - wholePlaces + places); written++) {
-                        boolean endsGroup = grouped && written < whole - 1 && (whole - written) % 3 == 1;
+                        boolean endsGroup = grouped && culture.startsGroup(whole - written - 1);
                         text.append(digits.charAt(written)).append(endsGroup ? culture.group() : "");
                     }
                     text.append(point && end > whole ? culture.point() : "");

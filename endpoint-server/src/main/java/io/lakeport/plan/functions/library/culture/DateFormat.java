@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 record DateFormat(Culture culture, Moment moment, TsqlType type) {
     private static final Pattern TOKEN = Pattern.compile(
             "'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|\\\\.|([dfFghHmMstyz])\\1*+|.", Pattern.DOTALL);
+    private static final Pattern DAY_OF_MONTH = Pattern.compile("(?<![d'])dd?(?![de])");
     private static final int FRACTION_DIGITS = 7;
 
     @Nullable
@@ -24,7 +25,8 @@ record DateFormat(Culture culture, Moment moment, TsqlType type) {
         } else if (type.is(TypeKind.TIME)) {
             return standardSpan(format);
         }
-        List<String> patterns = culture.patterns();
+        List<String> patterns = culture.dates().patterns();
+        DateFormat invariant = new DateFormat(Culture.INVARIANT, moment, type);
         DateFormat universal = new DateFormat(Culture.INVARIANT, moment.inUtc(), type);
         return switch (format) {
             case "d", "D", "t", "T", "M", "Y" -> custom(patterns.get("dDtTMY".indexOf(format)));
@@ -35,8 +37,8 @@ record DateFormat(Culture culture, Moment moment, TsqlType type) {
             case "g" -> custom(patterns.get(0) + " " + patterns.get(2));
             case "G" -> custom(patterns.get(0) + " " + patterns.get(3));
             case "" -> format("G") + (type.is(TypeKind.DATETIMEOFFSET) ? " " + moment.offsetText() : "");
-            case "o", "O" -> custom("yyyy-MM-ddTHH:mm:ss.fffffffK");
-            case "s" -> custom("yyyy-MM-ddTHH:mm:ss");
+            case "o", "O" -> invariant.custom("yyyy-MM-ddTHH:mm:ss.fffffffK");
+            case "s" -> invariant.custom("yyyy-MM-ddTHH:mm:ss");
             case "r", "R" -> universal.custom("ddd, dd MMM yyyy HH:mm:ss 'GMT'");
             case "u" -> universal.custom("yyyy-MM-dd HH:mm:ssZ");
             default -> null;
@@ -45,7 +47,7 @@ record DateFormat(Culture culture, Moment moment, TsqlType type) {
 
     private @Nullable String standardSpan(String format) {
         boolean whole = moment.ticks() % Ticks.PER_SECOND == 0;
-        String point = "'" + culture.point() + "'";
+        String point = "'" + culture.numbers().point() + "'";
         return switch (format) {
             case "", "c", "t", "T" -> custom("hh':'mm':'ss" + (whole ? "" : "'.'fffffff"));
             case "g" -> custom("h':'mm':'ss" + (whole ? "" : point + "FFFFFFF"));
@@ -66,7 +68,7 @@ record DateFormat(Culture culture, Moment moment, TsqlType type) {
                             : token.substring(1, token.length() - 1).replaceAll("\\\\(.)", "$1");
                 case '%' -> tokens.end() == format.length() || format.charAt(tokens.end()) == '%' ? null : "";
                 case 'f', 'F' -> fraction(token);
-                default -> type.is(TypeKind.TIME) ? spanField(token) : field(token);
+                default -> type.is(TypeKind.TIME) ? spanField(token) : field(token, format);
             };
             if (part == null) {
                 return null;
@@ -94,36 +96,51 @@ record DateFormat(Culture culture, Moment moment, TsqlType type) {
     private @Nullable String spanField(String token) {
         return switch (token) {
             case "h", "hh" -> padded(moment.local().getHour(), token.length());
-            case "m", "mm", "s", "ss" -> field(token);
+            case "m", "mm", "s", "ss" -> field(token, "");
             default -> token.startsWith("d") ? padded(0, token.length()) : null;
         };
     }
 
-    private String field(String token) {
+    private String field(String token, String format) {
+        Culture.Names names = culture.dates().names();
+        int year = moment.local().getYear()
+                + (type.is(TypeKind.TIME) ? 0 : culture.dates().calendar().yearOffset());
         LocalDateTime local = moment.local();
         int length = token.length();
         int width = Math.min(length, 2);
-        String half = culture.halves().get(local.getHour() / 12);
+        String half = names.halves().get(local.getHour() / 12);
         return switch (token.charAt(0)) {
-            case 'y' -> padded(length <= 2 ? local.getYear() % 100 : local.getYear(), length);
+            case 'y' -> padded(length <= 2 ? year % 100 : year, length);
             case 'M' ->
-                length <= 2 ? padded(local.getMonthValue(), length) : culture.month(local.getMonthValue(), length == 3);
+                length <= 2
+                        ? padded(local.getMonthValue(), length)
+                        : months(length, format).get(local.getMonthValue() - 1);
             case 'd' ->
-                length <= 2 ? padded(local.getDayOfMonth(), length) : culture.day(local.getDayOfWeek(), length == 3);
+                length <= 2
+                        ? padded(local.getDayOfMonth(), length)
+                        : (length == 3 ? names.shortDays() : names.days())
+                                .get(local.getDayOfWeek().getValue() - 1);
             case 'H' -> padded(local.getHour(), width);
             case 'h' -> padded((local.getHour() + 11) % 12 + 1, width);
             case 'm' -> padded(local.getMinute(), width);
             case 's' -> padded(local.getSecond(), width);
-            case 't' -> half.substring(0, Math.min(width, half.length()));
+            case 't' -> length == 1 && !half.isEmpty() ? half.substring(0, 1) : half;
             case 'z' ->
                 length > 2
                         ? moment.offsetText()
                         : moment.offsetText().charAt(0) + padded(Math.abs(moment.offset()) / 60, length);
             case 'K' -> type.is(TypeKind.DATETIMEOFFSET) ? moment.offsetText() : "";
-            case 'g' -> culture.halves().contains("AM") ? "A.D." : "n. Chr.";
-            case '/' -> String.valueOf(culture.dateSeparator());
+            case 'g' -> names.era();
+            case '/' -> String.valueOf(culture.dates().separator());
             default -> token;
         };
+    }
+
+    private List<String> months(int length, String format) {
+        Culture.Names names = culture.dates().names();
+        return length == 3
+                ? names.shortMonths()
+                : DAY_OF_MONTH.matcher(format).find() ? names.monthsOfDays() : names.months();
     }
 
     private static String padded(int number, int length) {

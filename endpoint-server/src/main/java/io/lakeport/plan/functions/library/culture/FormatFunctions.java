@@ -19,7 +19,10 @@ public final class FormatFunctions {
         if (type.is(TypeKind.NULL) || !(type.isNumber() || type.isTemporal())) {
             throw call.invalidArgument(0);
         }
-        Expr culture = call.size() > 2 ? Operands.strictText(call, 2) : Expr.constant(TsqlType.SYSNAME, "en-US");
+        Expr culture = call.size() > 2
+                ? Operands.strictText(call, 2)
+                : Expr.constant(
+                        TsqlType.SYSNAME, call.casts().options().language().culture());
         Expr text = call.javaOnNulls(
                 TsqlType.NVARCHAR_MAX,
                 List.of(call.argument(0), call.casts().implicit(Operands.strictText(call, 1), TEXT), culture),
@@ -30,7 +33,7 @@ public final class FormatFunctions {
                         return null;
                     }
                     return type.isNumber()
-                            ? new StandardNumberFormat(chosen, type).format(row.get(0), format)
+                            ? new StandardNumberFormat(chosen.numbers(), type).format(row.get(0), format)
                             : new DateFormat(chosen, Moment.of(row.get(0), type), type).format(format);
                 });
         return call.casts().explicit(text, TEXT);

@@ -1,19 +1,19 @@
 package io.lakeport.plan.functions.library.culture;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.SessionFacts;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.FunctionError;
-import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
 import java.math.BigDecimal;
-import java.time.DayOfWeek;
-import java.time.Month;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,16 +30,15 @@ public final class Parsing {
             Pattern.compile("(?<before>[+-]?)" + DIGITS + "(?<exponent>[eE][+-]?\\d{1,4})?(?<after>)");
     private static final Pattern MONEY = Pattern.compile("(?<before>[-+(¤ ]*+)" + DIGITS + "(?<after>[-+)¤ ]*+)");
     private static final Pattern SIGNS = Pattern.compile("[+-]?|\\(\\)");
-    private static final Pattern WORD = Pattern.compile("(\\p{L}++)\\.?,?");
-    private static final Pattern TIME =
-            Pattern.compile("(?i)T?(?:\\d++:[\\d:.]++ *+(?:[AP]M)?|\\d++ *+[AP]M) *+(?<offset>Z|[+-][\\d:]++)?");
     private static final int LONGEST = 4000;
 
     private Parsing() {}
 
-    public static Expr parse(Expr text, TsqlType to, @Nullable Expr culture, boolean orNull) {
+    public static Expr parse(Expr text, TsqlType to, @Nullable Expr culture, boolean orNull, SessionFacts session) {
         String function = orNull ? "TRY_PARSE" : "PARSE";
-        List<Expr> operands = List.of(text, culture == null ? Expr.constant(TsqlType.SYSNAME, "en-US") : culture);
+        String standard = session.conversionOptions().language().culture();
+        List<Expr> operands =
+                new ArrayList<>(List.of(text, culture == null ? Expr.constant(TsqlType.SYSNAME, standard) : culture));
         if (!to.isNumber() && !to.isTemporal()) {
             throw FunctionError.NOT_PARSEABLE_TYPE.with(to.kind().sqlName(), function);
         }
@@ -49,15 +48,30 @@ public final class Parsing {
                         operands.get(i).type().kind().sqlName(), i + 1, function.toLowerCase(Locale.ROOT));
             }
         }
+        if (to.isTemporal()) {
+            operands.add(Expr.constant(TsqlType.DATE, session.now().toLocalDate()));
+        }
+        // A culture that a row names is part of that row's data.
+        boolean toleratesCulture = orNull && operands.get(1).value().isEmpty();
         return Expr.javaOnNulls(function + (culture == null), to, operands, row -> {
-            Culture chosen = Culture.named(row.isNull(1) ? "NULL" : row.text(1));
+            Culture chosen;
+            try {
+                chosen = usable(row.isNull(1) ? "NULL" : row.text(1), to);
+            } catch (SqlException e) {
+                if (toleratesCulture) {
+                    return null;
+                }
+                throw e;
+            }
             if (row.isNull(0)) {
                 return null;
             }
             String written = row.text(0).strip();
             Object value = written.length() > LONGEST
                     ? null
-                    : to.isNumber() ? number(written, to, chosen) : date(written, to, chosen);
+                    : to.isNumber()
+                            ? number(written, to, chosen.numbers())
+                            : date(written, to, chosen.dates(), (LocalDate) row.get(2));
             if (value == null && !orNull) {
                 throw FunctionError.NOT_PARSED.with(
                         row.text(0), to.kind().sqlName(), culture == null ? "" : row.text(1));
@@ -66,9 +80,20 @@ public final class Parsing {
         });
     }
 
-    private static @Nullable Object number(String text, TsqlType to, Culture culture) {
-        String plain = text.replace(culture.currency(), "¤")
+    private static Culture usable(String name, TsqlType to) {
+        Culture culture = Culture.named(name);
+        if (to.isTemporal()) {
+            culture.dates().calendar().check();
+        }
+        return culture;
+    }
+
+    private static @Nullable Object number(String text, TsqlType to, Culture.Numbers culture) {
+        // Where digits are grouped by a no-break space, any space does.
+        String grouped = Character.isSpaceChar(culture.group()) ? text.replaceAll("(?<=\\d)\\p{Zs}(?=\\d)", "") : text;
+        String plain = grouped.replace(culture.currency(), "¤")
                 .replace(culture.group(), '\0')
+                .replace('.', culture.point() == '.' ? '.' : '?')
                 .replace(culture.point(), '.')
                 .replace('\0', ',');
         Matcher parts =
@@ -89,66 +114,23 @@ public final class Parsing {
         return converted(
                 signs.isEmpty() || signs.equals("+") ? number : number.negate(),
                 TsqlType.decimal(TsqlType.MAX_PRECISION, 0),
-                to,
-                culture);
+                to);
     }
 
-    /** Puts the text into the form that {@code CAST} reads. What .NET would complete from the clock is refused. */
-    private static @Nullable Object date(String text, TsqlType to, Culture culture) {
-        List<Integer> weekdays = new ArrayList<>();
-        String english = WORD.matcher(text)
-                .replaceAll(word -> translate(word.group(1), culture, weekdays))
-                .replaceAll("(\\d)\\. ", "$1 ")
-                .strip();
-        Matcher time = TIME.matcher(english);
-        boolean hasTime = time.find();
-        boolean hasOffset = hasTime && time.group("offset") != null;
-        String day = time.replaceFirst(" ").strip();
-        long fields =
-                Pattern.compile("\\d+|[A-Za-z]{3,}").matcher(day).results().count();
-        if (day.isEmpty() ? !hasTime : fields < 2) {
-            return null;
-        }
-        boolean monthOfYear = fields == 2 && day.matches("[A-Za-z]+,? *\\d{4}");
-        boolean incomplete = day.isEmpty()
-                ? !to.is(TypeKind.TIME)
-                : fields == 2
-                        && !monthOfYear
-                        && day.matches(
-                                "(?i)[\\d ,./-]*(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)?[\\d ,./-]*");
-        if (incomplete || (hasOffset && !to.is(TypeKind.DATETIMEOFFSET))) {
-            throw ServerError.UNSUPPORTED.with("PARSE of an incomplete date, or of an offset into a type without one,");
-        }
-        TsqlType exact = TsqlType.datetimeoffset(7);
-        if (!(converted(english, TsqlType.NVARCHAR_MAX, exact, culture) instanceof OffsetDateTime moment)
-                || weekdays.stream()
-                        .anyMatch(named -> named != moment.getDayOfWeek().getValue())) {
-            return null;
-        }
-        return converted(moment, exact, to, culture);
+    /** A type without an offset gets the moment in UTC. */
+    private static @Nullable Object date(String text, TsqlType to, Culture.Dates culture, LocalDate today) {
+        OffsetDateTime moment = DateReader.of(culture).read(text, today);
+        return moment == null
+                ? null
+                : converted(
+                        to.is(TypeKind.DATETIMEOFFSET) ? moment : moment.withOffsetSameInstant(ZoneOffset.UTC),
+                        DateReader.EXACT,
+                        to);
     }
 
-    private static String translate(String word, Culture culture, List<Integer> weekdays) {
-        for (Culture language : List.of(culture, Culture.INVARIANT)) {
-            for (Month month : Month.values()) {
-                if (word.equalsIgnoreCase(language.month(month.getValue(), false))
-                        || word.equalsIgnoreCase(language.month(month.getValue(), true))) {
-                    return month.name();
-                }
-            }
-            for (DayOfWeek day : DayOfWeek.values()) {
-                if (word.equalsIgnoreCase(language.day(day, false)) || word.equalsIgnoreCase(language.day(day, true))) {
-                    weekdays.add(day.getValue());
-                    return "";
-                }
-            }
-        }
-        return word.equalsIgnoreCase("GMT") ? "+00:00" : word;
-    }
-
-    private static @Nullable Object converted(Object value, TsqlType from, TsqlType to, Culture culture) {
+    private static @Nullable Object converted(Object value, TsqlType from, TsqlType to) {
         try {
-            return Conversions.convert(value, from, to, new ConversionOptions(null, culture.order()));
+            return Conversions.convert(value, from, to, ConversionOptions.DEFAULT);
         } catch (SqlException e) {
             return null;
         }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** .NET Framework's standard numeric formats: one letter, and perhaps a precision. */
-record StandardNumberFormat(Culture culture, TsqlType type) {
+record StandardNumberFormat(Culture.Numbers culture, TsqlType type) {
     private static final Pattern STANDARD = Pattern.compile("([A-Za-z])(\\d\\d?)?");
 
     /** Null for a format that .NET refuses. */
@@ -26,17 +26,17 @@ record StandardNumberFormat(Culture culture, TsqlType type) {
         }
         char letter = standard.group(1).charAt(0);
         int precision = standard.group(2) == null ? -1 : Integer.parseInt(standard.group(2));
-        int decimals = precision < 0 ? 2 : precision;
+        int decimals = precision >= 0 ? precision : Character.toUpperCase(letter) == 'C' ? culture.currencyDigits() : 2;
         BigDecimal number = digits(value, false);
         String exponent = Character.isUpperCase(letter) ? "E" : "e";
         return switch (Character.toUpperCase(letter)) {
             case 'F' -> fixed(number, decimals, false);
             case 'N' -> fixed(number, decimals, true);
-            case 'P' -> fixed(number.movePointRight(2), decimals, true) + culture.percent();
+            case 'P' -> percent(number.movePointRight(2).setScale(decimals, RoundingMode.HALF_UP));
             case 'C' ->
                 culture.money()
                         .get(number.setScale(decimals, RoundingMode.HALF_UP).signum() < 0 ? 1 : 0)
-                        .replace("n", fixed(number.abs(), decimals, true));
+                        .replace("#", fixed(number.abs(), decimals, true));
             case 'D' ->
                 type.isInteger()
                         ? (number.signum() < 0 ? "-" : "") + padded(number.abs().toPlainString(), precision)
@@ -75,10 +75,18 @@ record StandardNumberFormat(Culture culture, TsqlType type) {
     private String fixed(BigDecimal number, int decimals, boolean grouped) {
         BigDecimal rounded = number.setScale(decimals, RoundingMode.HALF_UP);
         StringBuilder text = new StringBuilder(rounded.abs().toPlainString().replace('.', culture.point()));
-        for (int at = text.length() - (decimals == 0 ? 0 : decimals + 1) - 3; grouped && at > 0; at -= 3) {
-            text.insert(at, culture.group());
+        int whole = text.length() - (decimals == 0 ? 0 : decimals + 1);
+        for (int at = whole - 1; grouped && at > 0; at--) {
+            if (culture.startsGroup(whole - at)) {
+                text.insert(at, culture.group());
+            }
         }
         return (rounded.signum() < 0 ? "-" : "") + text;
+    }
+
+    private String percent(BigDecimal rounded) {
+        return (rounded.signum() < 0 ? "-" : "")
+                + culture.percent().replace("#", fixed(rounded.abs(), rounded.scale(), true));
     }
 
     private String hexadecimal(long number, boolean upper) {

@@ -8,13 +8,13 @@ import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.tsql.convert.Language;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.time.LocalDateTime;
 import java.time.temporal.IsoFields;
 import java.util.List;
-import java.util.Locale;
 
 /** Takes dates apart. */
 public final class DatePartFunctions {
@@ -31,10 +31,12 @@ public final class DatePartFunctions {
             return call.casts().explicit(number(call, part), name);
         }
         Expr date = moment(call, part);
-        String shortcut = !Moments.isNative(date.type()) || part == DatePart.TZOFFSET
+        Language language = call.casts().options().language();
+        String shortcut = !Moments.isNative(date.type()) || part == DatePart.TZOFFSET || !language.hasEnglishNames()
                 ? Operation.Java.CALL
                 : part == DatePart.MONTH ? "monthname({0})" : "dayname({0})";
-        return call.java(name, List.of(date), shortcut, row -> name(part, Moment.of(row.get(0), date.type())));
+        return call.java(
+                name, List.of(date), shortcut, row -> name(part, Moment.of(row.get(0), date.type()), language));
     });
 
     static final BuiltIn ISDATE = scalar("ISDATE").takes(1).is(call -> {
@@ -109,13 +111,12 @@ public final class DatePartFunctions {
         };
     }
 
-    private static String name(DatePart part, Moment moment) {
+    private static String name(DatePart part, Moment moment, Language language) {
         if (part == DatePart.TZOFFSET) {
             return moment.offsetText();
         }
-        String name = part == DatePart.MONTH
-                ? moment.local().getMonth().name()
-                : moment.local().getDayOfWeek().name();
-        return name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT);
+        return part == DatePart.MONTH
+                ? language.months().get(moment.local().getMonthValue() - 1)
+                : language.days().get(moment.local().getDayOfWeek().getValue() - 1);
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Reads JSON in place. SQL Server returns numbers and fragments exactly as they were written, edits a text without
  * reformatting it, and stops reading once it has found a value; so no tree is built.
  */
-record JsonText(String text) {
+public record JsonText(String text) {
     private static final int DEEPEST = 128;
     private static final int STEPS_BETWEEN_COUNTS = 1024;
     private static final long BYTES_PER_MEMBER = 192;
@@ -51,7 +51,7 @@ record JsonText(String text) {
         }
     }
 
-    static String quote(String text) {
+    public static String quote(String text) {
         return '"' + escape(text) + '"';
     }
 

@@ -3,8 +3,6 @@ package io.lakeport.plan.functions.library.text;
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 import static io.lakeport.plan.functions.library.operand.Operands.orJava;
 
-import io.lakeport.plan.AggregateFunction;
-import io.lakeport.plan.AggregateKind;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
@@ -12,7 +10,6 @@ import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.Arithmetic;
-import io.lakeport.plan.operators.Keys;
 import io.lakeport.plan.operators.Operator;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.memory.MemoryContext;
@@ -88,7 +85,7 @@ public final class BuildingFunctions {
 
     private BuildingFunctions() {}
 
-    static void checkSize(long size) {
+    public static void checkSize(long size) {
         if (size > LARGEST_VALUE) {
             throw FunctionError.VALUE_TOO_LARGE.with(LARGEST_VALUE);
         }
@@ -192,14 +189,8 @@ public final class BuildingFunctions {
         if (separator.value().isEmpty()) {
             throw FunctionError.VARYING_SEPARATOR.with();
         }
-        List<Expr> operands = new ArrayList<>(List.of(text, separator));
-        call.withinGroup().forEach(key -> operands.add(Keys.order(key.value())));
-        AggregateFunction joining = AggregateFunction.of(AggregateKind.STRING_AGG)
-                .withOrder(call.withinGroup().stream()
-                        .map(Call.Ordered::descending)
-                        .toList());
         TsqlType type = Operands.textType(List.of(text), Operands.grown(text));
-        Expr all = call.rows().accumulate(type.withLength(TsqlType.MAX), joining, operands);
+        Expr all = call.join(type.withLength(TsqlType.MAX), text, separator);
         return type.isMax()
                 ? all
                 : call.java(type, List.of(all), orJava("strlen({0}) <= " + type.length(), "{0}"), row -> {

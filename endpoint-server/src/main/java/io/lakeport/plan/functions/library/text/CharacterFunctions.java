@@ -12,12 +12,15 @@ import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.CommonType;
 import io.lakeport.tsql.collation.CodePage;
 import io.lakeport.tsql.collation.Folding;
+import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Works on the single characters of a string, and on their codes. */
 public final class CharacterFunctions {
@@ -87,6 +90,15 @@ public final class CharacterFunctions {
                 return Character.isValidCodePoint(code) ? Character.toString(code) : null;
             }));
 
+    static final BuiltIn UNISTR = scalar("UNISTR").takes(1, 2).is(call -> {
+        Expr text = Operands.strictText(call, 0);
+        Expr escape = call.size() > 1 ? Operands.strictText(call, 1) : Expr.constant(TsqlType.nvarchar(1), "\\");
+        return call.java(
+                text.type().withKind(CommonType.varying(text.type())),
+                List.of(text, escape),
+                row -> unescaped(row.text(0), row.text(1)));
+    });
+
     static final BuiltIn SOUNDEX = scalar("SOUNDEX")
             .takes(1)
             .is(call -> call.java(TsqlType.varchar(5), Operands.texts(call), row -> soundex(row.text(0))));
@@ -115,6 +127,28 @@ public final class CharacterFunctions {
                         letter -> special.indexOf(letter) < 0
                                 ? mapping.applyAsInt(letter)
                                 : to.charAt(special.indexOf(letter))));
+    }
+
+    /** The escape is followed by itself, by four hexadecimal digits, or by a plus sign and six. */
+    private static String unescaped(String text, String escape) {
+        if (!escape.matches("[^\\p{XDigit}+'\"\\s]")) {
+            throw FunctionError.INVALID_UNICODE_ESCAPE.with();
+        }
+        String quoted = Pattern.quote(escape);
+        String result = Pattern.compile(
+                        quoted + "(?:(\\p{XDigit}{4}|\\+(?:0\\p{XDigit}|10)\\p{XDigit}{4})|(" + quoted + "))?")
+                .matcher(text)
+                .replaceAll(found -> {
+                    if (found.group().equals(escape)) {
+                        throw FunctionError.INVALID_UNICODE_ESCAPE.with();
+                    }
+                    return Matcher.quoteReplacement(
+                            found.group(1) == null ? escape : Character.toString(Integer.parseInt(found.group(1), 16)));
+                });
+        if (result.codePoints().anyMatch(character -> Character.getType(character) == Character.SURROGATE)) {
+            throw FunctionError.INVALID_UNICODE_ESCAPE.with();
+        }
+        return result;
     }
 
     /** It stops at the first character that is no letter. Only an upper-case H or W joins two like sounds. */
