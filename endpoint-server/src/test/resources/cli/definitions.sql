@@ -50,3 +50,18 @@ EXEC (@text)
 SET @text = N'CREATE VIEW dbo.[pe\' + CHAR(10) + 'ek] AS SELECT amount FROM stockline.sales'
 EXEC (@text)
 REVERT
+GO
+CREATE TYPE reports.label FROM nvarchar(80) NOT NULL
+GO
+CREATE TYPE dbo.labels AS TABLE (label reports.label PRIMARY KEY)
+EXEC sys.sp_declare_types 'stockline.stores', 'store_id tinyint, store_name reports.label'
+GO
+CREATE PROCEDURE dbo.as_builder @labels labels READONLY WITH EXECUTE AS SELF AS SELECT USER_NAME(), COUNT(*) FROM @labels
+GO
+DECLARE @when datetime = '2024-02-29T10:00:00.997'
+EXEC sys.sp_set_author 'dbo.as_builder', 'dbo', 'builder'
+EXEC sp_addextendedproperty 'when', @when
+EXEC sp_addextendedproperty 'float', 0.1e0, 'SCHEMA', 'reports'
+EXEC sp_addextendedproperty 'bytes', 0x00FF, 'SCHEMA', 'dbo', 'TYPE', 'labels'
+EXEC sp_addextendedproperty 'nothing', NULL, 'USER', 'ann'
+EXEC sp_addextendedproperty 'it''s', N'Größe', 'SCHEMA', 'stockline', 'TABLE', 'stores', 'COLUMN', 'store_name'

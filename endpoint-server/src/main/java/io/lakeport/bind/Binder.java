@@ -9,6 +9,7 @@ import io.lakeport.bind.scope.StatementContext;
 import io.lakeport.bind.scratch.ScratchChanges;
 import io.lakeport.bind.scratch.ScratchRows;
 import io.lakeport.bind.table.ModuleBinder;
+import io.lakeport.bind.table.RoutineCheck;
 import io.lakeport.bind.table.RowFilter;
 import io.lakeport.bind.table.TableBinder;
 import io.lakeport.bind.table.TableReader;
@@ -35,6 +36,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -89,6 +91,7 @@ public final class Binder {
     /** What a module's query gives, if it has one. This checks the text, and reads no data. */
     public Module.Shape describe(CatalogObject.Defined object) {
         context.readNothing();
+        checkBody(object);
         if (Modules.syntax(object.module()) instanceof Definition.TableFunction function) {
             var columns = new ScratchRows(context).columns(function.variable(), function.table());
             return new Module.Shape(columns.stream().map(Modules::output).toList(), List.of());
@@ -135,6 +138,17 @@ public final class Binder {
 
     public Plans plans() {
         return context.plans();
+    }
+
+    private void checkBody(CatalogObject.Defined routine) {
+        Definition syntax = Modules.syntax(routine.module());
+        Map<String, TsqlType> variables = RoutineCheck.variables(syntax);
+        for (RoutineCheck.Part part : RoutineCheck.parts(syntax)) {
+            // A fault that is passed over leaves its context in the middle of a query.
+            BindContext own = new Binder(context.statement()).context;
+            own.readNothing();
+            new RoutineCheck(own, routine).check(part, variables);
+        }
     }
 
     private void prefetch(Node statement) {

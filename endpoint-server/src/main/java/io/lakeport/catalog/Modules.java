@@ -11,6 +11,7 @@ import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Collation.Strength;
@@ -40,8 +41,11 @@ public final class Modules {
     public static Definition syntax(Module module) {
         Definition known = PARSED.get(module);
         if (known == null) {
-            known = (Definition)
-                    Parser.parseBatch(module.text(), module.quotedIdentifier()).get(0);
+            known = (Definition) Parser.parseBatch(
+                            module.text(),
+                            module.quotedIdentifier(),
+                            UserTypes.among(module.bindings().types()))
+                    .get(0);
             PARSED.put(module, known);
         }
         return known;
@@ -70,6 +74,23 @@ public final class Modules {
         Synonyms.base(module).ifPresent(names::add);
         syntax.findAll(Query.CommonTable.class).forEach(common -> names.remove(common.name()));
         return names;
+    }
+
+    /** The columns of a table variable that its text declares, takes or returns. */
+    public static Optional<TableDefinition> tableVariable(Module module, String name) {
+        Definition syntax = syntax(module);
+        if (syntax instanceof Definition.TableFunction function
+                && function.variable().equalsIgnoreCase(name)) {
+            return Optional.of(function.table());
+        }
+        return Stream.concat(
+                        syntax.parameters().stream()
+                                .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                                .flatMap(parameter -> parameter.type().table().stream()),
+                        syntax.findAll(Statement.DeclareTable.class).stream()
+                                .filter(table -> table.name().equalsIgnoreCase(name))
+                                .map(Statement.DeclareTable::definition))
+                .findFirst();
     }
 
     public static List<Column> columns(Module module) {

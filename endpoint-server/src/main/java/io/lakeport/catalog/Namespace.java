@@ -67,6 +67,10 @@ public record Namespace(Database database, State state) {
         return state.find(MODULES, database.name());
     }
 
+    public UserTypes types() {
+        return new UserTypes(state, database.name());
+    }
+
     public List<Policy> policies() {
         return state.find(POLICIES, database.name());
     }

@@ -15,7 +15,7 @@ import java.time.OffsetDateTime;
 import java.util.HexFormat;
 import java.util.UUID;
 
-/** A {@code sql_variant} as text: its base type, then its value. */
+/** A {@code sql_variant} as text: its base type, then its value. The state keeps extended properties in this form. */
 public final class VariantText {
     private static final int FIELDS = 5;
 

@@ -3,6 +3,7 @@ package io.lakeport.bind.scope;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
@@ -48,6 +49,9 @@ public final class Guard {
     private static List<Rights> sponsors(Access access, Environment environment, CatalogObject object) {
         String database = object.database().name();
         Rights caller = access.enter(object.database());
+        if (object instanceof CatalogObject.Defined used) {
+            ExecutionContext.checkUse(access, used.module());
+        }
         Module module = environment
                 .module()
                 .filter(text -> text.database().equals(database))

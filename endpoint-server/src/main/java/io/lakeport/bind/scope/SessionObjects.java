@@ -4,13 +4,19 @@ import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.RowFunction;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** What only a running session can give the binder. */
 public interface SessionObjects {
     /** The {@code #temp} table or table variable of that name. */
     ScratchTable scratch(Name name);
+
+    /** The columns that a scratch table would have. */
+    List<Column> columns(String table, TableDefinition definition);
 
     /**
      * Runs a function's body statement by statement. A table function gives its rows as a JSON array of arrays, with

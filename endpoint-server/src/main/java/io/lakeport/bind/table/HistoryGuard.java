@@ -20,6 +20,12 @@ import java.util.stream.Stream;
  * @param chooser the modules that lead to the text that names the moment; empty if the caller chose it
  */
 public record HistoryGuard(Access access, List<Module> chooser) {
+    /** For a module that runs as another user, whose right to the past its caller must not borrow. */
+    public void admit(CatalogObject.Defined module, Environment user) {
+        refuseIfDenied(module, user);
+        require(module, user);
+    }
+
     /** A DENY holds through every chain. */
     void refuseIfDenied(CatalogObject object, Environment environment) {
         Stream.concat(environment.modules().stream().skip(chosenAt(environment)).map(this::defined), Stream.of(object))

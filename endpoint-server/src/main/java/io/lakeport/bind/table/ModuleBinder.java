@@ -22,10 +22,12 @@ import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Parameter;
 import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -75,7 +77,7 @@ public record ModuleBinder(BindContext context, Scope scope) {
     }
 
     private static boolean isCorrelated(CatalogObject.Defined function, Scope inner) {
-        return parameters(Modules.syntax(function.module())).stream()
+        return Modules.syntax(function.module()).parameters().stream()
                 .map(parameter -> inner.environment().variables().apply(new Expression.Variable(parameter.name(), 0)))
                 .anyMatch(argument -> !argument.isClosed(false));
     }
@@ -85,7 +87,7 @@ public record ModuleBinder(BindContext context, Scope scope) {
         Module module = object.module();
         Definition syntax = Modules.syntax(module);
         Stars stars = Stars.of(syntax, module.shape().stars());
-        return Scope.root(scope.environment().inside(object, variables(parameters(syntax), arguments, module), stars));
+        return Scope.root(scope.environment().inside(object, variables(syntax.parameters(), arguments, module), stars));
     }
 
     /** Binds a definition afresh, and tells what it gives. */
@@ -93,7 +95,8 @@ public record ModuleBinder(BindContext context, Scope scope) {
         Module module = object.module();
         Definition syntax = Modules.syntax(module);
         Map<String, Expr> unknown = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        parameters(syntax)
+        syntax.parameters().stream()
+                .filter(parameter -> parameter.type().table().isEmpty())
                 .forEach(parameter -> unknown.put(
                         parameter.name(),
                         Expr.parameter(
@@ -137,6 +140,13 @@ public record ModuleBinder(BindContext context, Scope scope) {
         Map<String, Expr> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (int i = 0; i < parameters.size(); i++) {
             Parameter parameter = parameters.get(i);
+            Optional<TableDefinition> table = parameter.type().table();
+            if (table.isPresent()) {
+                values.put(
+                        parameter.name(),
+                        new TableArguments(context, scope).bind(parameter, table.get(), arguments.get(i)));
+                continue;
+            }
             Expression written =
                     arguments.get(i) instanceof Expression.Default ? parameter.defaultValue() : arguments.get(i);
             Expr value = written == null
@@ -148,7 +158,7 @@ public record ModuleBinder(BindContext context, Scope scope) {
         return lookUp(values);
     }
 
-    private static Function<Expression.Variable, Expr> lookUp(Map<String, Expr> values) {
+    static Function<Expression.Variable, Expr> lookUp(Map<String, Expr> values) {
         return variable -> {
             Expr value = values.get(variable.name());
             if (value == null) {
@@ -156,9 +166,5 @@ public record ModuleBinder(BindContext context, Scope scope) {
             }
             return value;
         };
-    }
-
-    private static List<Parameter> parameters(Definition syntax) {
-        return syntax instanceof Definition.InlineFunction function ? function.parameters() : List.of();
     }
 }

@@ -9,6 +9,7 @@ import io.lakeport.bind.scope.Stars;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.ColumnSet;
+import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
@@ -20,6 +21,7 @@ import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.primary.ClrMembers;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -55,8 +57,11 @@ public record RoutineBinder(BindContext context, Scope scope) {
                     type,
                     operands);
         }
-        boolean recurses = scope.environment().modules().contains(function.module());
-        Expr result = (recurses
+        boolean needsFrame = scope.environment().modules().contains(function.module())
+                || syntax.options().executeAs() != null
+                || syntax.parameters().stream()
+                        .anyMatch(parameter -> parameter.type().table().isPresent());
+        Expr result = (needsFrame
                         ? Optional.<Expr>empty()
                         : context.inlined(inside, arguments, () -> new Inliner(context, inside, type).inline(syntax)))
                 .orElseGet(() -> interpreted(inside, type, arguments));
@@ -107,6 +112,13 @@ public record RoutineBinder(BindContext context, Scope scope) {
         Function<Expression.Variable, Expr> values =
                 new ModuleBinder(context, scope).variables(parameters, written, function.module());
         context.noteRead(function.fullName());
+        if (!context.readsNothing()
+                && ExecutionContext.userOf(context.statement().access(), function.module())
+                        .isPresent()) {
+            context.statement().objects().disclosure().noteHiddenValues();
+            Optional.ofNullable(new TimeTravel(context, scope).guard(null))
+                    .ifPresent(past -> past.admit(function, scope.environment()));
+        }
         return scope.environment().inside(function, values, Stars.LIVE);
     }
 
@@ -131,6 +143,7 @@ public record RoutineBinder(BindContext context, Scope scope) {
     }
 
     private static SqlException unknown(Name name) {
-        return QueryError.UNKNOWN_ROUTINE.with(name.parts().get(0), name);
+        return ClrMembers.refusal(name.last())
+                .orElseGet(() -> QueryError.UNKNOWN_ROUTINE.with(name.parts().get(0), name));
     }
 }

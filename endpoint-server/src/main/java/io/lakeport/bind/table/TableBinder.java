@@ -23,7 +23,6 @@ import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.HistoryError;
 import io.lakeport.tsql.error.QueryError;
-import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -160,15 +159,15 @@ public record TableBinder(BindContext context, Scope scope) {
         return database;
     }
 
-    /** A function that was expanded into this statement has none of its table variables. */
+    /** A function that was expanded into this statement has only the table variables that it was passed. */
     private Found scratch(TableSource.Table written) {
         Name name = written.name();
         if (written.asOf() != null) {
             throw HistoryError.HAS_NO_PAST.with(name);
-        } else if (!scope.environment()
-                .modules()
-                .equals(context.statement().environment().modules())) {
-            throw ScratchError.UNKNOWN_TABLE_VARIABLE.with(name);
+        }
+        TableArguments arguments = new TableArguments(context, scope);
+        if (arguments.isExpanded()) {
+            return new Found(Name.of(name.last(), name.line()), arguments.rows(name));
         }
         ScratchTable table = context.statement().objects().scratch(name);
         return new Found(

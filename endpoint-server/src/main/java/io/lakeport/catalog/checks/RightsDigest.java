@@ -1,5 +1,6 @@
 package io.lakeport.catalog.checks;
 
+import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Principals;
@@ -85,6 +86,12 @@ public final class RightsDigest {
             users.byId(found.author())
                     .filter(author -> author.id() != Principals.DBO)
                     .ifPresent(author -> noteRights(new Rights(users, List.of(author))));
+            if (Modules.options(found).executeAs() != null) {
+                int user = found.bindings().executeAs() == 0
+                        ? rights.ownerOf(object)
+                        : found.bindings().executeAs();
+                noteRights(new Rights(users, users.byId(user).stream().toList()));
+            }
         });
     }
 

@@ -34,6 +34,7 @@ public final class DatabaseScript {
         List<String> batches = new ArrayList<>(List.of(START));
         batches.addAll(principals.definitions());
         batches.add(lines(modules.schemas()));
+        batches.addAll(modules.types());
         batches.add(lines(tables.types()));
         batches.addAll(modules.definitions());
         batches.add(lines(List.of(
@@ -45,6 +46,7 @@ public final class DatabaseScript {
                 lines(modules.limitedSchemas()),
                 lines(rights.permissions()),
                 lines(principals.memberships()),
+                lines(new PropertyScript(catalog).properties()),
                 "EXEC sys.sp_keep_protections;",
                 "COMMIT;")));
         return CatalogView.result(

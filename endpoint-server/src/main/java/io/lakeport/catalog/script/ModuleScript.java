@@ -9,14 +9,16 @@ import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.Synonyms;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.state.Module;
+import io.lakeport.catalog.state.UserType;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.tsql.syntax.tree.Definition;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Schemas, views, functions, procedures and synonyms. */
+/** Schemas, types, views, functions, procedures and synonyms. */
 record ModuleScript(VisibleCatalog catalog) {
     private static final Comparator<Module> BY_NAME =
             Comparator.comparing(Module::schema).thenComparing(Module::name);
@@ -43,6 +45,16 @@ record ModuleScript(VisibleCatalog catalog) {
                 .flatMap(schema -> catalog.names().storedSchema(schema).stream())
                 .filter(schema -> !schema.holdsTables())
                 .map(schema -> "EXEC sys.sp_limit_schema " + text(schema.name()) + ";")
+                .toList();
+    }
+
+    /** One batch each, with the alias types before the table types that use them. */
+    List<String> types() {
+        return catalog.names().types().all().stream()
+                .sorted(Comparator.comparing((UserType type) -> !type.uses().isEmpty())
+                        .thenComparing(UserType::toString))
+                .map(type -> "IF TYPE_ID(" + text(name(type.schema(), type.name())) + ") IS NULL CREATE TYPE "
+                        + name(type.schema(), type.name()) + " " + type.definition() + ";")
                 .toList();
     }
 
@@ -86,14 +98,19 @@ record ModuleScript(VisibleCatalog catalog) {
                     List.of("SET QUOTED_IDENTIFIER OFF;", definition(module, name), "SET QUOTED_IDENTIFIER ON;"));
         }
         // Defined anew by whoever controls the database, it would read all that its owner may.
-        if (module.author() != Principals.DBO) {
-            String author = catalog.rights()
-                    .principals()
-                    .byId(module.author())
-                    .map(user -> text(user.name()))
-                    .orElse("NULL");
-            batches.add("EXEC sys.sp_set_author " + text(name) + ", " + author + ";");
+        Definition.ExecuteAs as = Modules.options(module).executeAs();
+        String self = as != null && as.self() ? ", " + user(module.bindings().executeAs()) : "";
+        if (module.author() != Principals.DBO || !self.isEmpty()) {
+            batches.add("EXEC sys.sp_set_author " + text(name) + ", " + user(module.author()) + self + ";");
         }
+    }
+
+    private String user(int id) {
+        return catalog.rights()
+                .principals()
+                .byId(id)
+                .map(user -> text(user.name()))
+                .orElse("NULL");
     }
 
     private static String definition(Module module, String name) {

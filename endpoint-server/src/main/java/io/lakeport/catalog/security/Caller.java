@@ -9,8 +9,14 @@ public sealed interface Caller {
     /**
      * One user of one database, and nothing outside it: a user with a password of their own, or {@code EXECUTE AS
      * USER}.
+     *
+     * @param isForModule whether a module's {@code WITH EXECUTE AS} chose the user, and not the client
      */
-    record User(String database, int id) implements Caller {}
+    record User(String database, int id, boolean isForModule) implements Caller {
+        public User(String database, int id) {
+            this(database, id, false);
+        }
+    }
 
     /**
      * Someone whom the token issuer vouches for.

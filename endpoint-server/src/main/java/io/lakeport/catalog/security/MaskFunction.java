@@ -7,7 +7,6 @@ import io.lakeport.plan.operators.Casts;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.types.TsqlType;
-import io.lakeport.tsql.types.TypeKind;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.UUID;
@@ -69,9 +68,12 @@ public final class MaskFunction {
         if (type.isBytes()) {
             return casts.explicit(Expr.constant(TsqlType.varbinary(1), new byte[1]), type);
         }
-        String text = type.is(TypeKind.UNIQUEIDENTIFIER)
-                ? new UUID(0, 0).toString()
-                : type.isString() ? "XXXX" : type.isTemporal() ? "1900-01-01" : "0";
+        String text = switch (type.family()) {
+            case STRING -> "XXXX";
+            case GUID -> new UUID(0, 0).toString();
+            case XML -> "<masked/>";
+            default -> type.isTemporal() ? "1900-01-01" : "0";
+        };
         return casts.explicit(Expr.constant(TsqlType.VARCHAR_MAX, text), type);
     }
 

@@ -39,6 +39,7 @@ public final class Rights {
                             Permission.ALTER_ANY_SCHEMA,
                             Permission.CREATE_VIEW,
                             Permission.CREATE_SYNONYM,
+                            Permission.CREATE_TYPE,
                             Permission.CREATE_FUNCTION,
                             Permission.CREATE_PROCEDURE,
                             Permission.REFERENCES));

@@ -8,6 +8,7 @@ public sealed interface Entity
                 Counter,
                 DeclaredType,
                 DroppedColumn,
+                ExtendedProperty,
                 Grant,
                 LastSignIn,
                 Mask,
@@ -16,7 +17,8 @@ public sealed interface Entity
                 Policy,
                 Principal,
                 Schema,
-                TableIdentity {
+                TableIdentity,
+                UserType {
     /** Tells it from the other entities of its class. */
     String key();
 

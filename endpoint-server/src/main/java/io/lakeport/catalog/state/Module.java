@@ -2,6 +2,7 @@ package io.lakeport.catalog.state;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * A view, a function, a procedure or a synonym.
@@ -19,6 +20,7 @@ public record Module(
         String text,
         boolean quotedIdentifier,
         int author,
+        Bindings bindings,
         Shape shape,
         long created,
         long modified)
@@ -31,6 +33,16 @@ public record Module(
         TABLE_FUNCTION,
         PROCEDURE,
         SYNONYM
+    }
+
+    /**
+     * What names in its text stood for when it was defined.
+     *
+     * @param types by their names as typed
+     * @param executeAs the user of {@code EXECUTE AS SELF} or {@code EXECUTE AS 'name'}; else 0
+     */
+    public record Bindings(Map<String, UserType> types, int executeAs) {
+        public static final Bindings NONE = new Bindings(Map.of(), 0);
     }
 
     /** @param stars for each {@code *} of the text, in order, the columns that it stood for */
@@ -64,13 +76,31 @@ public record Module(
                 text,
                 quotedIdentifier,
                 author,
+                bindings,
                 shape,
                 created,
                 System.currentTimeMillis());
     }
 
+    public Module executingAs(int user) {
+        return new Module(
+                id,
+                database,
+                schema,
+                name,
+                kind,
+                text,
+                quotedIdentifier,
+                author,
+                new Bindings(bindings.types(), user),
+                shape,
+                created,
+                modified);
+    }
+
     public Module shaped(Shape newShape, int by) {
-        return new Module(id, database, schema, name, kind, text, quotedIdentifier, by, newShape, created, modified);
+        return new Module(
+                id, database, schema, name, kind, text, quotedIdentifier, by, bindings, newShape, created, modified);
     }
 
     @Override

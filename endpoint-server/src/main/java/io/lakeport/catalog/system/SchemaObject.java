@@ -33,6 +33,7 @@ public record SchemaObject(
         SYNONYM("SN"),
         SECURITY_POLICY("SP"),
         INTERNAL_TABLE("IT"),
+        TYPE_TABLE("TT"),
         PRIMARY_KEY_CONSTRAINT("PK"),
         UNIQUE_CONSTRAINT("UQ"),
         FOREIGN_KEY_CONSTRAINT("F ");

@@ -11,6 +11,7 @@ import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.catalog.state.UserType;
 import io.lakeport.catalog.state.store.AuditLog;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.delta.Snapshot;
@@ -163,6 +164,11 @@ public final class VisibleCatalog {
         Set<Object> keys = focus;
         return finder().map(finder -> keys == null ? finder.all() : around(finder, keys))
                 .orElse(List.of());
+    }
+
+    /** Every user of the database sees them all. */
+    public List<UserType> userTypes() {
+        return finder().isEmpty() ? List.of() : names().types().all();
     }
 
     public List<VisibleKey> keys() {

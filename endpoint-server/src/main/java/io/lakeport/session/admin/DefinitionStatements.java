@@ -9,6 +9,7 @@ import io.lakeport.catalog.state.Module.Kind;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Schema;
+import io.lakeport.catalog.state.UserType;
 import io.lakeport.sync.TableName;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.ServerError;
@@ -81,11 +82,19 @@ public record DefinitionStatements(Editor editor) implements Definition.Visitor<
     }
 
     @Override
+    public DefinitionStatements visit(Definition.CreateType create) {
+        new TypeStatements(editor).create(create);
+        return this;
+    }
+
+    @Override
     public DefinitionStatements visit(Definition.Drop drop) {
         editor.change("DROP " + drop.kind() + " " + Descriptions.list(drop.names()), edit -> {
             for (Name name : drop.names()) {
                 if (drop.kind() == Definition.Kind.SCHEMA) {
                     dropSchema(edit, name.last(), drop.ifExists());
+                } else if (drop.kind() == Definition.Kind.TYPE) {
+                    TypeStatements.drop(edit, name, drop.ifExists());
                 } else {
                     ModuleStatements.drop(edit, drop.kind(), name, drop.ifExists());
                 }
@@ -118,6 +127,9 @@ public record DefinitionStatements(Editor editor) implements Definition.Visitor<
                         edit.names().policies().stream()
                                 .filter(policy -> policy.schema().equals(name))
                                 .map(Policy::name),
+                        edit.names().types().all().stream()
+                                .filter(type -> type.schema().equals(name))
+                                .map(UserType::name),
                         edit.names().folders().stream()
                                 .filter(table -> table.schema().equals(name))
                                 .map(TableName::table))

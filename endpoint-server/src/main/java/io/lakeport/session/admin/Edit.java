@@ -10,6 +10,7 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Draft;
+import io.lakeport.catalog.state.ExtendedProperty;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Schema;
@@ -100,10 +101,21 @@ public record Edit(Catalog catalog, Caller caller, Database database, Draft draf
                 .orElseThrow(() -> AccessError.CANNOT_FIND.with("find", "user", name));
     }
 
-    /** Removes the rights on something that is dropped, and its owner. */
+    /** Removes the rights on something that is dropped, its owner and its extended properties. */
     void forget(Securable dropped) {
-        draft.removeAll(state().find(Rights.GRANTS, dropped));
-        draft.remove(new Ownership(dropped, 0));
+        forgetRights(dropped);
+        draft.removeAll(state().find(ExtendedProperty.BY_PARENT, dropped));
+    }
+
+    void forgetRights(Securable on) {
+        draft.removeAll(state().find(Rights.GRANTS, on));
+        draft.remove(new Ownership(on, 0));
+    }
+
+    void dropProperties(Securable parent, ExtendedProperty.Part part, String name) {
+        draft.removeAll(state().find(ExtendedProperty.BY_PARENT, parent).stream()
+                .filter(property -> property.subject().equals(ExtendedProperty.Subject.of(parent, part, name)))
+                .toList());
     }
 
     static void checkName(String name) {

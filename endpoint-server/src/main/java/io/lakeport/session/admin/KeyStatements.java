@@ -4,7 +4,9 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.Constraint;
 import io.lakeport.catalog.state.Constraint.Kind;
+import io.lakeport.catalog.state.ExtendedProperty;
 import io.lakeport.catalog.state.Securable;
+import io.lakeport.delta.Snapshot;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.KeyError;
 import io.lakeport.tsql.error.server.AccessError;
@@ -20,6 +22,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Declares and drops the keys of Delta tables. */
@@ -83,6 +86,10 @@ record KeyStatements(Editor editor) {
             }
             found.forEach(key -> checkUnused(edit, key));
             edit.draft().removeAll(found);
+            for (Constraint key : found) {
+                edit.dropProperties(table, ExtendedProperty.Part.CONSTRAINT, key.name());
+                edit.dropProperties(table, ExtendedProperty.Part.INDEX, key.name());
+            }
         });
     }
 
@@ -120,7 +127,7 @@ record KeyStatements(Editor editor) {
             int position = position(target, theirs.get(i));
             target.require(
                     target.columns().permits(edit.rights(), Permission.REFERENCES, target.securable(), position));
-            if (type(edit, table, ours.get(i)) != type(edit, target, theirs.get(i))) {
+            if (!isSameType(edit, table, ours.get(i), target, theirs.get(i))) {
                 throw KeyError.OTHER_TYPE.with(theirs.get(i).name(), ours.get(i).name(), name);
             }
         }
@@ -153,9 +160,17 @@ record KeyStatements(Editor editor) {
         return table.columns().positionOf(column).orElse(-1);
     }
 
-    private static TypeKind type(Edit edit, Target table, ColumnKey column) {
-        return edit.types(table.securable())
-                .columns(table.snapshot().orElseThrow())
+    /** As stored or as declared, so that a script still runs after only one side's type was declared. */
+    private static boolean isSameType(Edit edit, Target table, ColumnKey ours, Target target, ColumnKey theirs) {
+        return Stream.of(true, false)
+                .anyMatch(declared -> type(edit, table, ours, declared) == type(edit, target, theirs, declared));
+    }
+
+    private static TypeKind type(Edit edit, Target table, ColumnKey column, boolean declared) {
+        Snapshot snapshot = table.snapshot().orElseThrow();
+        return (declared
+                        ? edit.types(table.securable()).columns(snapshot)
+                        : edit.database().columns(snapshot))
                 .get(position(table, column))
                 .type()
                 .kind();

@@ -1,6 +1,7 @@
 package io.lakeport.session.admin;
 
 import io.lakeport.bind.scratch.ChangeTarget;
+import io.lakeport.tsql.error.DeclarationError;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.error.ServerError;
@@ -10,20 +11,25 @@ import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Parameter;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** What the text of a module may not contain. */
 final class ModuleRules {
     private ModuleRules() {}
 
     static void check(Definition syntax) {
-        if (!syntax.findAll(Definition.ExecuteAs.class).isEmpty()) {
-            throw ServerError.UNSUPPORTED.with("WITH EXECUTE AS");
+        checkTypes(syntax);
+        if (!syntax.findAll(Definition.ExecuteAs.class).isEmpty()
+                && (syntax instanceof Definition.View || syntax instanceof Definition.InlineFunction)) {
+            throw DefinitionError.EXECUTE_AS_NOT_ALLOWED.with(syntax instanceof Definition.View ? "VIEW" : "FUNCTION");
         } else if (syntax instanceof Definition.Procedure) {
             return;
         } else if (syntax.findAll(TableSource.Table.class).stream()
@@ -84,5 +90,28 @@ final class ModuleRules {
                 || statement instanceof Statement.Declare
                 || statement instanceof Statement.DeclareTable
                 || statement instanceof Statement.Assign;
+    }
+
+    private static void checkTypes(Definition syntax) {
+        Set<String> readOnly = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Parameter parameter : syntax.parameters()) {
+            if (parameter.type().table().isPresent()) {
+                readOnly.add(parameter.name());
+            } else {
+                parameter.type().declared();
+            }
+        }
+        if (syntax instanceof Definition.ScalarFunction function) {
+            function.returns().declared();
+        }
+        for (Modification change : syntax.findAll(Modification.class)) {
+            // Its target is the one name that stands directly in it.
+            change.children().stream()
+                    .filter(child -> child instanceof Name target && readOnly.contains(target.last()))
+                    .findFirst()
+                    .ifPresent(target -> {
+                        throw DeclarationError.IS_READONLY.with(target).atLine(change.line());
+                    });
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.lakeport.session.admin;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.ModuleText;
 import io.lakeport.catalog.Modules;
+import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
@@ -35,14 +36,15 @@ public record ModuleStatements(Editor editor) {
             throw DefinitionError.DATABASE_PREFIX.with(statement);
         }
         // The rights come first, so that nobody learns anything from the errors of a text that they may not define.
-        Module draft = target(editor.present(), mode, name, kind, text);
+        Module draft = target(editor.present(), syntax, mode, name, kind, text);
         ModuleRules.check(syntax);
         Module.Shape shape = editor.binder()
                 .describe(new CatalogObject.Defined(editor.present().database(), draft));
         editor.change(mode.name().replace('_', ' ') + " " + keyword(kind) + " " + draft, edit -> {
-            Module module = target(edit, mode, name, kind, text);
+            Module module = target(edit, syntax, mode, name, kind, text);
             edit.keepSchema(module.schema());
             edit.draft().put(module.shaped(shape, module.author()));
+            ExecutionContext.checkDefiner(edit.access(), module);
         });
     }
 
@@ -97,7 +99,7 @@ public record ModuleStatements(Editor editor) {
             }
             edit.keepSchema(schema);
             move(edit, module, module.movedTo(schema, module.name()));
-            edit.forget(Securable.of(module));
+            edit.forgetRights(Securable.of(module));
         });
     }
 
@@ -131,7 +133,7 @@ public record ModuleStatements(Editor editor) {
     }
 
     /** The module as it will be, without its shape. */
-    private Module target(Edit edit, Mode mode, Name name, Kind kind, String text) {
+    private Module target(Edit edit, Definition syntax, Mode mode, Name name, Kind kind, String text) {
         Rights rights = edit.rights();
         Name inSchema = name.size() > 1 || mode == Mode.ALTER
                 ? name
@@ -163,6 +165,7 @@ public record ModuleStatements(Editor editor) {
                     text,
                     editor.quotedIdentifier(),
                     authorOf(edit),
+                    bindings(edit, syntax),
                     Module.Shape.NONE,
                     old.created(),
                     now);
@@ -185,11 +188,26 @@ public record ModuleStatements(Editor editor) {
                 text,
                 editor.quotedIdentifier(),
                 authorOf(edit),
+                bindings(edit, syntax),
                 Module.Shape.NONE,
                 now,
                 now);
         new Dependents(edit).checkName(module);
         return module;
+    }
+
+    private static Module.Bindings bindings(Edit edit, Definition syntax) {
+        int user = syntax.findAll(Definition.ExecuteAs.class).stream()
+                .filter(as -> !as.owner())
+                .findFirst()
+                .map(as -> Optional.ofNullable(as.user())
+                        .map(name -> edit.users()
+                                .named(name)
+                                .orElseThrow(() -> AccessError.CANNOT_BE_USER.with(name))
+                                .id())
+                        .orElse(edit.rights().userId()))
+                .orElse(0);
+        return new Module.Bindings(edit.names().types().usedBy(syntax), user);
     }
 
     private static Optional<Module> movable(Edit edit, Name name, Permission needed) {

@@ -29,6 +29,11 @@ record PermissionStatements(Editor editor) {
     private static final int NOT_TO_OWNER = 4624;
 
     void run(Permit permit) {
+        SecurityStatement.Securable on = permit.on();
+        if (on != null && on.kind().equals("TYPE")) {
+            new TypeStatements(editor).permit(permit, on.name());
+            return;
+        }
         Edit present = editor.present();
         Target target = DroppedColumns.including(
                 present,

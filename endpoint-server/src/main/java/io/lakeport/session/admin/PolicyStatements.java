@@ -8,6 +8,7 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.ColumnKey;
+import io.lakeport.catalog.state.ExtendedProperty;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
@@ -58,7 +59,9 @@ record PolicyStatements(Editor editor) {
                     || edit.names()
                             .policy(drop.name(), edit.rights().defaultSchema())
                             .isPresent()) {
-                edit.draft().remove(find(edit, drop.name(), "drop"));
+                Policy policy = find(edit, drop.name(), "drop");
+                edit.draft().remove(policy);
+                edit.dropProperties(edit.schema(policy.schema()), ExtendedProperty.Part.SECURITY_POLICY, policy.name());
             }
         });
     }

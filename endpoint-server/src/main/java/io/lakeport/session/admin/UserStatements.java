@@ -122,6 +122,9 @@ record UserStatements(Editor editor) {
         }
         if (edit.users().all().stream().anyMatch(member -> member.roles().contains(id))) {
             throw DefinitionError.ROLE_HAS_MEMBERS.with();
+        } else if (edit.names().modules().stream()
+                .anyMatch(module -> module.bindings().executeAs() == id)) {
+            throw DefinitionError.IS_EXECUTION_CONTEXT.with();
         } else if (edit.state().all(Grant.class).stream()
                 .anyMatch(grant -> grant.grantor() == id && grant.grantee() != id)) {
             throw DefinitionError.PRINCIPAL_HAS_GRANTED.with();

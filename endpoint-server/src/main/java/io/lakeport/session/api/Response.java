@@ -68,5 +68,8 @@ public interface Response {
     }
 
     /** The last value of the argument at this position of the call, from 0. */
-    record Output(int position, String name, Value value) {}
+    record Output(int position, String name, Value value) {
+        /** In place of a position, for the value of a function. */
+        public static final int RESULT = -1;
+    }
 }

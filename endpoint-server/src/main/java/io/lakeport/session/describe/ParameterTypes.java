@@ -82,6 +82,7 @@ public final class ParameterTypes {
                     : formals.stream().filter(formal -> formal.name().equalsIgnoreCase(argument.name()));
             if (argument.value() instanceof Expression.Variable variable) {
                 fitting.findFirst()
+                        .filter(formal -> formal.type().table().isEmpty())
                         .ifPresent(formal -> deduced.putIfAbsent(
                                 variable.name(),
                                 new Deduced(

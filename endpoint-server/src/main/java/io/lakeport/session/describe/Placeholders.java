@@ -25,8 +25,10 @@ public final class Placeholders {
     /** NULL for each parameter and variable; but 1 for those that count rows, where NULL is an error. */
     public static Map<String, Value> values(List<Parameter> parameters, List<Statement> batch) {
         Map<String, TsqlType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        parameters.forEach(
-                parameter -> types.put(parameter.name(), parameter.type().declared()));
+        parameters.stream()
+                .filter(parameter -> parameter.type().table().isEmpty())
+                .forEach(parameter ->
+                        types.put(parameter.name(), parameter.type().declared()));
         all(batch, Statement.Declare.class)
                 .flatMap(declare -> declare.variables().stream())
                 .filter(variable -> !variable.type().name().equalsIgnoreCase("cursor"))
@@ -37,9 +39,16 @@ public final class Placeholders {
         return values;
     }
 
-    public static List<Statement> tableDeclarations(List<Statement> batch) {
-        return all(batch, Statement.DeclareTable.class)
-                .map(Statement.class::cast)
+    public static List<Statement> tableDeclarations(List<Parameter> parameters, List<Statement> batch) {
+        return Stream.<Statement>concat(
+                        parameters.stream()
+                                .flatMap(parameter -> parameter
+                                        .type()
+                                        .table()
+                                        .map(table -> new Statement.DeclareTable(
+                                                1, parameter.name(), table, parameter.type()))
+                                        .stream()),
+                        all(batch, Statement.DeclareTable.class))
                 .toList();
     }
 

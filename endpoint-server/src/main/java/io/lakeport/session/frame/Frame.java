@@ -1,6 +1,7 @@
 package io.lakeport.session.frame;
 
 import io.lakeport.bind.scope.Environment;
+import io.lakeport.catalog.UserTypes;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.plan.Expr;
@@ -21,6 +22,7 @@ import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
@@ -196,7 +198,13 @@ public final class Frame {
     }
 
     public List<Statement> parse(String sql) {
-        return Parser.parseBatch(sql, session.options().isOn(SetOption.QUOTED_IDENTIFIER));
+        return Parser.parseBatch(sql, session.options().isOn(SetOption.QUOTED_IDENTIFIER), userTypes());
+    }
+
+    public TypeName.Lookup userTypes() {
+        String database = session.database().name();
+        return new UserTypes(session.changes().state(), database)
+                .lookup(() -> session.access().in(database).defaultSchema());
     }
 
     public <T> T evaluate(Function<StatementExecution, T> work) {

@@ -1,13 +1,14 @@
 package io.lakeport.session.frame;
 
+import io.lakeport.bind.table.HistoryGuard;
+import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
-import io.lakeport.catalog.security.Permission;
-import io.lakeport.catalog.security.Principals;
+import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Principal;
-import io.lakeport.catalog.state.Securable;
 import io.lakeport.session.state.Identity;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.tsql.error.server.AccessError;
@@ -16,13 +17,21 @@ import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** {@code EXECUTE AS} and {@code REVERT}. */
 public record Impersonations(Frame frame) {
     private static final int COOKIE_BYTES = 50;
 
     public void run(SecurityStatement.ExecuteAs statement) {
+        if (statement.as().name() instanceof Expression.Default) {
+            frame.module()
+                    .filter(module -> Modules.options(module).executeAs() != null)
+                    .ifPresent(module -> frame.session().identity().pushCallerOfModule());
+            return;
+        }
         String variable = statement.cookieVariable();
         byte[] cookie = new byte[variable == null ? 0 : COOKIE_BYTES];
         if (variable != null) {
@@ -52,13 +61,32 @@ public record Impersonations(Frame frame) {
         Rights rights = as.login() ? access.onServer() : access.enter(database);
         Principal target = rights.principals()
                 .named(name)
-                .filter(found -> !found.isRole() && found.type() != Principal.Type.EXTERNAL_GROUP)
-                .filter(found -> !Principals.isFixed(found) || found.id() == Principals.DBO)
-                .filter(found ->
-                        rights.isMemberOf(found.id()) || rights.has(Permission.IMPERSONATE, Securable.of(found)))
+                .filter(found -> ExecutionContext.canBeImpersonated(found) && ExecutionContext.mayBe(rights, found))
                 .orElseThrow(() -> (as.login() ? AccessError.CANNOT_BE_LOGIN : AccessError.CANNOT_BE_USER).with(name));
         Caller caller = as.login() ? new Caller.Login(target.id()) : new Caller.User(database.name(), target.id());
         new Access(access.catalog(), access.state(), caller).enter(database);
         session.identity().push(new Identity.Impersonation(caller, target.name(), revertible, cookie));
+    }
+
+    /** Does a procedure's work as the user of its {@code WITH EXECUTE AS}, if it has one. */
+    public <T> T inside(CatalogObject.Defined procedure, Supplier<T> work) {
+        SessionState session = frame.session();
+        Access access = session.access();
+        Principal user = ExecutionContext.userOf(access, procedure.module()).orElse(null);
+        if (user == null) {
+            return work.get();
+        }
+        if (session.pointInTime().moment() != null) {
+            new HistoryGuard(access, List.of()).admit(procedure, frame.environment(access));
+        }
+        Runnable revert = session.identity().enterScope();
+        try {
+            session.identity()
+                    .push(new Identity.Impersonation(
+                            ExecutionContext.callerFor(user), user.name(), false, new byte[0]));
+            return work.get();
+        } finally {
+            revert.run();
+        }
     }
 }

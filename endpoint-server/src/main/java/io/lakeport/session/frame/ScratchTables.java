@@ -2,6 +2,7 @@ package io.lakeport.session.frame;
 
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.tsql.error.DeclarationError;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.result.Column;
@@ -71,6 +72,9 @@ public record ScratchTables(Frame frame) {
 
     /** A table variable takes no part in transactions. */
     public ScratchTable writable(Name name) {
+        if (frame.variables().isReadOnly(name.last())) {
+            throw DeclarationError.IS_READONLY.with(name);
+        }
         ScratchTable table = get(name);
         return isVariable(table.name()) ? table : frame.session().scratch().writable(table);
     }

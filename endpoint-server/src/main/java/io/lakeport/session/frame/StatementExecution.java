@@ -12,6 +12,7 @@ import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.VisibleActivity;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Disclosure;
+import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.system.VisibleCatalog;
@@ -30,12 +31,14 @@ import io.lakeport.session.state.SetOption;
 import io.lakeport.sync.SnapshotSet;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.HeldRows;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
@@ -86,7 +89,10 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
         session.collector().ifPresent(collector -> collector.noteDisclosure(disclosure));
         objectsRead = outer != null ? outer.objectsRead : ConcurrentHashMap.newKeySet();
         registration = frame.cancellation().onCancel(snapshots.statement()::cancel);
-        Access access = outer != null ? outer.catalog().access() : session.access();
+        Access access = outer != null
+                ? ExecutionContext.inside(
+                        outer.catalog().access(), frame.module().orElseThrow())
+                : session.access();
         OffsetDateTime now = outer != null
                 ? outer.facts.now()
                 : OffsetDateTime.now(session.services().configuration().timeZone());
@@ -221,6 +227,11 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
     @Override
     public ScratchTable scratch(Name name) {
         return new ScratchTables(frame).get(name);
+    }
+
+    @Override
+    public List<Column> columns(String table, TableDefinition definition) {
+        return binder.scratchRows().columns(table, definition);
     }
 
     @Override

@@ -25,7 +25,7 @@ record BuiltInProcedure(String name, List<Parameter> parameters, Consumer<Frame>
     public Outcome call(Frame caller, List<Argument> arguments) {
         Frame callee = caller.callee();
         Parameters given = new Parameters(name, parameters, arguments, 0);
-        given.passTo(callee, missing -> BatchError.MISSING_PARAMETER.with(name, missing));
+        given.passTo(caller, callee, missing -> BatchError.MISSING_PARAMETER.with(name, missing));
         body.accept(callee);
         return new Outcome(0, given.outputsOf(callee));
     }

@@ -156,12 +156,16 @@ final class CursorCall {
         int firstCount = number(options + 2, 0);
         Frame callee = frame.callee();
         Parameters parameters = new Parameters("sp_cursoropen", statement.parameters(), arguments, first);
-        parameters.passTo(callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
-        callee.beginImplicitTransaction();
-        int handle = callee.evaluate(execution -> {
-            Relation result = execution.binder().bind(query);
-            return cursors.open(
-                    new Relation(new ResultSender(callee).limited(result), result.columns()), kind, execution::write);
+        parameters.passTo(frame, callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
+        int handle = callee.interpreter().runAll(List.of(), nothing -> {
+            callee.beginImplicitTransaction();
+            return callee.evaluate(execution -> {
+                Relation result = execution.binder().bind(query);
+                return cursors.open(
+                        new Relation(new ResultSender(callee).limited(result), result.columns()),
+                        kind,
+                        execution::write);
+            });
         });
         outputs.addAll(parameters.outputsOf(callee));
         ServerCursor cursor = cursors.get(handle);

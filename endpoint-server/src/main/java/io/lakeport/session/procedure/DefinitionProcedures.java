@@ -3,6 +3,8 @@ package io.lakeport.session.procedure;
 import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
 import io.lakeport.bind.scope.Relation;
+import io.lakeport.catalog.Namespace;
+import io.lakeport.catalog.Synonyms;
 import io.lakeport.catalog.script.DatabaseScript;
 import io.lakeport.catalog.script.LiftedProtections;
 import io.lakeport.catalog.security.Access;
@@ -11,6 +13,7 @@ import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.session.admin.AuthorStatements;
 import io.lakeport.session.admin.ColumnTypeStatements;
+import io.lakeport.session.admin.DefinitionStatements;
 import io.lakeport.session.admin.ModuleStatements;
 import io.lakeport.session.admin.SecurityStatements;
 import io.lakeport.session.frame.Frame;
@@ -20,6 +23,7 @@ import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.ColumnType;
+import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement.Membership;
 import io.lakeport.tsql.types.TsqlType;
@@ -72,11 +76,11 @@ final class DefinitionProcedures {
 
     static final BuiltInProcedure SET_AUTHOR = new BuiltInProcedure(
             "sp_set_author",
-            "@objname nvarchar(776), @username sysname",
+            "@objname nvarchar(776), @username sysname, @self sysname = NULL",
             frame -> SessionEditor.run(
                     frame,
-                    editor ->
-                            new AuthorStatements(editor).setAuthor(name(frame, "@objname"), text(frame, "@username"))));
+                    editor -> new AuthorStatements(editor)
+                            .setAuthor(name(frame, "@objname"), text(frame, "@username"), text(frame, "@self"))));
     static final BuiltInProcedure LIMIT_SCHEMA = new BuiltInProcedure(
             "sp_limit_schema",
             "@name sysname",
@@ -87,6 +91,18 @@ final class DefinitionProcedures {
             "sp_declare_types",
             "@table_name nvarchar(776), @columns nvarchar(max) = NULL, @like nvarchar(776) = NULL",
             DefinitionProcedures::declareTypes);
+
+    static final BuiltInProcedure ADD_TYPE = new BuiltInProcedure(
+            "sp_addtype",
+            "@typename sysname, @phystype sysname, @nulltype varchar(8) = NULL",
+            frame -> define(
+                    frame,
+                    "CREATE TYPE " + inDbo(frame) + " FROM "
+                            + Parser.parseType(text(frame, "@phystype")).declared()
+                            + (text(frame, "@nulltype").matches("(?i)NOT NULL|NONULL") ? " NOT NULL" : "")));
+
+    static final BuiltInProcedure DROP_TYPE = new BuiltInProcedure(
+            "sp_droptype", "@typename sysname", frame -> define(frame, "DROP TYPE " + inDbo(frame)));
 
     static final BuiltInProcedure SET_SESSION_CONTEXT = new BuiltInProcedure(
             "sp_set_session_context", "@key sysname, @value sql_variant, @read_only bit = 0", frame -> {
@@ -125,9 +141,18 @@ final class DefinitionProcedures {
                                         1, false, text(frame, "@rolename"), add, text(frame, "@membername")))));
     }
 
+    private static String inDbo(Frame frame) {
+        return Synonyms.bracketed(new Name(List.of(Namespace.DEFAULT_SCHEMA, text(frame, "@typename")), 1));
+    }
+
+    private static void define(Frame frame, String statement) {
+        SessionEditor.run(
+                frame, editor -> ((Definition) frame.parse(statement).get(0)).accept(new DefinitionStatements(editor)));
+    }
+
     private static void declareTypes(Frame frame) {
         String columns = text(frame, "@columns");
-        List<ColumnType> listed = columns.isBlank() ? List.of() : Parser.parseColumnTypes(columns);
+        List<ColumnType> listed = columns.isBlank() ? List.of() : Parser.parseColumnTypes(columns, frame.userTypes());
         List<Column> like = text(frame, "@like").isEmpty()
                 ? List.of()
                 : frame.evaluate(execution -> columnsOf(execution.catalog(), name(frame, "@like")));

@@ -70,7 +70,9 @@ final class DynamicSql {
     static Prepared compile(Frame caller, String sql, String declarations) {
         try {
             return new Prepared(
-                    sql, declarations.isBlank() ? List.of() : Parser.parseParameters(declarations), caller.parse(sql));
+                    sql,
+                    declarations.isBlank() ? List.of() : Parser.parseParameters(declarations, caller.userTypes()),
+                    caller.parse(sql));
         } catch (SqlException e) {
             // A fault in the text ends the call, and not the batch that made it.
             throw e.reaching(Reach.STATEMENT);
@@ -91,7 +93,7 @@ final class DynamicSql {
                 .ifPresent(request -> request.setText(statement.sql()));
         Frame callee = caller.callee();
         Parameters parameters = new Parameters("sp_executesql", statement.parameters(), arguments, first);
-        parameters.passTo(callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
+        parameters.passTo(caller, callee, name -> BatchError.MISSING_QUERY_PARAMETER.with(name));
         OptionalInt status = callee.interpreter().runCalled(statement::statements);
         // Unlike a procedure's, its status is the number of its last statement's error.
         return new Outcome(caller.session().lastError(), parameters.outputsOf(callee), status.isPresent());

@@ -5,6 +5,7 @@ import io.lakeport.catalog.Modules;
 import io.lakeport.session.describe.Placeholders;
 import io.lakeport.session.describe.ResultDescription;
 import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.Impersonations;
 import io.lakeport.session.state.PreparedStatements.Prepared;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DescribeError;
@@ -87,10 +88,11 @@ final class FirstResult {
 
     /** Does some work in a frame where the batch's parameters and variables exist, with stand-ins for values. */
     static boolean declaring(Frame frame, Prepared batch, BooleanSupplier work) {
-        return frame.interpreter().runAll(Placeholders.tableDeclarations(batch.statements()), nothing -> {
-            Placeholders.values(batch.parameters(), batch.statements()).forEach(frame.variables()::put);
-            return work.getAsBoolean();
-        });
+        return frame.interpreter()
+                .runAll(Placeholders.tableDeclarations(batch.parameters(), batch.statements()), nothing -> {
+                    Placeholders.values(batch.parameters(), batch.statements()).forEach(frame.variables()::put);
+                    return work.getAsBoolean();
+                });
     }
 
     /** The user's procedure of this name, which the caller must be allowed to run. */
@@ -104,6 +106,8 @@ final class FirstResult {
     static Prepared bodyOf(StoredProcedure procedure) {
         if (Modules.syntax(procedure.object().module()) instanceof Definition.Procedure syntax) {
             return new Prepared(syntax.text(), syntax.parameters(), syntax.body());
+        } else if (Modules.syntax(procedure.object().module()) instanceof Definition.ScalarFunction function) {
+            return new Prepared(function.text(), function.parameters(), List.of());
         }
         throw ProgramError.NOT_A_PROCEDURE.with(
                 procedure.object().name(), procedure.object().name());
@@ -199,7 +203,12 @@ final class FirstResult {
             StoredProcedure procedure = procedure(frame, name);
             String key = procedure.object().fullName();
             if (procedures.putIfAbsent(key, true) == null) {
-                procedures.put(key, canEndSilently(frame.callee(procedure.inside()), bodyOf(procedure)));
+                procedures.put(
+                        key,
+                        new Impersonations(frame)
+                                .inside(
+                                        procedure.object(),
+                                        () -> canEndSilently(frame.callee(procedure.inside()), bodyOf(procedure))));
             }
             return procedures.getOrDefault(key, true);
         } else if (!name.last().equalsIgnoreCase("sp_executesql") || name.size() > 2 || arguments.isEmpty()) {

@@ -3,6 +3,7 @@ package io.lakeport.session.procedure;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.api.Response;
 import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.TableParameters;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Matches the arguments of a call to the declared parameters, by position and then by name. */
 final class Parameters {
@@ -49,14 +51,41 @@ final class Parameters {
         }
     }
 
-    /** Gives the callee each parameter as a variable of its declared type. */
-    void passTo(Frame callee, Function<String, SqlException> missing) {
+    /** Gives the callee each parameter as a variable of its declared type. It must then run, which drops its tables. */
+    void passTo(Frame caller, Frame callee, Function<String, SqlException> missing) {
+        passValues(callee, missing);
+        try {
+            declared.stream()
+                    .filter(parameter -> parameter.type().table().isPresent())
+                    .forEach(parameter -> new TableParameters(caller, callee).pass(parameter, tableFor(parameter)));
+        } catch (RuntimeException e) {
+            callee.interpreter().runAll(List.of());
+            throw e;
+        }
+    }
+
+    private Argument.@Nullable Table tableFor(Parameter parameter) {
+        Integer position = positions.get(parameter.name());
+        Argument argument = position == null ? null : arguments.get(position);
+        if (argument != null && argument.table() == null && !argument.useDefault()) {
+            throw DataError.TYPE_CLASH.with(
+                    argument.value().type().kind().sqlName(), parameter.type().name());
+        }
+        return argument == null ? null : argument.table();
+    }
+
+    private void passValues(Frame callee, Function<String, SqlException> missing) {
         for (Parameter parameter : declared) {
+            if (parameter.type().table().isPresent()) {
+                continue;
+            }
             TsqlType type = parameter.type().declared();
             Integer position = positions.get(parameter.name());
             Expression fallback = parameter.defaultValue();
             Value value;
-            if (position != null && !arguments.get(position).useDefault()) {
+            if (position != null && arguments.get(position).table() != null) {
+                throw DataError.TYPE_CLASH.with("table", type.kind().sqlName());
+            } else if (position != null && !arguments.get(position).useDefault()) {
                 value = converted(arguments.get(position).value(), type, callee);
             } else if (fallback != null) {
                 value = callee.evaluate(execution -> execution.value(fallback, type));

@@ -41,7 +41,12 @@ public record ProcedureCalls(Frame frame) {
             frame.session().noteFailure(error);
             frame.report(error);
         }
-        frame.response().procedureEnded(outcome.status(), outcome.outputs());
+        frame.response()
+                .procedureEnded(
+                        outcome.status(),
+                        outcome.result()
+                                .map(value -> List.of(new Response.Output(Response.Output.RESULT, "", value)))
+                                .orElse(outcome.outputs()));
     }
 
     public void execute(Statement.Execute statement) {
@@ -66,7 +71,7 @@ public record ProcedureCalls(Frame frame) {
         }
         String status = statement.returnVariable();
         if (status != null) {
-            frame.assign(status, Value.ofInt(outcome.status()));
+            frame.assign(status, outcome.result().orElse(Value.ofInt(outcome.status())));
         }
     }
 
@@ -145,6 +150,10 @@ public record ProcedureCalls(Frame frame) {
     }
 
     private Argument argument(Statement.Argument written) {
+        if (written.value() instanceof Expression.Variable variable
+                && frame.variables().table(variable.name()).isPresent()) {
+            return Argument.of(Objects.toString(written.name(), ""), new Argument.TableVariable(variable.name()));
+        }
         boolean isDefault = written.value() instanceof Expression.Default;
         Value value = isDefault ? new Value(TsqlType.NULL, null) : kept(execution -> execution.value(written.value()));
         return new Argument(Objects.toString(written.name(), ""), value, written.output(), isDefault);

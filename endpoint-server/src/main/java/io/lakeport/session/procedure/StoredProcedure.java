@@ -13,11 +13,15 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.session.api.Argument;
 import io.lakeport.session.frame.Frame;
+import io.lakeport.session.frame.Impersonations;
 import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Definition;
+import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Parameter;
+import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -64,14 +68,42 @@ record StoredProcedure(CatalogObject.Defined object, Environment inside) impleme
 
     @Override
     public Outcome call(Frame caller, List<Argument> arguments) {
-        if (!(Modules.syntax(object.module()) instanceof Definition.Procedure syntax)) {
+        Definition syntax = Modules.syntax(object.module());
+        if (syntax instanceof Definition.ScalarFunction) {
+            return new Outcome(0, List.of(), true, Optional.of(evaluate(caller, syntax.parameters(), arguments)));
+        }
+        if (!(syntax instanceof Definition.Procedure procedure)) {
             throw ProgramError.NOT_A_PROCEDURE.with(object.name(), object.name());
         }
         caller.session().audit(AuditEvent.Action.READ, object.fullName());
-        Frame callee = caller.callee(inside);
-        Parameters parameters = new Parameters(object.name(), syntax.parameters(), arguments, 0);
-        parameters.passTo(callee, missing -> BatchError.MISSING_PARAMETER.with(object.name(), missing));
-        OptionalInt status = callee.interpreter().runCalled(syntax::body);
-        return Outcome.of(status, parameters.outputsOf(callee));
+        return new Impersonations(caller).inside(object, () -> {
+            Frame callee = caller.callee(inside);
+            Parameters parameters = pass(caller, callee, syntax.parameters(), arguments);
+            OptionalInt status = callee.interpreter().runCalled(procedure::body);
+            return Outcome.of(status, parameters.outputsOf(callee));
+        });
+    }
+
+    /** {@code EXEC} of a function is a call of it, in which arguments can be named or left out. */
+    private Value evaluate(Frame caller, List<Parameter> parameters, List<Argument> arguments) {
+        Frame holder = caller.callee(inside.caller());
+        pass(caller, holder, parameters, arguments);
+        Expression call = new Expression.Call(
+                new Name(List.of(object.database().name(), object.schema(), object.name()), 1),
+                parameters.stream()
+                        .<Expression>map(parameter -> new Expression.Variable(parameter.name(), 1))
+                        .toList(),
+                false,
+                false,
+                List.of(),
+                false,
+                null);
+        return holder.interpreter().runAll(List.of(), nothing -> holder.evaluate(execution -> execution.value(call)));
+    }
+
+    private Parameters pass(Frame caller, Frame callee, List<Parameter> declared, List<Argument> arguments) {
+        Parameters parameters = new Parameters(object.name(), declared, arguments, 0);
+        parameters.passTo(caller, callee, missing -> BatchError.MISSING_PARAMETER.with(object.name(), missing));
+        return parameters;
     }
 }

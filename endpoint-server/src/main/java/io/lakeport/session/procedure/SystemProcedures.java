@@ -1,6 +1,7 @@
 package io.lakeport.session.procedure;
 
 import io.lakeport.plan.functions.BuiltIns;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ final class SystemProcedures {
             RowsetProcedures.class,
             LakehouseProcedures.class,
             DefinitionProcedures.class,
+            PropertyProcedures.class,
             DescribeProcedures.class,
             ActivityProcedures.class);
     private static final Set<String> SCHEMAS = Set.of("", "sys", "dbo");
@@ -47,6 +49,11 @@ final class SystemProcedures {
                 "sp_serveroption")) {
             all.put(name, (caller, arguments) -> {
                 throw LinkError.ONLY_CONFIGURED.with(name);
+            });
+        }
+        for (String subject : List.of("catalog", "column", "database", "service", "table")) {
+            all.put("sp_fulltext_" + subject, (caller, arguments) -> {
+                throw ServerError.UNSUPPORTED.with("Full-text search with sp_fulltext_" + subject);
             });
         }
         all.putAll(CursorCall.PROCEDURES);

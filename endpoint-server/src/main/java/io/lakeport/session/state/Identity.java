@@ -95,6 +95,16 @@ public final class Identity {
         stack.add(impersonation);
     }
 
+    /** {@code EXECUTE AS CALLER}, in the body of a module that runs as another. */
+    public void pushCallerOfModule() {
+        Optional<Impersonation> outer = floor > 1 ? Optional.of(stack.get(floor - 2)) : Optional.empty();
+        push(new Impersonation(
+                outer.map(Impersonation::caller).orElse(original),
+                outer.map(Impersonation::name).orElse(""),
+                true,
+                new byte[0]));
+    }
+
     /** Ends the latest impersonation, if there is one. */
     public void revert(byte[] cookie) {
         top().filter(unused -> stack.size() > floor).ifPresent(latest -> {

@@ -10,13 +10,16 @@ import io.lakeport.tsql.types.Value;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What belongs to one batch or module while it runs: its variables and parameters, and its local cursors. */
 public final class Variables {
     private final Map<String, Value> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, ScratchTable> tables;
+    private final Set<String> readOnly = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** That of the request, or of the statement that calls the module. */
@@ -64,6 +67,14 @@ public final class Variables {
 
     public void putTable(ScratchTable table) {
         tables.put(table.name(), table);
+    }
+
+    public void makeReadOnly(String table) {
+        readOnly.add(table);
+    }
+
+    public boolean isReadOnly(String table) {
+        return readOnly.contains(table);
     }
 
     public Optional<ScratchTable> table(String name) {

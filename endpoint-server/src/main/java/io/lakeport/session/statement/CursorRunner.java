@@ -3,6 +3,7 @@ package io.lakeport.session.statement;
 import io.lakeport.bind.scope.Guard;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.security.Caller;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.session.cursor.CursorRows;
 import io.lakeport.session.cursor.ReadAhead;
@@ -13,6 +14,7 @@ import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.Services;
 import io.lakeport.session.state.Status;
 import io.lakeport.tsql.error.ProgramError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
 import io.lakeport.tsql.result.Column;
@@ -110,8 +112,13 @@ record CursorRunner(Frame frame) implements CursorStatement.Visitor<Flow> {
 
     /** @param declarer gives the query its names, and the values that its variables had when it was declared */
     private static Cursor.Source source(Query query, Frame declarer) {
+        Caller author = declarer.session().identity().current();
         return (opener, response, cancellation) -> {
             Access access = declarer.session().access();
+            if (access.caller() instanceof Caller.User user && user.isForModule() && !user.equals(author)) {
+                // The module's caller could have put any query under the cursor's name.
+                throw AccessError.NOT_PERMITTED.with();
+            }
             Guard.requireStillRunnable(access, declarer.environment(access), opener);
             return declarer.continuedIn(response, cancellation).evaluate(execution -> {
                 Relation result = execution.binder().bind(query);

@@ -11,9 +11,11 @@ import io.lakeport.plan.Carrier;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.session.api.Argument;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ScratchTables;
 import io.lakeport.session.frame.StatementExecution;
+import io.lakeport.session.frame.TableParameters;
 import io.lakeport.session.state.Failures;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
@@ -106,25 +108,36 @@ final class FunctionInterpreter implements RowFunction {
         Definition syntax = Modules.syntax(inside.module().orElseThrow());
         Frame frame = caller.function(inside, statement);
         if (syntax instanceof Definition.ScalarFunction scalar) {
-            pass(scalar.parameters(), values, frame);
-            Value result = frame.interpreter().runAll(scalar.body());
+            Value result = frame.interpreter().runAll(List.of(), nothing -> {
+                pass(scalar.parameters(), values, frame);
+                return frame.interpreter().runAll(scalar.body());
+            });
             return frame.evaluate(execution ->
                             execution.convert(result, scalar.returns().declared()))
                     .content();
         }
         Definition.TableFunction function = (Definition.TableFunction) syntax;
-        pass(function.parameters(), values, frame);
         Name variable = Name.of(function.variable(), function.line());
-        new ScratchTables(frame).create(variable, function.table());
-        return frame.interpreter().runAll(function.body(), result -> json(new ScratchTables(frame).get(variable)));
+        // The outer run drops the tables if the body is never reached.
+        return frame.interpreter().runAll(List.of(), nothing -> {
+            pass(function.parameters(), values, frame);
+            new ScratchTables(frame).create(variable, function.table());
+            return frame.interpreter().runAll(function.body(), result -> json(new ScratchTables(frame).get(variable)));
+        });
     }
 
-    private static void pass(List<Parameter> parameters, List<@Nullable Object> values, Frame frame) {
+    private void pass(List<Parameter> parameters, List<@Nullable Object> values, Frame frame) {
         for (int i = 0; i < parameters.size(); i++) {
-            frame.variables()
-                    .put(
-                            parameters.get(i).name(),
-                            new Value(parameters.get(i).type().declared(), values.get(i)));
+            Parameter parameter = parameters.get(i);
+            if (parameter.type().table().isPresent()) {
+                new TableParameters(caller, frame)
+                        .pass(
+                                parameter,
+                                values.get(i) instanceof String name ? new Argument.TableVariable(name) : null);
+            } else {
+                frame.variables()
+                        .put(parameter.name(), new Value(parameter.type().declared(), values.get(i)));
+            }
         }
     }
 

@@ -5,9 +5,17 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Definitions, principals and rights that cannot be made or changed as asked. */
 public enum DefinitionError implements ErrorCode {
+    EXECUTE_AS_NOT_ALLOWED(
+            487, 16, SCOPE, "An invalid option was specified for the statement \"CREATE/ALTER %s\": EXECUTE AS."),
+    IS_EXECUTION_CONTEXT(
+            15136,
+            16,
+            STATEMENT,
+            "The database principal is set as the execution context of one or more procedures or functions and cannot be dropped."),
     OBJECT_EXISTS(2714, 16, STATEMENT, "There is already an object named '%s' in the database."),
     LOGIN_EXISTS(15025, 16, STATEMENT, "The server principal '%s' already exists."),
     PRINCIPAL_EXISTS(15023, 16, STATEMENT, "User, group, or role '%s' already exists in the current database."),

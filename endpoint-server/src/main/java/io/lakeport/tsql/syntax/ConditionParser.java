@@ -81,7 +81,7 @@ final class ConditionParser {
             return new Condition.Exists(grammar.queries.subquery());
         }
         if (tokens.is("CONTAINS") || tokens.is("FREETEXT")) {
-            throw tokens.unsupported("Full-text search");
+            throw tokens.unsupported("Full-text search with " + tokens.peek().key());
         }
         return atNestedCondition() ? tokens.parenthesized(this::condition) : predicate(expression());
     }

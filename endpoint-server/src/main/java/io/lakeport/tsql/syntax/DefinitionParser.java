@@ -1,5 +1,6 @@
 package io.lakeport.tsql.syntax;
 
+import io.lakeport.tsql.error.DeclarationError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Tokens;
@@ -14,6 +15,7 @@ import io.lakeport.tsql.syntax.tree.Parameter;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +56,6 @@ final class DefinitionParser {
             "STATISTICS",
             "SYMMETRIC",
             "TRIGGER",
-            "TYPE",
             "XML");
 
     private final Grammar grammar;
@@ -88,6 +89,9 @@ final class DefinitionParser {
             tokens.expect("FOR");
             return new Definition.Synonym(line, name, grammar.names.name());
         }
+        if (create && tokens.accept("TYPE")) {
+            return createType(line);
+        }
         if (tokens.accept("SCHEMA")) {
             return create ? createSchema(line) : transfer(line);
         }
@@ -115,7 +119,11 @@ final class DefinitionParser {
             boolean ifExists = tokens.accept("IF", "EXISTS");
             return new SecurityStatement.DropPolicy(line, grammar.names.name(), ifExists);
         }
-        if (!tokens.isAny(MODULES) && !tokens.is("SCHEMA") && !tokens.is("SYNONYM") && !tokens.is("TABLE")) {
+        if (!tokens.isAny(MODULES)
+                && !tokens.is("SCHEMA")
+                && !tokens.is("SYNONYM")
+                && !tokens.is("TYPE")
+                && !tokens.is("TABLE")) {
             throw otherObject("DROP");
         }
         String kind = tokens.word();
@@ -137,6 +145,7 @@ final class DefinitionParser {
     }
 
     private SqlException otherObject(String verb) {
+        tokens.acceptAny("PRIMARY", "SELECTIVE");
         return tokens.isAny(OTHER_OBJECTS)
                 ? tokens.unsupported(verb + " " + tokens.peek().key())
                 : tokens.unexpected();
@@ -158,6 +167,34 @@ final class DefinitionParser {
             throw tokens.unsupported("A statement inside CREATE SCHEMA");
         }
         return new Definition.CreateSchema(line, Objects.requireNonNullElse(name, owner), owner);
+    }
+
+    private Statement createType(int line) {
+        Name name = grammar.names.name();
+        if (tokens.is("EXTERNAL")) {
+            throw tokens.unsupported("A CLR type");
+        }
+        int start = tokens.peek().start();
+        TypeName base = tokens.accept("FROM") ? grammar.names.type() : null;
+        TableDefinition table = null;
+        boolean nullable = true;
+        if (base == null) {
+            tokens.expect("AS", "TABLE");
+            table = grammar.tableDefinitions.definition();
+            if (tokens.is("WITH", "(")) {
+                tokens.next();
+                tokens.skipParentheses();
+            }
+        } else if (!tokens.accept("NULL")) {
+            nullable = !tokens.accept("NOT", "NULL");
+        }
+        return new Definition.CreateType(
+                line,
+                name,
+                base,
+                nullable,
+                table,
+                tokens.sql().substring(start, tokens.previous().end()));
     }
 
     private Statement transfer(int line) {
@@ -215,6 +252,9 @@ final class DefinitionParser {
         List<Parameter> parameters = parameters();
         tokens.expect("RETURNS");
         if (tokens.accept("TABLE")) {
+            if (tokens.is("(")) {
+                throw tokens.unsupported("A CLR module");
+            }
             Definition.Options options = options();
             tokens.accept("AS");
             tokens.expect("RETURN");
@@ -274,8 +314,13 @@ final class DefinitionParser {
         TypeName type = grammar.names.type();
         tokens.acceptAny("VARYING", "NULL");
         Expression defaultValue = tokens.accept("=") ? grammar.executions.value() : null;
-        if (tokens.is("READONLY")) {
-            throw tokens.unsupported("A table-valued parameter");
+        boolean isReadOnly = tokens.accept("READONLY");
+        if (isReadOnly && type.table().isEmpty()) {
+            // A type that does not exist is the likelier fault.
+            type.declared();
+            throw tokens.fail(DeclarationError.NOT_TABLE_VALUED, name);
+        } else if (!isReadOnly && type.table().isPresent()) {
+            throw tokens.fail(DeclarationError.NEEDS_READONLY, name);
         }
         return new Parameter(name, type, defaultValue, tokens.acceptAny("OUTPUT", "OUT"));
     }
@@ -290,6 +335,7 @@ final class DefinitionParser {
                         "ENCRYPTION",
                         "VIEW_METADATA",
                         "RECOMPILE",
+                        "NATIVE_COMPILATION",
                         "RETURNS",
                         "CALLED",
                         "INLINE",
@@ -299,6 +345,7 @@ final class DefinitionParser {
                 switch (option) {
                     case "RETURNS" -> tokens.expect("NULL", "ON", "NULL", "INPUT");
                     case "CALLED" -> tokens.expect("ON", "NULL", "INPUT");
+                    case "NATIVE_COMPILATION" -> throw tokens.unsupported("A natively compiled module");
                     case "INLINE" -> {
                         tokens.expect("=");
                         tokens.expectAny("ON", "OFF");

@@ -110,8 +110,9 @@ final class ExecuteParser {
     }
 
     private Statement executeAs(int line) {
-        if (tokens.is("CALLER")) {
-            throw tokens.unsupported("EXECUTE AS CALLER as a statement");
+        if (tokens.accept("CALLER")) {
+            return new SecurityStatement.ExecuteAs(
+                    line, new SecurityStatement.Impersonation(false, new Expression.Default()), false, null);
         }
         return new SecurityStatement.ExecuteAs(
                 line,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.ClrMembers;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Expression.BinaryOperator;
@@ -153,6 +154,7 @@ final class ExpressionParser {
             } else if (tokens.is("AT") && tokens.accept("AT", "TIME", "ZONE")) {
                 operand = Expression.call("AT TIME ZONE", line, List.of(operand, grammar.depth.nested(this::primary)));
             } else {
+                ClrMembers.refuseNext(tokens);
                 return operand;
             }
             grammar.depth.link();
@@ -194,7 +196,6 @@ final class ExpressionParser {
         }
         Name name = grammar.names.name();
         if (tokens.is("::")
-                && tokens.peek(2).is("(")
                 && Set.of("geography", "geometry", "hierarchyid")
                         .contains(name.last().toLowerCase(Locale.ROOT))) {
             throw tokens.unsupported("The data type " + name);

@@ -5,6 +5,7 @@ import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.primary.NameParser;
 import io.lakeport.tsql.syntax.primary.XmlMethodParser;
+import io.lakeport.tsql.syntax.tree.TypeName;
 
 /** The parsers of one batch, one for each subject. They call each other through this object. */
 final class Grammar {
@@ -34,10 +35,10 @@ final class Grammar {
     final PrincipalParser principals;
     final PermissionParser permissions;
 
-    Grammar(Tokens tokens) {
+    Grammar(Tokens tokens, TypeName.Lookup userTypes) {
         depth = new Depth(tokens);
         scope = new BatchScope(tokens);
-        names = new NameParser(tokens);
+        names = new NameParser(tokens, userTypes);
         literals = new LiteralParser(tokens);
         xml = new XmlMethodParser(tokens);
         expressions = new ExpressionParser(this, tokens);

@@ -20,13 +20,21 @@ public final class Parser {
 
     /** Reads a batch. {@code quotedIdentifier} says whether double quotes hold a name or a string. */
     public static List<Statement> parseBatch(String sql, boolean quotedIdentifier) {
-        return new Grammar(new Tokens(sql, quotedIdentifier)).statements.batch();
+        return parseBatch(sql, quotedIdentifier, TypeName.Lookup.NONE);
+    }
+
+    public static List<Statement> parseBatch(String sql, boolean quotedIdentifier, TypeName.Lookup userTypes) {
+        return new Grammar(new Tokens(sql, quotedIdentifier), userTypes).statements.batch();
     }
 
     /** Reads the declarations that {@code sp_executesql} takes, such as {@code @a int, @b varchar(10) OUTPUT}. */
     public static List<Parameter> parseParameters(String declarations) {
+        return parseParameters(declarations, TypeName.Lookup.NONE);
+    }
+
+    public static List<Parameter> parseParameters(String declarations, TypeName.Lookup userTypes) {
         Tokens tokens = new Tokens(declarations, true);
-        List<Parameter> parameters = new Grammar(tokens).definitions.parameters();
+        List<Parameter> parameters = new Grammar(tokens, userTypes).definitions.parameters();
         tokens.expectEnd();
         return parameters;
     }
@@ -39,9 +47,9 @@ public final class Parser {
     }
 
     /** Reads a list such as {@code a datetime NOT NULL, b DEFAULT}. What it says of NULL leaves no trace. */
-    public static List<ColumnType> parseColumnTypes(String text) {
+    public static List<ColumnType> parseColumnTypes(String text, TypeName.Lookup userTypes) {
         Tokens tokens = new Tokens(text, true);
-        NameParser names = new NameParser(tokens);
+        NameParser names = new NameParser(tokens, userTypes);
         List<ColumnType> columns = tokens.list(() -> {
             ColumnType column = new ColumnType(tokens.identifier(), tokens.accept("DEFAULT") ? null : names.type());
             if (!tokens.accept("NOT", "NULL")) {
@@ -56,7 +64,7 @@ public final class Parser {
     /** Reads the arguments of a call, with their parentheses. */
     public static List<Expression> parseArguments(String text) {
         Tokens tokens = new Tokens(text, true);
-        List<Expression> arguments = new Grammar(tokens).calls.arguments();
+        List<Expression> arguments = new Grammar(tokens, TypeName.Lookup.NONE).calls.arguments();
         tokens.expectEnd();
         return arguments;
     }

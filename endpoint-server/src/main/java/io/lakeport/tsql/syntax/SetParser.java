@@ -3,6 +3,7 @@ package io.lakeport.tsql.syntax;
 import io.lakeport.tsql.error.SyntaxError;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.ClrMembers;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;
@@ -91,6 +92,7 @@ final class SetParser {
 
     private Statement assignment(int line) {
         Expression.Variable variable = grammar.expressions.variable();
+        ClrMembers.refuseNext(tokens);
         if (tokens.is("=", "CURSOR")) {
             tokens.expect("=");
             return grammar.cursors.definition(line, variable.name());

@@ -5,6 +5,7 @@ import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.primary.BatchScope;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
+import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.Statement;
@@ -160,9 +161,22 @@ final class StatementParser {
             String name = grammar.scope.declareVariable();
             tokens.accept("AS");
             tokens.expect("TABLE");
-            return new Statement.DeclareTable(line, name, grammar.tableDefinitions.definition());
+            return new Statement.DeclareTable(line, name, grammar.tableDefinitions.definition(), null);
         }
-        return new Statement.Declare(line, tokens.list(this::declaration));
+        List<Statement.Declaration> all = tokens.list(this::declaration);
+        if (all.stream().allMatch(variable -> variable.type().table().isEmpty())) {
+            return new Statement.Declare(line, all);
+        }
+        return new ControlFlow.Block(
+                line,
+                all.stream()
+                        .map(variable -> variable.type()
+                                .table()
+                                .filter(table -> variable.value() == null)
+                                .<Statement>map(table ->
+                                        new Statement.DeclareTable(line, variable.name(), table, variable.type()))
+                                .orElseGet(() -> new Statement.Declare(line, List.of(variable))))
+                        .toList());
     }
 
     private Statement.Declaration declaration() {

@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code FROM} clause. */
 final class TableSourceParser {
     private static final Pattern VERSION_SUFFIX = Pattern.compile("(.*)@[vV](\\d{1,18})");
-    private static final Set<String> EXTERNAL_ROWSETS = Set.of("OPENXML", "CONTAINSTABLE", "FREETEXTTABLE");
+    private static final Set<String> FULL_TEXT_ROWSETS = Set.of(
+            "CONTAINSTABLE",
+            "FREETEXTTABLE",
+            "SEMANTICKEYPHRASETABLE",
+            "SEMANTICSIMILARITYTABLE",
+            "SEMANTICSIMILARITYDETAILSTABLE");
     private static final Set<String> AD_HOC_SOURCES = Set.of("OPENROWSET", "OPENQUERY", "OPENDATASOURCE");
     private static final Set<String> JOIN_STARTS = Set.of("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "OUTER");
     private static final Set<String> HINTS = Set.of(
@@ -107,8 +112,11 @@ final class TableSourceParser {
         if (tokens.isAny(AD_HOC_SOURCES)) {
             throw tokens.fail(LinkError.ONLY_CONFIGURED, tokens.peek().key());
         }
-        if (tokens.isAny(EXTERNAL_ROWSETS)) {
-            throw tokens.unsupported(tokens.peek().key());
+        if (tokens.isAny(FULL_TEXT_ROWSETS)) {
+            throw tokens.unsupported("Full-text search with " + tokens.peek().key());
+        }
+        if (tokens.is("OPENXML")) {
+            throw tokens.unsupported("OPENXML");
         }
         if (tokens.accept("{", "OJ")) {
             TableSource joined = source();

@@ -23,6 +23,9 @@ class ScriptCommandTest {
             SELECT SCHEMA_NAME(schema_id), name, type, USER_NAME(principal_id) FROM sys.objects ORDER BY 1, 2
             SELECT name, USER_NAME(principal_id) FROM sys.schemas ORDER BY 1
             EXEC reports.odd
+            SELECT class, name, value, SQL_VARIANT_PROPERTY(value, 'BaseType') FROM sys.extended_properties ORDER BY 1, 2
+            SELECT TYPE_NAME(user_type_id), max_length FROM sys.columns WHERE object_id = OBJECT_ID('stockline.stores') ORDER BY column_id
+            EXEC dbo.as_builder
             EXECUTE AS USER = 'ann'; SELECT * FROM reports.a_top ORDER BY 1; REVERT
             EXECUTE AS USER = 'builder'; BEGIN TRY EXEC ('SELECT * FROM dbo.peek') END TRY BEGIN CATCH SELECT ERROR_NUMBER() AS refused END CATCH; REVERT""";
 

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.catalog.state.Entity;
+import io.lakeport.catalog.state.Module;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +41,13 @@ final class EntityCodec {
                 .filter(candidate -> candidate.getSimpleName().equals(kind))
                 .findFirst()
                 .orElseThrow(() -> new SQLException("it holds an unknown kind of entry, " + kind));
+        if (type == Module.class && tree(kind, json) instanceof ObjectNode module && !module.has("bindings")) {
+            // Formats 1 and 2 had none.
+            return decode(
+                    type,
+                    module.set("bindings", JSON.valueToTree(Module.Bindings.NONE))
+                            .toString());
+        }
         return decode(type, json);
     }
 

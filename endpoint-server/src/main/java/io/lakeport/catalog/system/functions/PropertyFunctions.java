@@ -43,7 +43,7 @@ final class PropertyFunctions {
                     call,
                     SYSNAME,
                     List.of(INT),
-                    row -> DataType.ALL.stream()
+                    row -> DataType.all(catalog(call)).stream()
                             .filter(type -> type.userId() == row.integer(0))
                             .map(DataType::name)
                             .findFirst()

@@ -9,7 +9,9 @@ import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
 import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
@@ -27,7 +29,9 @@ final class TypeFunctions {
                     call,
                     INT,
                     List.of(NVARCHAR_MAX),
-                    row -> type(row.text(0)).map(type -> (long) type.userId()).orElse(null)));
+                    row -> type(call, row.text(0))
+                            .map(type -> (long) type.userId())
+                            .orElse(null)));
 
     static final BuiltIn TYPEPROPERTY = BuiltIn.scalar("TYPEPROPERTY")
             .takes(2)
@@ -35,7 +39,7 @@ final class TypeFunctions {
                     call,
                     INT,
                     List.of(NVARCHAR_MAX, NVARCHAR_MAX),
-                    row -> type(row.text(0))
+                    row -> type(call, row.text(0))
                             .map(type -> ofType(type, PropertyFunctions.property(row)))
                             .orElse(null)));
 
@@ -75,19 +79,24 @@ final class TypeFunctions {
         };
     }
 
-    private static Optional<DataType> type(String text) {
+    private static Optional<DataType> type(Call call, String text) {
+        VisibleCatalog catalog = SystemFunctions.catalog(call);
         return MetadataFunctions.parse(text)
-                .filter(name -> name.size() == 1 || name.fromEnd(1).equalsIgnoreCase("sys"))
                 .flatMap(name -> DataType.ALL.stream()
-                        .filter(type -> type.name().equalsIgnoreCase(name.last()))
-                        .findFirst());
+                        .filter(type -> (name.size() == 1 || name.fromEnd(1).equalsIgnoreCase("sys"))
+                                && type.name().equalsIgnoreCase(name.last()))
+                        .findFirst()
+                        .or(() -> catalog.names()
+                                .types()
+                                .find(name, catalog.rights()::defaultSchema)
+                                .map(DataType::of)));
     }
 
     private static @Nullable Long ofType(DataType type, String property) {
         TsqlType widest = type.widest();
         return switch (property) {
-            case "allowsnull" -> Long.valueOf(type.isAlias() ? 0 : 1);
-            case "ownerid" -> Long.valueOf(4);
+            case "allowsnull" -> Long.valueOf(type.isNullable() ? 1 : 0);
+            case "ownerid" -> type.user().isEmpty() ? Long.valueOf(4) : null;
             case "precision" ->
                 Long.valueOf(widest.isString() || widest.isBytes() ? widest.length() : SystemTypes.precision(widest));
             case "scale" -> widest.isExactNumber() || widest.isTemporal() ? Long.valueOf(widest.scale()) : null;

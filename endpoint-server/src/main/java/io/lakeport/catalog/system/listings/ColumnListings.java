@@ -11,15 +11,19 @@ import io.lakeport.catalog.system.RoutineParameter;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The results of the catalog procedures that describe columns and parameters. */
 public final class ColumnListings {
     private static final int INPUT = 1;
     private static final int INPUT_AND_OUTPUT = 2;
     private static final int RETURN_VALUE = 5;
+    private static final int SQL_SS_TABLE = -153;
 
     private static final String USER_TYPE_COLUMNS = """
             SS_UDT_CATALOG_NAME sysname NULL, SS_UDT_SCHEMA_NAME sysname NULL,
@@ -27,7 +31,17 @@ public final class ColumnListings {
             SS_XML_SCHEMACOLLECTION_SCHEMA_NAME sysname NULL, SS_XML_SCHEMACOLLECTION_NAME sysname NULL""";
 
     private record Item(
-            SchemaObject owner, int position, String name, OdbcType type, boolean nullable, boolean output) {
+            SchemaObject owner,
+            int position,
+            String name,
+            OdbcType type,
+            boolean nullable,
+            boolean output,
+            Optional<TypeName.UserDefined> table) {
+        Item(SchemaObject owner, int position, String name, OdbcType type, boolean nullable, boolean output) {
+            this(owner, position, name, type, nullable, output, Optional.empty());
+        }
+
         int direction() {
             return position == 0 ? RETURN_VALUE : output ? INPUT_AND_OUTPUT : INPUT;
         }
@@ -55,7 +69,8 @@ public final class ColumnListings {
         return described(
                 request,
                 view,
-                "SS_IS_SPARSE smallint, SS_IS_COLUMN_SET smallint, SS_IS_COMPUTED smallint, SS_IS_IDENTITY smallint");
+                extended -> extended.fixedColumns(
+                        "SS_IS_SPARSE smallint, SS_IS_COLUMN_SET smallint, SS_IS_COMPUTED smallint, SS_IS_IDENTITY smallint"));
     }
 
     public static CatalogView<?> parameters(CatalogRequest request) {
@@ -73,13 +88,28 @@ public final class ColumnListings {
                         name,
                         request.describe(parameter.type()),
                         true,
-                        parameter.output()));
+                        parameter.output(),
+                        parameter.user().filter(type -> parameter.isTable())));
             }
         }
         CatalogView<Item> view = ObjectListings.routineColumns(named(request, items), Item::owner)
                 .nullableColumn("COLUMN_NAME", SYSNAME, Item::name)
                 .nullableColumn("COLUMN_TYPE", SMALLINT, Item::direction);
-        return described(request, view, "SS_TYPE_CATALOG_NAME sysname NULL, SS_TYPE_SCHEMA_NAME sysname NULL");
+        return described(
+                request,
+                view,
+                extended -> extended.nullableColumn(
+                                "SS_TYPE_CATALOG_NAME",
+                                SYSNAME,
+                                item -> item.table()
+                                        .map(type -> item.owner().database())
+                                        .orElse(null))
+                        .nullableColumn(
+                                "SS_TYPE_SCHEMA_NAME",
+                                SYSNAME,
+                                item -> item.table()
+                                        .map(TypeName.UserDefined::schema)
+                                        .orElse(null)));
     }
 
     private static CatalogView<Item> named(CatalogRequest request, List<Item> items) {
@@ -87,9 +117,19 @@ public final class ColumnListings {
     }
 
     private static CatalogView<Item> described(
-            CatalogRequest request, CatalogView<Item> start, String extendedColumns) {
-        return start.nullableColumn("DATA_TYPE", SMALLINT, item -> item.type().code())
-                .nullableColumn("TYPE_NAME", SYSNAME, item -> item.type().name())
+            CatalogRequest request, CatalogView<Item> start, UnaryOperator<CatalogView<Item>> extendedColumns) {
+        return start.nullableColumn(
+                        "DATA_TYPE",
+                        SMALLINT,
+                        item -> item.table().isPresent()
+                                ? SQL_SS_TABLE
+                                : item.type().code())
+                .nullableColumn(
+                        "TYPE_NAME",
+                        SYSNAME,
+                        item -> item.table()
+                                .map(TypeName.UserDefined::name)
+                                .orElse(item.type().name()))
                 .nullableColumn("PRECISION", INT, item -> item.type().precision())
                 .nullableColumn("LENGTH", INT, item -> item.type().length())
                 .nullableColumn("SCALE", SMALLINT, item -> item.type().scale())
@@ -102,8 +142,7 @@ public final class ColumnListings {
                 .nullableColumn("CHAR_OCTET_LENGTH", INT, item -> item.type().octets())
                 .nullableColumn("ORDINAL_POSITION", INT, Item::position)
                 .nullableColumn("IS_NULLABLE", varchar(254), item -> item.nullable() ? "YES" : "NO")
-                .with(view ->
-                        request.extended() ? view.fixedColumns(extendedColumns).fixedColumns(USER_TYPE_COLUMNS) : view)
+                .with(view -> request.extended() ? view.with(extendedColumns).fixedColumns(USER_TYPE_COLUMNS) : view)
                 .nullableColumn("SS_DATA_TYPE", TINYINT, item -> item.type().storageCode(item.nullable()));
     }
 }

@@ -8,14 +8,15 @@ import static io.lakeport.tsql.types.TsqlType.varchar;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.Lookup;
 import io.lakeport.catalog.system.VisibleCatalog;
-import io.lakeport.catalog.system.views.TableViews;
-import io.lakeport.catalog.system.views.TableViews.Comment;
+import io.lakeport.catalog.system.views.PropertyViews;
+import io.lakeport.catalog.system.views.PropertyViews.Property;
 import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.types.Collation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The rows of the table functions of {@code sys} that read the catalog. */
 public final class FunctionListings {
@@ -30,34 +31,41 @@ public final class FunctionListings {
     }
 
     /**
-     * {@code fn_listextendedproperty}. Only tables and their columns have a property.
+     * {@code fn_listextendedproperty}.
      *
      * @param arguments the property's name, then a type and a name for each of three levels; empty for NULL
      */
     public static CatalogView<?> properties(VisibleCatalog catalog, List<String> arguments) {
-        String table = arguments.get(4);
-        String column = arguments.get(6);
-        boolean ofColumns = arguments.get(5).equalsIgnoreCase("COLUMN");
-        boolean canMatch = isOpenOr(arguments.get(0), "MS_Description")
-                && arguments.get(1).equalsIgnoreCase("SCHEMA")
-                && arguments.get(3).equalsIgnoreCase("TABLE")
-                && (ofColumns ? !table.isEmpty() : arguments.get(5).isEmpty());
-        Function<Comment, String> name = comment -> ofColumns
-                ? catalog.columns(comment.table()).get(comment.column() - 1).name()
-                : comment.table().name();
-        List<Comment> comments = !canMatch
-                ? List.of()
-                : TableViews.comments(table.isEmpty() ? catalog : catalog.focusedOn(Set.of(Lookup.fold(table))))
-                        .stream()
-                        .filter(comment -> comment.table().schema().equalsIgnoreCase(arguments.get(2)))
-                        .filter(comment -> (comment.column() > 0) == ofColumns)
-                        .filter(comment -> !ofColumns || isOpenOr(column, name.apply(comment)))
+        List<String> path = new ArrayList<>();
+        for (int i = 1; i < arguments.size() && !arguments.get(i).isEmpty(); i += 2) {
+            path.addAll(arguments.subList(i, i + 2));
+        }
+        if (path.size() > 2 && path.get(0).equalsIgnoreCase("USER")) {
+            // Before there were schemas, objects belonged to users.
+            path.set(0, "SCHEMA");
+        }
+        String object = arguments.get(4);
+        List<Property> found =
+                PropertyViews.all(object.isEmpty() ? catalog : catalog.focusedOn(Set.of(Lookup.fold(object)))).stream()
+                        .filter(row -> isOpenOr(arguments.get(0), row.name())
+                                && row.place().path().size() == path.size())
+                        .filter(row -> IntStream.range(0, path.size())
+                                .allMatch(i -> path.get(i)
+                                                .equalsIgnoreCase(
+                                                        row.place().path().get(i))
+                                        || (i == path.size() - 1 && path.get(i).isEmpty())))
                         .toList();
-        return CatalogView.result(comments)
-                .nullableColumn("objtype", varchar(128), comment -> ofColumns ? "COLUMN" : "TABLE")
-                .nullableColumn("objname", SYSNAME, name::apply)
-                .fixedColumns("name sysname = MS_Description")
-                .nullableColumn("value", SQL_VARIANT, comment -> TableViews.variant(comment.text()));
+        return CatalogView.result(found)
+                .nullableColumn(
+                        "objtype",
+                        varchar(128),
+                        row -> path.isEmpty() ? null : row.place().path().get(path.size() - 2))
+                .nullableColumn(
+                        "objname",
+                        SYSNAME,
+                        row -> path.isEmpty() ? null : row.place().path().get(path.size() - 1))
+                .column("name", SYSNAME, Property::name)
+                .nullableColumn("value", SQL_VARIANT, Property::value);
     }
 
     private static boolean isOpenOr(String wanted, String name) {

@@ -22,6 +22,7 @@ public final class CatalogViews {
             ModuleViews.class,
             ObjectViews.class,
             PrivilegeViews.class,
+            PropertyViews.class,
             QueryInsights.class,
             SecurityViews.class,
             ServerViews.class,

@@ -44,9 +44,6 @@ final class EmptyViews {
     static final CatalogView<?> NUMBERED_PROCEDURES = sys("numbered_procedures", """
             object_id int, procedure_number smallint NULL, definition nvarchar(max) NULL""");
 
-    static final CatalogView<?> TABLE_TYPES = types("table_types", """
-            type_table_object_id int, is_memory_optimized bit NULL""");
-
     static final CatalogView<?> ASSEMBLY_TYPES = types("assembly_types", """
             assembly_id int, assembly_class sysname NULL, is_binary_ordered bit NULL, is_fixed_length bit NULL,
             prog_id nvarchar(40) NULL, assembly_qualified_name nvarchar(4000) NULL""");

@@ -15,6 +15,7 @@ import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SystemTypes;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
+import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind.Family;
 import java.util.List;
@@ -78,16 +79,25 @@ public final class InformationSchema {
             .nullableColumn("IS_RESULT", nvarchar(10), row -> row.position() == 0 ? "YES" : "NO")
             .fixedColumns("AS_LOCATOR nvarchar(10) NULL = NO")
             .nullableColumn("PARAMETER_NAME", SYSNAME, RoutineParameter::name)
-            .column("DATA_TYPE", SYSNAME, row -> row.type().kind().sqlName())
+            .column("DATA_TYPE", SYSNAME, RoutineParameter::typeName)
             .with(view ->
                     collationColumns(lengthColumns(view, InformationSchema::declared), InformationSchema::declared))
             .with(view ->
                     numericColumns(characterSetColumns(view, InformationSchema::declared), InformationSchema::declared))
-            .fixedColumns("""
-                    INTERVAL_TYPE nvarchar(30) NULL, INTERVAL_PRECISION smallint NULL,
-                    USER_DEFINED_TYPE_CATALOG sysname NULL, USER_DEFINED_TYPE_SCHEMA sysname NULL,
-                    USER_DEFINED_TYPE_NAME sysname NULL, SCOPE_CATALOG sysname NULL, SCOPE_SCHEMA sysname NULL,
-                    SCOPE_NAME sysname NULL""");
+            .fixedColumns("INTERVAL_TYPE nvarchar(30) NULL, INTERVAL_PRECISION smallint NULL")
+            .nullableColumn(
+                    "USER_DEFINED_TYPE_CATALOG",
+                    SYSNAME,
+                    row -> row.user().map(type -> row.routine().database()).orElse(null))
+            .nullableColumn(
+                    "USER_DEFINED_TYPE_SCHEMA",
+                    SYSNAME,
+                    row -> row.user().map(TypeName.UserDefined::schema).orElse(null))
+            .nullableColumn(
+                    "USER_DEFINED_TYPE_NAME",
+                    SYSNAME,
+                    row -> row.user().map(TypeName.UserDefined::name).orElse(null))
+            .fixedColumns("SCOPE_CATALOG sysname NULL, SCOPE_SCHEMA sysname NULL, SCOPE_NAME sysname NULL");
 
     static final CatalogView<SchemaObject> ROUTINES = CatalogView.over(SCHEMA, "ROUTINES", VisibleCatalog::routines)
             .with(view -> names(view, "SPECIFIC", object -> object))
@@ -156,7 +166,7 @@ public final class InformationSchema {
     }
 
     private static Optional<TsqlType> declared(RoutineParameter parameter) {
-        return Optional.of(parameter.type());
+        return Optional.of(parameter.type()).filter(type -> !parameter.isTable());
     }
 
     private static @Nullable String definition(VisibleCatalog catalog, SchemaObject object) {

@@ -8,7 +8,6 @@ import static io.lakeport.tsql.types.TsqlType.TINYINT;
 
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.state.Module;
-import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
@@ -89,23 +88,20 @@ final class ModuleViews {
                         "null_on_null_input",
                         BIT,
                         object -> Modules.options(object.module().orElseThrow()).nullOnNullInput())
-                .computedColumn("execute_as_principal_id", INT, ModuleViews::executesAs)
+                .nullableColumn("execute_as_principal_id", INT, ModuleViews::executesAs)
                 .fixedColumns("""
                         uses_native_compilation bit NULL = 0,
                         inline_type bit NULL = 0, is_inlineable bit NULL = 0""");
     }
 
     /** NULL for the caller, and -2 for the owner. */
-    private static @Nullable Integer executesAs(VisibleCatalog catalog, SchemaObject object) {
+    private static @Nullable Integer executesAs(SchemaObject object) {
         Module module = object.module().orElseThrow();
         Definition.ExecuteAs as = Modules.options(module).executeAs();
         if (as == null) {
             return null;
         }
-        String user = as.user();
-        return user == null
-                ? Integer.valueOf(as.owner() ? -2 : module.author())
-                : catalog.rights().principals().named(user).map(Principal::id).orElse(null);
+        return as.owner() ? -2 : module.bindings().executeAs();
     }
 
     private static List<Use> uses(VisibleCatalog catalog) {

@@ -14,6 +14,7 @@ import io.lakeport.catalog.state.Mask;
 import io.lakeport.catalog.state.Ownership;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of {@code sys} on schemas, objects and their columns. */
@@ -58,7 +60,12 @@ public final class ObjectViews {
                             .map(Synonyms::bracketed)
                             .orElse(null));
 
-    static final CatalogView<ObjectColumn> COLUMNS = columns("columns", VisibleCatalog::columns);
+    static final CatalogView<ObjectColumn> COLUMNS = columns(
+            "columns",
+            catalog -> Stream.concat(
+                            catalog.columns().stream(),
+                            catalog.userTypes().stream().flatMap(type -> DataType.of(type).columns(catalog).stream()))
+                    .toList());
 
     static final CatalogView<ObjectColumn> MASKED_COLUMNS = columns(
                     "masked_columns",

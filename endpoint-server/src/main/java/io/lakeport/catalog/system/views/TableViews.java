@@ -2,31 +2,17 @@ package io.lakeport.catalog.system.views;
 
 import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.INT;
-import static io.lakeport.tsql.types.TsqlType.SQL_VARIANT;
-import static io.lakeport.tsql.types.TsqlType.nvarchar;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.delta.Snapshot;
-import io.lakeport.tsql.types.Value;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
-/** The views of {@code sys} that show a Delta table as SQL Server would: a heap of one partition, with comments. */
+/** The views of {@code sys} that show a Delta table as SQL Server would: a heap of one partition. */
 public final class TableViews {
-    private static final ObjectMapper JSON = new ObjectMapper();
-
-    /** An extended property holds 7,500 bytes. */
-    private static final int LONGEST_COMMENT = 3750;
-
     private static final int PAGE_BYTES = 8192;
 
     private record Space(SchemaObject table, long pages) {
@@ -34,9 +20,6 @@ public final class TableViews {
             return table.id();
         }
     }
-
-    /** @param column from 1, or 0 for the table */
-    public record Comment(SchemaObject table, int column, String text) {}
 
     static final CatalogView<SchemaObject> TABLES = ObjectViews.objects("tables", ObjectType.USER_TABLE)
             .fixedColumns("lob_data_space_id int, filestream_data_space_id int NULL")
@@ -100,15 +83,6 @@ public final class TableViews {
             .column("reserved_page_count", BIGINT, Space::pages)
             .computedColumn("row_count", BIGINT, (catalog, space) -> LakehouseViews.rowCount(catalog, space.table()));
 
-    static final CatalogView<?> EXTENDED_PROPERTIES = CatalogView.over(
-                    "sys", "extended_properties", TableViews::comments)
-            .fixedColumns("class tinyint = 1, class_desc nvarchar(60) = OBJECT_OR_COLUMN")
-            .column("major_id", INT, comment -> comment.table().id())
-            .findsObjects()
-            .column("minor_id", INT, Comment::column)
-            .fixedColumns("name sysname = MS_Description")
-            .nullableColumn("value", SQL_VARIANT, comment -> variant(comment.text()));
-
     private TableViews() {}
 
     /** Empty if the caller may not read all of the table. */
@@ -126,31 +100,5 @@ public final class TableViews {
 
     private static List<SchemaObject> tables(VisibleCatalog catalog) {
         return catalog.objects(ObjectType.USER_TABLE);
-    }
-
-    public static List<Comment> comments(VisibleCatalog catalog) {
-        return tables(catalog).stream()
-                .flatMap(table -> catalog.snapshot(table).stream().flatMap(now -> comments(table, now).stream()))
-                .filter(comment -> !comment.text().isEmpty())
-                .toList();
-    }
-
-    private static List<Comment> comments(SchemaObject table, Snapshot snapshot) {
-        List<Comment> comments = new ArrayList<>();
-        comments.add(new Comment(table, 0, Objects.toString(snapshot.metadata().description(), "")));
-        try {
-            for (JsonNode field :
-                    JSON.readTree(snapshot.metadata().schemaString()).path("fields")) {
-                comments.add(new Comment(
-                        table, comments.size(), field.at("/metadata/comment").asText("")));
-            }
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
-        return comments;
-    }
-
-    public static Value variant(String text) {
-        return new Value(nvarchar(LONGEST_COMMENT), CatalogView.cut(text, LONGEST_COMMENT));
     }
 }

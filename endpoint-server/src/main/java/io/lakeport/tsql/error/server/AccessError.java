@@ -5,9 +5,15 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {
+    UNTRUSTED_MODULE(
+            15517,
+            16,
+            STATEMENT,
+            "Cannot use '%s' in a module that executes as \"%s\", because whoever last defined it may not impersonate that user. Someone who may can define it again."),
     OBJECT_DENIED(229, 14, STATEMENT, "The %s permission was denied on the object '%s', database '%s', schema '%s'."),
     COLUMN_DENIED(
             230,

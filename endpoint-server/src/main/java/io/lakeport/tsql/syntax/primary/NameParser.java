@@ -7,6 +7,7 @@ import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,14 @@ public final class NameParser {
             Set.of("(", "-", "+", "~", "NOT", "EXISTS", "CASE", "COALESCE", "NULLIF", "CONVERT", "TRY_CONVERT");
 
     private final Tokens tokens;
+    private final TypeName.Lookup userTypes;
 
     public NameParser(Tokens tokens) {
+        this(tokens, TypeName.Lookup.NONE);
+    }
+
+    public NameParser(Tokens tokens, TypeName.Lookup userTypes) {
+        this.userTypes = userTypes;
         this.tokens = tokens;
     }
 
@@ -76,6 +83,12 @@ public final class NameParser {
     }
 
     public TypeName type() {
+        int start = tokens.position();
+        Optional<TypeName> defined = tokens.peek().isIdentifier() ? userTypes.find(name()) : Optional.empty();
+        if (defined.isPresent()) {
+            return defined.get();
+        }
+        tokens.rewind(start);
         String name = typeWords();
         return new TypeName(
                 name, tokens.is("(") && !tokens.atSubquery() ? tokens.parenthesizedList(this::size) : List.of());

@@ -93,6 +93,21 @@ public sealed interface Definition extends Statement {
         }
     }
 
+    /** An alias type has a {@code base}, and a table type a {@code table}. The text is what follows the name. */
+    record CreateType(
+            int line,
+            Name name,
+            @Nullable TypeName base,
+            boolean nullable,
+            @Nullable TableDefinition table,
+            String text)
+            implements Definition {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
     record Drop(int line, Kind kind, List<Name> names, boolean ifExists) implements Definition {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -121,7 +136,13 @@ public sealed interface Definition extends Statement {
         VIEW,
         FUNCTION,
         PROCEDURE,
-        SYNONYM
+        SYNONYM,
+        TYPE
+    }
+
+    /** Those of a procedure or a function. */
+    default List<Parameter> parameters() {
+        return List.of();
     }
 
     <R> R accept(Visitor<R> visitor);
@@ -147,6 +168,8 @@ public sealed interface Definition extends Statement {
         R visit(Procedure node);
 
         R visit(Synonym node);
+
+        R visit(CreateType node);
 
         R visit(Drop node);
     }

@@ -196,7 +196,7 @@ public sealed interface SecurityStatement extends Statement {
         }
     }
 
-    /** {@code LOGIN = name}, or else {@code USER = name}. */
+    /** {@code LOGIN = name}, or else {@code USER = name}. The name of {@code CALLER} is {@code DEFAULT}. */
     record Impersonation(boolean login, Expression name) implements Node {}
 
     /** Such as {@code SELECT} or {@code VIEW DEFINITION}. Columns listed after the object are given to each permission. */

@@ -44,7 +44,12 @@ public sealed interface Statement extends Node
         }
     }
 
-    record DeclareTable(int line, String name, TableDefinition definition) implements Statement {
+    /** @param type the table type, if the definition is one's */
+    record DeclareTable(
+            int line,
+            String name,
+            TableDefinition definition,
+            @Nullable TypeName type) implements Statement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

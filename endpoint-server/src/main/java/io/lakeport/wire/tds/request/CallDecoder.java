@@ -7,6 +7,7 @@ import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.request.TdsRequest.Call;
 import io.lakeport.wire.tds.type.ParameterDecoder;
+import io.lakeport.wire.tds.type.TableDecoder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -73,6 +74,10 @@ record CallDecoder(MessageReader in, TdsDialect dialect, MemoryContext memory) {
     private Argument argument() {
         String name = in.text(in.uint8());
         int status = in.uint8();
+        TableDecoder table = new TableDecoder(in, dialect, memory);
+        if (table.isNext()) {
+            return Argument.of(name, table.read());
+        }
         return new Argument(
                 name, new ParameterDecoder(in, dialect).read(), (status & OUTPUT) != 0, (status & DEFAULT) != 0);
     }

@@ -46,6 +46,16 @@ public record ParameterDecoder(MessageReader in, TdsDialect dialect) {
         });
     }
 
+    /** The type of a table-valued parameter's column. Drivers take a decimal's precision from its values, and send 0 for none. */
+    Field tableColumn() {
+        int code = in.uint8();
+        if (code != TypeCode.DECIMAL && code != TypeCode.NUMERIC) {
+            return field(code);
+        }
+        in.skip(2);
+        return counted(TsqlType.decimal(TsqlType.MAX_PRECISION, byteBetween(0, TsqlType.MAX_PRECISION)));
+    }
+
     private Field field(int code) {
         return switch (code) {
             case TypeCode.NULL -> new Field(TsqlType.NULL, () -> new Value(TsqlType.NULL, null));
@@ -78,7 +88,7 @@ public record ParameterDecoder(MessageReader in, TdsDialect dialect) {
                 in.skip(4);
                 yield new Field(TsqlType.SQL_VARIANT, this::variant);
             }
-            case TypeCode.TABLE -> throw ServerError.UNSUPPORTED.with("A table-valued parameter");
+            case TypeCode.TABLE -> throw malformed("a table stands where a single value must");
             case TypeCode.CLR_TYPE -> throw ServerError.UNSUPPORTED.with("A parameter of a CLR type");
             default -> {
                 TsqlType type = scalarType(code);
