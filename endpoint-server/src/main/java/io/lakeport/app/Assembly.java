@@ -30,6 +30,7 @@ import io.lakeport.remote.spark.Spark;
 import io.lakeport.session.SqlEndpoint;
 import io.lakeport.session.WarmUp;
 import io.lakeport.session.checks.Checks;
+import io.lakeport.session.state.GlobalTables;
 import io.lakeport.session.state.Services;
 import io.lakeport.sync.Lakehouses;
 import io.lakeport.sync.SyncSettings;
@@ -149,6 +150,7 @@ final class Assembly implements AutoCloseable {
                 catalog,
                 pipeline,
                 pipeline.engine().scratch(),
+                new GlobalTables(),
                 new Activity(configuration.retention().queries()),
                 store,
                 audit,

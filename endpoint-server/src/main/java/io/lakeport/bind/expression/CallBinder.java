@@ -19,6 +19,7 @@ import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.Library;
 import io.lakeport.plan.operators.CommonType;
 import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
 import io.lakeport.tsql.syntax.tree.Expression;
@@ -65,6 +66,9 @@ public record CallBinder(BindContext context, Scope scope) {
     }
 
     private static SqlException unknown(String name) {
+        if (name.equals("IDENTITY")) {
+            return ScratchError.MISPLACED_IDENTITY.with();
+        }
         return (name.startsWith("@") ? QueryError.UNKNOWN_VARIABLE : TypeError.UNKNOWN_FUNCTION).with(name);
     }
 

@@ -15,10 +15,12 @@ import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.XmlError;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
+import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import org.apache.calcite.rel.RelNode;
 
 /** Binds whole queries, wherever they stand. */
 public record QueryBinder(BindContext context) implements QueryBinding {
@@ -27,9 +29,18 @@ public record QueryBinder(BindContext context) implements QueryBinding {
         return whole(query, this::outermost);
     }
 
-    /** The rows of an {@code INSERT}, or those that an {@code UPDATE} or {@code DELETE} finds. Bare NULLs keep no type. */
+    /** The rows of an {@code INSERT}. Bare NULLs keep no type. */
     public Relation stored(Query query) {
         return whole(query, this::bind);
+    }
+
+    /** The tables of a statement that changes rows, joined, and the scope in which it names their columns. */
+    public record Tables(RelNode plan, Scope scope) {}
+
+    public Tables tables(List<Query.CommonTable> with, List<TableSource> sources) {
+        Scope scope = CommonTableBinder.define(with, context.root());
+        From from = new FromBinder(context, scope).bind(sources);
+        return new Tables(from.plan(), scope.over(from.ranges()));
     }
 
     private Relation whole(Query query, BiFunction<Query, Scope, Relation> binding) {

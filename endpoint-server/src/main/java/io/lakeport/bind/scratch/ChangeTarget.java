@@ -6,6 +6,7 @@ import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Node;
 import io.lakeport.tsql.syntax.tree.Query;
@@ -14,35 +15,68 @@ import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an {@code UPDATE} or {@code DELETE} changes: a table, perhaps through a CTE over it.
+ * What an {@code UPDATE}, {@code DELETE} or {@code MERGE} changes: a table, perhaps through a CTE or derived table over it.
  *
  * @param written what the statement names
  * @param stored the table that holds the rows
+ * @param with the statement's CTEs
+ * @param from the statement's tables, with the target among them
  */
 public record ChangeTarget(
-        TableSource.Table written, boolean isInFrom, TableSource.Table stored, Query.@Nullable CommonTable through) {
+        TableSource.Table written,
+        TableSource.Table stored,
+        Query.@Nullable CommonTable through,
+        List<Query.CommonTable> with,
+        List<TableSource> from) {
     /** Before the names under which a CTE passes on the stored columns. */
     private static final String STORED = "%%stored%% ";
 
     public static ChangeTarget of(Name name, List<Query.CommonTable> with, List<TableSource> from) {
-        Optional<TableSource.Table> listed = find(name, with, from);
+        List<Query.CommonTable> common = new ArrayList<>(with);
+        List<TableSource> sources = new ArrayList<>(from);
+        sources.replaceAll(source -> withoutDerived(source, name, common));
+        Optional<TableSource.Table> listed = find(name, common, sources);
         TableSource.Table written = listed.orElse(new TableSource.Table(name, null, null));
-        Query.CommonTable through = commonTable(written.name(), with)
+        if (listed.isEmpty()) {
+            sources.add(0, written);
+        }
+        Query.CommonTable through = commonTable(written.name(), common)
                 .filter(ChangeTarget::readsScratch)
                 .orElse(null);
-        boolean isDerived = from.stream()
-                .flatMap(source ->
-                        source.findAll(TableSource.Derived.class, TableSource.Join.class::isInstance).stream())
-                .anyMatch(derived -> name.last().equalsIgnoreCase(derived.alias()) && readsScratch(derived));
-        if (isDerived) {
-            throw ServerError.UNSUPPORTED.with("Changing rows through a derived table");
+        return new ChangeTarget(written, through == null ? written : onlyTable(through), through, common, sources);
+    }
+
+    public static ChangeTarget of(Modification.Merge merge) {
+        return of(merge.target().name(), merge.with(), List.of(merge.target()));
+    }
+
+    /** Makes a CTE of the derived table that has this name. */
+    private static TableSource withoutDerived(TableSource source, Name name, List<Query.CommonTable> with) {
+        if (source instanceof TableSource.Join join) {
+            return new TableSource.Join(
+                    join.kind(),
+                    withoutDerived(join.left(), name, with),
+                    withoutDerived(join.right(), name, with),
+                    join.on());
+        } else if (source instanceof TableSource.Derived derived
+                && name.toString().equalsIgnoreCase(derived.alias())
+                && readsScratch(derived)) {
+            Name hidden = Name.of("(" + derived.alias() + ")", name.line());
+            with.add(new Query.CommonTable(hidden, derived.columns(), derived.query()));
+            return new TableSource.Table(hidden, null, derived.alias());
         }
-        return new ChangeTarget(written, listed.isPresent(), through == null ? written : onlyTable(through), through);
+        return source;
+    }
+
+    /** The name by which the statement qualifies its columns. */
+    String alias() {
+        return Objects.requireNonNullElse(written.alias(), written.name().last());
     }
 
     public Name name() {
@@ -50,8 +84,19 @@ public record ChangeTarget(
     }
 
     /** How the statement reads a stored column, or the id of the row. */
-    Expression column(String name) {
+    public Expression column(String name) {
         return columnOf(written, through == null ? name : STORED + name);
+    }
+
+    /** The stored columns that an {@code INSERT} of {@code MERGE} means. */
+    List<String> storedNames(List<String> listed) {
+        if (listed.isEmpty()
+                && through != null
+                && !((QueryBody.Select) through.query().body())
+                        .items().stream().allMatch(SelectItem.Star.class::isInstance)) {
+            throw ServerError.UNSUPPORTED.with("An INSERT through a common table without a list of columns");
+        }
+        return listed.stream().map(this::storedName).toList();
     }
 
     /** The stored column that {@code SET} means. */
@@ -81,7 +126,7 @@ public record ChangeTarget(
     }
 
     /** The statement's CTEs, with all that {@link #column} reads added to the one that it changes through. */
-    List<Query.CommonTable> exposing(ScratchTable table, List<Query.CommonTable> with) {
+    public List<Query.CommonTable> exposing(ScratchTable table) {
         if (through == null) {
             return with;
         }

@@ -31,6 +31,11 @@ final class ScratchQuota {
         if (bytes - sizeOf(table) > left(login)) {
             throw exceeded();
         }
+        restore(table, login, bytes);
+    }
+
+    /** Notes a size that the table had before, and has again. */
+    synchronized void restore(String table, String login, long bytes) {
         release(table);
         byTable.put(table, new Charge(login, bytes));
         byLogin.merge(login, bytes, Long::sum);

@@ -4,15 +4,22 @@ import io.lakeport.execution.duckdb.driver.DriverInternals;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.job.Job;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
+import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.PendingRows;
 import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -37,7 +44,7 @@ public final class ScratchStore {
             return new Write(table, true, rows, query -> "INSERT INTO " + table + " " + query);
         }
 
-        /** @param rows a row's id, then all its new values; of several for one row, any one counts */
+        /** @param rows a row's id, then all its new values */
         public static Write update(String table, RelNode rows) {
             int width = rows.getRowType().getFieldCount() - 1;
             return new Write(
@@ -45,9 +52,9 @@ public final class ScratchStore {
                     false,
                     rows,
                     query -> "UPDATE " + table + " SET " + list(width, i -> "c" + i + " = n" + i)
-                            + " FROM (SELECT DISTINCT ON (id) * FROM (" + query + ") changed(id, "
+                            + " FROM (" + query + ") changed(id, "
                             + list(width, i -> "n" + i)
-                            + ")) WHERE " + table + ".rowid = id");
+                            + ") WHERE " + table + ".rowid = id");
         }
 
         /** @param rows the ids of the rows */
@@ -55,6 +62,9 @@ public final class ScratchStore {
             return new Write(table, false, rows, query -> "DELETE FROM " + table + " WHERE rowid IN (" + query + ")");
         }
     }
+
+    /** @param check a query that fails if the table is not as it should be afterwards */
+    public record Step(Write write, @Nullable RelNode check) {}
 
     public record Filled(String table, long rows, long bytes) {}
 
@@ -68,6 +78,7 @@ public final class ScratchStore {
     private final Engine engine;
     private final ScratchQuota quota;
     private final Map<String, List<TsqlType>> writable = new ConcurrentHashMap<>();
+    private final Map<String, PendingRows> pending = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
 
     ScratchStore(Engine engine, ScratchQuota quota) {
@@ -146,6 +157,7 @@ public final class ScratchStore {
     }
 
     public String copy(String table) {
+        flush(table);
         String copy = newName();
         quota.chargeCopy(table, copy);
         try {
@@ -161,6 +173,7 @@ public final class ScratchStore {
     public void drop(String table) {
         quota.release(table);
         writable.remove(table);
+        forgetPending(table);
         // A new database has no tables, and the rebuild itself drops some.
         if (engine.isReady()) {
             try {
@@ -179,54 +192,143 @@ public final class ScratchStore {
      * @param check a query that fails if the table is not as it should be afterwards
      */
     public long write(Write write, @Nullable RelNode check, Job job) {
+        return write(List.of(new Step(write, check)), job);
+    }
+
+    /** Makes several changes in one transaction, and returns the number of all their rows. */
+    public long write(List<Step> steps, Job job) {
+        Map<String, Long> sizes = new HashMap<>();
+        for (Step step : steps) {
+            String table = step.write().table();
+            flush(table);
+            forgetPending(table);
+            sizes.put(table, quota.sizeOf(table));
+        }
         return engine.retries().run(job.cancellation(), () -> false, () -> {
-            long size = quota.sizeOf(write.table());
             try {
-                return writeOnce(write, check, job);
+                return writeOnce(steps, job);
             } catch (RuntimeException e) {
-                quota.charge(write.table(), job.login(), Math.min(size, quota.sizeOf(write.table())));
+                sizes.forEach((table, size) -> quota.restore(table, job.login(), size));
                 throw e;
             }
         });
     }
 
-    private long writeOnce(Write write, @Nullable RelNode check, Job job) {
+    /**
+     * Adds a row whose values are checked already. It waits on the heap until the table is {@linkplain #flush read}, since a
+     * statement of DuckDB's for each row of a loop takes hundreds of times as long.
+     *
+     * @param keys objects that no other row may have
+     * @return false if the row has to be written instead: it is large, or its keys cannot be told to be new
+     */
+    public boolean append(String table, List<Value> row, List<Object> keys, String login, MemoryContext session) {
+        long size = quota.sizeOf(table);
+        PendingRows rows = pending.computeIfAbsent(table, name -> new PendingRows(session, size == 0));
+        if (rows.isFull()) {
+            flush(table);
+        }
+        return rows.add(row, keys, () -> quota.charge(table, login, size + bytesOf(row)));
+    }
+
+    /** Call before a table's rows are read. */
+    public void flush(String table) {
+        PendingRows rows = pending.get(table);
+        if (rows == null || rows.rows().isEmpty()) {
+            return;
+        }
+        Cancellation never = new Cancellation();
+        try (StatementResources resources = new StatementResources()) {
+            String query = engine.query(new Plans().rows(rows.rows(), typesOf(table)), resources, never);
+            try (StatementConnection connection = engine.connect(never);
+                    var statement = connection.prepare(resources, "INSERT INTO " + table + " " + query)) {
+                statement.execute();
+                rows.clear();
+            } catch (SQLException e) {
+                throw engine.failure(e, resources, never);
+            }
+        }
+    }
+
+    private void forgetPending(String table) {
+        Optional.ofNullable(pending.remove(table)).ifPresent(PendingRows::close);
+    }
+
+    private long writeOnce(List<Step> steps, Job job) {
         Cancellation cancellation = job.cancellation();
-        try (StatementResources changing = new StatementResources();
-                StatementResources checking = new StatementResources()) {
-            String query = engine.query(write.rows(), changing, cancellation);
-            // So that far too many rows are refused before they fill the disk.
-            long tooMany = quota.left(job.login()) / rowBytes(typesOf(write.table())) + 1;
-            String sql = write.sql().apply(write.onlyAdds() ? "FROM (" + query + ") LIMIT " + tooMany : query);
-            StatementResources running = changing;
-            Admission.Turn turn = engine.admit(job, changing);
+        try (StatementResources first = new StatementResources()) {
+            // Its files are fetched before it takes a turn.
+            String query = engine.query(steps.get(0).write().rows(), first, cancellation);
+            Admission.Turn turn = engine.admit(job, first);
             try (turn;
                     StatementConnection connection = engine.connect(cancellation)) {
                 // Closing the connection before the commit rolls back.
                 connection.execute(List.of("BEGIN"));
-                long count;
-                try (var statement = connection.prepare(changing, sql)) {
-                    count = statement.executeLargeUpdate();
-                }
-                // Rows may be missing, whatever room the login's other sessions have freed since.
-                if (write.onlyAdds() && count == tooMany) {
-                    throw quota.exceeded();
-                }
-                quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
-                if (check != null) {
-                    running = checking;
-                    try (var statement = connection.prepare(checking, engine.query(check, checking, cancellation));
-                            var rows = statement.query()) {
-                        rows.nextChunk();
-                        DriverInternals.checkError(rows);
+                long count = apply(steps.get(0), query, first, connection, job);
+                for (Step step : steps.subList(1, steps.size())) {
+                    try (StatementResources resources = new StatementResources()) {
+                        count += apply(
+                                step,
+                                engine.query(step.write().rows(), resources, cancellation),
+                                resources,
+                                connection,
+                                job);
                     }
                 }
                 connection.execute(List.of("COMMIT"));
                 return count;
             } catch (SQLException e) {
-                throw engine.failure(e, running, cancellation);
+                throw engine.failure(e, first, cancellation);
             }
         }
+    }
+
+    private long apply(Step step, String query, StatementResources resources, StatementConnection connection, Job job) {
+        Write write = step.write();
+        // So that far too many rows are refused before they fill the disk.
+        long tooMany = quota.left(job.login()) / rowBytes(typesOf(write.table())) + 1;
+        String sql = write.sql().apply(write.onlyAdds() ? "FROM (" + query + ") LIMIT " + tooMany : query);
+        long count;
+        try (var statement = connection.prepare(resources, sql)) {
+            count = statement.executeLargeUpdate();
+            // Rows may be missing, whatever room the login's other sessions have freed since.
+            if (write.onlyAdds() && count == tooMany) {
+                throw quota.exceeded();
+            }
+            quota.charge(write.table(), job.login(), sizeAfter(write, count, connection));
+        } catch (SQLException e) {
+            throw engine.failure(e, resources, job.cancellation());
+        }
+        RelNode check = step.check();
+        if (check != null) {
+            verify(check, connection, job.cancellation());
+        }
+        return count;
+    }
+
+    private void verify(RelNode check, StatementConnection connection, Cancellation cancellation) {
+        try (StatementResources resources = new StatementResources()) {
+            try (var statement = connection.prepare(resources, engine.query(check, resources, cancellation));
+                    var rows = statement.query()) {
+                rows.nextChunk();
+                DriverInternals.checkError(rows);
+            } catch (SQLException e) {
+                throw engine.failure(e, resources, cancellation);
+            }
+        }
+    }
+
+    /** As {@link #bytes} counts it. */
+    private static long bytesOf(List<Value> row) {
+        long bytes = (long) WIDEST_VALUE * row.size();
+        for (Value value : row) {
+            Object content = value.content();
+            if (content instanceof byte[] binary) {
+                bytes += binary.length;
+            } else if (content != null && Carrier.of(value.type()) == Carrier.VARCHAR) {
+                bytes += Carrier.text(value.type(), content).getBytes(StandardCharsets.UTF_8).length;
+            }
+        }
+        return bytes;
     }
 
     private long sizeAfter(Write write, long changed, StatementConnection connection) throws SQLException {

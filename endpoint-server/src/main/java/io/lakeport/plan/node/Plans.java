@@ -43,6 +43,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the nodes of one statement's plan, exactly as asked. Calcite's {@code RelBuilder} would simplify them by its
@@ -54,10 +55,13 @@ public final class Plans {
 
     private static final RowSource ONE_ROW = new RowSource.Known(List.of(List.of()));
 
-    private final RelOptCluster cluster =
-            RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), PlanTypes.REX);
+    /** Made on first use, since most statements of a loop need no plan. */
+    private @Nullable RelOptCluster cluster;
 
     public RelNode leaf(RowSource source, List<TsqlType> types) {
+        if (cluster == null) {
+            cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), PlanTypes.REX);
+        }
         return new Leaf(cluster, source, types);
     }
 

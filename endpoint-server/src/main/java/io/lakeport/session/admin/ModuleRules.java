@@ -17,7 +17,9 @@ import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableSource;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -55,7 +57,13 @@ final class ModuleRules {
                         && body.items().get(0) instanceof SelectItem.Assignment)
                 : statement instanceof CursorStatement.Fetch fetch
                         && fetch.into().isEmpty();
-        if (sendsRows) {
+        List<Modification.Output> output =
+                statement instanceof Modification ? statement.findAll(Modification.Output.class) : List.of();
+        output.stream()
+                .map(Modification.Output::into)
+                .filter(Objects::nonNull)
+                .forEach(into -> checkTarget("OUTPUT INTO", into));
+        if (sendsRows || output.stream().anyMatch(clause -> clause.into() == null)) {
             throw ProgramError.RESULT_IN_FUNCTION.with().atLine(statement.line());
         } else if (statement instanceof Modification.Insert insert) {
             checkTarget("INSERT", insert.target());
@@ -69,6 +77,8 @@ final class ModuleRules {
                     "DELETE",
                     ChangeTarget.of(delete.target(), delete.with(), delete.from())
                             .name());
+        } else if (statement instanceof Modification.Merge merge) {
+            checkTarget("MERGE", ChangeTarget.of(merge).name());
         } else if (!isHarmless(statement)) {
             String words = statement.getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", " ");
             throw ProgramError.SIDE_EFFECT.with(words.toUpperCase(Locale.ROOT)).atLine(statement.line());

@@ -44,8 +44,10 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
 
     @Override
     public Optional<Long> scratchId(Name name) {
-        // SQL Server's are negative too.
-        return session().scratch().find(name).map(table -> (long) (table.name().hashCode() | Integer.MIN_VALUE));
+        return name.last().startsWith("#")
+                ? new ScratchTables(frame).find(name).map(table ->
+                        (long) table.origin().id())
+                : Optional.empty();
     }
 
     @Override

@@ -263,6 +263,7 @@ public final class Frame {
     public void statementEnded() {
         if (!isFunction()) {
             session.invalidateRights();
+            session.globalTables().statementEnded();
         }
     }
 

@@ -164,6 +164,11 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
         return execute(() -> pipeline().write(write, check, reuse(), job));
     }
 
+    /** Makes changes whose plans read only scratch tables, all or none. */
+    public long write(List<ScratchStore.Step> steps) {
+        return frame.session().services().scratch().write(steps, job);
+    }
+
     private long execute(LongSupplier work) {
         noteStart();
         long rows = work.getAsLong();

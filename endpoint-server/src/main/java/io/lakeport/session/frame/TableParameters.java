@@ -57,9 +57,7 @@ public record TableParameters(Frame caller, Frame callee) {
         try {
             loader.attempt(() -> loader.interpreter().runAll(List.of(), nothing -> {
                 Write write = Write.insert(
-                        tables.create(SENT, columns, new TableDefinition(List.of(), List.of(), List.of()))
-                                .storage(),
-                        new Plans().rows(sent.rows(), sent.types()));
+                        tables.create(SENT, columns).storage(), new Plans().rows(sent.rows(), sent.types()));
                 loader.evaluate(execution -> execution.write(write));
                 tables.create(CHECKED, definition);
                 return loader.interpreter()

@@ -118,8 +118,15 @@ final class DescribeProcedures {
     private static void store(Frame frame, Modification.Insert insert, ScratchTable table, ParameterTypes types) {
         Query query = insert.query();
         if (query != null && query.body() instanceof QueryBody.Values values) {
-            List<Integer> positions = frame.evaluate(
-                    execution -> execution.binder().changesTo(table).positions(insert.columns()));
+            List<Integer> positions = frame.evaluate(execution -> execution
+                    .binder()
+                    .changesTo(table)
+                    .under(
+                            0,
+                            frame.session()
+                                    .options()
+                                    .insertsIdentity(table.origin().id()))
+                    .positions(insert.columns()));
             for (List<Expression> row : values.rows()) {
                 for (int i = 0; i < Math.min(row.size(), positions.size()); i++) {
                     types.expect(

@@ -147,6 +147,9 @@ final class FirstResult {
             return canEndSilently(frame.callee(), DynamicSql.compile(frame, sql, "")) ? Path.GOES_ON : Path.ANSWERS;
         } else if (statement instanceof Modification.CreateTable create) {
             newTables.add(create.target().last());
+        } else if (statement instanceof Modification
+                && statement.findAll(Modification.Output.class).stream().anyMatch(output -> output.into() == null)) {
+            throw DescribeError.NOT_FOLLOWED.with("an OUTPUT clause");
         } else if (statement instanceof Statement.Use
                 || statement instanceof Statement.ExecuteString
                 || statement instanceof SecurityStatement.ExecuteAs

@@ -13,6 +13,7 @@ import java.util.Set;
 /** The {@code SET} options, by their names in upper case. One that would change answers in a way that Lakeport does not follow is refused. */
 public record Options(Map<String, String> values) {
     private static final String ISOLATION = "TRANSACTION ISOLATION LEVEL";
+    private static final String IDENTITY_INSERT = "IDENTITY_INSERT";
     private static final String ON = "ON";
 
     /** Only the value of an option that has no effect can be longer, and the history of sessions would keep it. */
@@ -74,6 +75,15 @@ public record Options(Map<String, String> values) {
     /** The most rows that a statement returns; 0 for all. */
     public long rowLimit() {
         return Long.parseLong(get("ROWCOUNT"));
+    }
+
+    /** Whether {@code IDENTITY_INSERT} is on for the scratch table with this id. */
+    public boolean insertsIdentity(int table) {
+        return get(IDENTITY_INSERT).equals(String.valueOf(table));
+    }
+
+    public Options insertingIdentity(int table, boolean on) {
+        return on || insertsIdentity(table) ? with(IDENTITY_INSERT, on ? String.valueOf(table) : "") : this;
     }
 
     /** Whether a transaction goes on reading the version of a table that it read first. */

@@ -7,6 +7,7 @@ import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.Optional;
  * A session's {@code #temp} tables. Each belongs to the scope that made it and is seen by all that it calls. In a
  * transaction a table is copied before its first change, and a rollback goes back to the original.
  */
-public final class ScratchSpace implements Transaction.Participant {
+public final class ScratchSpace implements TemporaryTables, Transaction.Participant {
     private static final long BYTES_PER_REFERENCE = 32;
 
     private final ScratchStore store;
@@ -51,10 +52,12 @@ public final class ScratchSpace implements Transaction.Participant {
         this.transaction = transaction;
     }
 
+    @Override
     public Optional<ScratchTable> find(Name name) {
         return scopeOf(name.last()).map(scope -> scope.get(key(name.last())));
     }
 
+    @Override
     public void checkFree(Name name) {
         join();
         if (innermost().containsKey(key(name.last()))) {
@@ -62,13 +65,14 @@ public final class ScratchSpace implements Transaction.Participant {
         }
     }
 
+    @Override
     public void add(ScratchTable table) {
         own(table);
         join();
         innermost().put(key(table.name()), table);
     }
 
-    /** The table, in a form whose rows may be changed. */
+    @Override
     public ScratchTable writable(ScratchTable table) {
         join();
         if (checkpoints.stream().noneMatch(checkpoint -> checkpoint.holds(table.storage()))) {
@@ -79,6 +83,7 @@ public final class ScratchSpace implements Transaction.Participant {
         return copy;
     }
 
+    @Override
     public void replace(ScratchTable table) {
         own(table);
         join();
@@ -86,11 +91,21 @@ public final class ScratchSpace implements Transaction.Participant {
         sweep();
     }
 
+    @Override
     public void drop(ScratchTable table) {
         join();
         scopeOf(table.name()).orElseThrow().remove(key(table.name()));
         sweep();
     }
+
+    @Override
+    public List<ScratchTable> all() {
+        return scopes.stream().flatMap(scope -> scope.values().stream()).toList();
+    }
+
+    /** Nobody else can reach them. */
+    @Override
+    public void lock(Name name, Cancellation cancellation) {}
 
     /** Starts a procedure or dynamic SQL, and returns what drops the tables that it leaves. */
     public Runnable enterScope() {

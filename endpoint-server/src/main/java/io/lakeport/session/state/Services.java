@@ -18,6 +18,7 @@ public record Services(
         Catalog catalog,
         QueryPipeline pipeline,
         ScratchStore scratch,
+        GlobalTables globalTables,
         Activity activity,
         StateStore store,
         AuditLog audit,

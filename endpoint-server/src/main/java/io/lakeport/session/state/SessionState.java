@@ -25,6 +25,7 @@ public final class SessionState implements AutoCloseable {
     private final Identity identity;
     private final Changes changes;
     private final ScratchSpace scratch;
+    private final GlobalSpace globalTables;
     private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Status status = new Status();
     private final MemoryContext memory;
@@ -51,6 +52,7 @@ public final class SessionState implements AutoCloseable {
         prepared = new PreparedStatements(memory);
         changes = new Changes(services.store(), transaction);
         scratch = new ScratchSpace(services.scratch(), transaction, memory);
+        globalTables = new GlobalSpace(services, transaction, identity, memory);
         serverCursors = new ServerCursors(services.scratch(), memory);
     }
 
@@ -75,6 +77,10 @@ public final class SessionState implements AutoCloseable {
 
     public ScratchSpace scratch() {
         return scratch;
+    }
+
+    public GlobalSpace globalTables() {
+        return globalTables;
     }
 
     /** The cursors that outlast their batch. */
@@ -240,6 +246,7 @@ public final class SessionState implements AutoCloseable {
     public void close() {
         try (memory) {
             transaction.abandon();
+            globalTables.close();
             scratch.dropAll();
             serverCursors.closeAll();
             cursors.values().forEach(Cursor::deallocate);

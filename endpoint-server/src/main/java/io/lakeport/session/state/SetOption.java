@@ -2,6 +2,7 @@ package io.lakeport.session.state;
 
 /** The {@code SET} options that are switched on or off, and that Lakeport follows. */
 public enum SetOption {
+    ANSI_PADDING,
     FMTONLY,
     IMPLICIT_TRANSACTIONS,
     NOCOUNT,

@@ -1,5 +1,7 @@
 package io.lakeport.session.statement;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lakeport.bind.Binder;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.system.functions.SystemFunctions;
@@ -21,6 +23,8 @@ import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /**
  * {@code SELECT @v = …}. The query computes the parts that do not depend on the assigned variables; the rest is computed
@@ -40,32 +44,16 @@ final class Assignments {
 
     /** Returns the number of rows. With none, the variables keep their values. */
     long run(Query query, QueryBody.Select select) {
-        boolean keepsRows = !select.distinct() && select.groupBy().isEmpty();
-        assignments.forEach(assignment -> split(assignment.value(), keepsRows, false));
         boolean accumulates = assignments.stream().anyMatch(assignment -> readsTarget(assignment.value()));
-        List<SelectItem> items = new ArrayList<>();
-        // Without aliases, a column that is used twice would be ambiguous in the ORDER BY.
-        parts.forEach(part -> items.add(new SelectItem.Single(part, "@" + items.size())));
-        items.add(new SelectItem.Single(new Expression.Literal(Value.ofInt(1)), null));
-        QueryBody body = select.withItems(items);
+        Query built = queryOfParts(query, select, List.of());
         return frame.evaluate(execution -> {
-            Relation result = execution
-                    .binder()
-                    .bind(new Query(
-                            query.with(),
-                            body,
-                            query.orderBy().stream().map(this::withoutPosition).toList(),
-                            query.offset(),
-                            query.fetch(),
-                            query.serialization(),
-                            query.hints()));
+            Relation result = execution.binder().bind(built);
             assignments.forEach(assignment -> GrowingString.of(assignment, assignments, frame.variables())
                     .ifPresent(string -> growing.put(assignment, string)));
             try {
                 return execution.run(new ResultSender(frame).limited(result), chunk -> {
                     for (int row = accumulates ? 0 : chunk.size() - 1; row < chunk.size(); row++) {
-                        frame.cancellation().throwIfCancelled();
-                        assign(chunk.row(row, result.types()), execution);
+                        assign(known(chunk.row(row, result.types())), execution);
                     }
                 });
             } finally {
@@ -74,11 +62,75 @@ final class Assignments {
         });
     }
 
-    private void assign(List<Value> row, StatementExecution execution) {
+    /**
+     * Assigns for each row, and then computes more values, which see the variables as they are by then.
+     *
+     * @param more the first is a key: a row is passed over if that is NULL, or the same as in the row before
+     */
+    void forEachRow(
+            Query query,
+            QueryBody.Select select,
+            BiFunction<Binder, Query, Relation> binding,
+            List<Expression> more,
+            Consumer<List<Value>> sink) {
+        Query built = queryOfParts(query, select, more);
+        frame.evaluate(execution -> {
+            Relation result = binding.apply(execution.binder(), built);
+            Value[] lastKey = new Value[1];
+            return execution.run(new ResultSender(frame).limited(result), chunk -> {
+                for (int row = 0; row < chunk.size(); row++) {
+                    IdentityHashMap<Expression, Value> known = known(chunk.row(row, result.types()));
+                    Value key = requireNonNull(known.get(more.get(0)));
+                    if (!key.isNull() && !key.equals(lastKey[0])) {
+                        assign(known, execution);
+                        sink.accept(values(more, known, execution));
+                    }
+                    lastKey[0] = key;
+                }
+            });
+        });
+    }
+
+    private static List<Value> values(
+            List<Expression> expressions, IdentityHashMap<Expression, Value> known, StatementExecution execution) {
+        MemoryContext memory = MemoryContext.current().enter();
+        try (memory) {
+            Binder binder = execution.binder().knowing(known);
+            return expressions.stream()
+                    .map(value -> execution.compute(binder.bind(value)))
+                    .toList();
+        }
+    }
+
+    private Query queryOfParts(Query query, QueryBody.Select select, List<Expression> more) {
+        boolean keepsRows = !select.distinct() && select.groupBy().isEmpty();
+        assignments.forEach(assignment -> split(assignment.value(), keepsRows, false));
+        more.forEach(value -> split(value, keepsRows, false));
+        List<SelectItem> items = new ArrayList<>();
+        // Without aliases, a column that is used twice would be ambiguous in the ORDER BY.
+        parts.forEach(part -> items.add(new SelectItem.Single(part, "@" + items.size())));
+        items.add(new SelectItem.Single(new Expression.Literal(Value.ofInt(1)), null));
+        QueryBody body = select.withItems(items);
+        return new Query(
+                query.with(),
+                body,
+                query.orderBy().stream().map(this::withoutPosition).toList(),
+                query.offset(),
+                query.fetch(),
+                query.serialization(),
+                query.hints());
+    }
+
+    private IdentityHashMap<Expression, Value> known(List<Value> row) {
         IdentityHashMap<Expression, Value> known = new IdentityHashMap<>();
         for (int i = 0; i < parts.size(); i++) {
             known.put(parts.get(i), row.get(i));
         }
+        return known;
+    }
+
+    private void assign(IdentityHashMap<Expression, Value> known, StatementExecution execution) {
+        frame.cancellation().throwIfCancelled();
         MemoryContext memory = MemoryContext.current().enter();
         try (memory) {
             for (Assignment assignment : assignments) {

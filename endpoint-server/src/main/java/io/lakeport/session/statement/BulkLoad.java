@@ -54,8 +54,7 @@ public record BulkLoad(Frame frame) {
         List<Column> columns = IntStream.range(0, types.size())
                 .mapToObj(i -> new Column("c" + i, types.get(i), true))
                 .toList();
-        String storage = tables.create(ARRIVED, columns, new TableDefinition(List.of(), List.of(), List.of()))
-                .storage();
+        String storage = tables.create(ARRIVED, columns).storage();
         while (arriving.rows().hasNext()) {
             List<List<Value>> rows = new ArrayList<>();
             while (arriving.rows().hasNext() && rows.size() * types.size() < VALUES_AT_A_TIME) {
@@ -75,18 +74,19 @@ public record BulkLoad(Frame frame) {
                             .filter(column ->
                                     !statement.keepNulls() && column.name().equalsIgnoreCase(name))
                             .findFirst()
-                            .map(column -> orDefault(value, column))
+                            .map(column -> orDefault(value, column, table))
                             .orElse(value),
                     null));
         }
         QueryBody select =
                 QueryBody.Select.plain(null, items, List.of(new TableSource.Table(ARRIVED, null, null)), null);
-        return new Modification.Insert(1, statement.target(), null, statement.columns(), Query.of(select), null, null);
+        return new Modification.Insert(
+                1, statement.target(), null, statement.columns(), Query.of(select), null, List.of());
     }
 
     /** Text and bytes keep their full length, so that storing them can tell a value that is too long. */
-    private static Expression orDefault(Expression value, TableDefinition.Column column) {
-        Expression fallback = column.defaultValue();
+    private static Expression orDefault(Expression value, TableDefinition.Column column, ScratchTable table) {
+        Expression fallback = table.definition().defaultOf(column.name()).orElse(null);
         TypeName type = column.type();
         if (fallback == null || type == null) {
             return value;

@@ -1,7 +1,11 @@
 package io.lakeport.tsql.error;
 
+import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
+
+import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Faults in using #temp tables and table variables. */
 public enum ScratchError implements ErrorCode {
@@ -16,11 +20,11 @@ public enum ScratchError implements ErrorCode {
             15,
             SCOPE,
             "Subqueries, variables and user-defined functions are not allowed in the definition of a table."),
-    GLOBAL_TABLE(
-            24581,
+    LOCK_TIMEOUT(
+            1222,
             16,
-            SCOPE,
-            "Global temporary tables are not supported. Use a #temp table, which belongs to its connection."),
+            STATEMENT,
+            "Lock request time out period exceeded: another connection is changing the table '%s'."),
     UNKNOWN_TABLE_VARIABLE(1087, 15, SCOPE, "Must declare the table variable \"%s\"."),
     DUPLICATE_COLUMN(
             2705,
@@ -60,6 +64,53 @@ public enum ScratchError implements ErrorCode {
             16,
             STATEMENT,
             "Cannot insert explicit value for identity column in table '%s' when IDENTITY_INSERT is set to " + "OFF."),
+    IDENTITY_NEEDED(
+            545,
+            16,
+            STATEMENT,
+            "Explicit value must be specified for identity column in table '%s' when IDENTITY_INSERT is set to ON."),
+    NO_IDENTITY(8106, 16, STATEMENT, "Table '%s' does not have the identity property. Cannot perform SET operation."),
+    IDENTITY_INSERT_TAKEN(
+            8107,
+            16,
+            STATEMENT,
+            "IDENTITY_INSERT is already ON for table '%s'. Cannot perform SET operation for table '%s'."),
+    MISPLACED_IDENTITY(
+            177,
+            15,
+            SCOPE,
+            "The IDENTITY function can only be used as a column of a SELECT statement that has an INTO clause."),
+    SECOND_IDENTITY(
+            2744,
+            16,
+            STATEMENT,
+            "Multiple identity columns specified for table '%s'. Only one identity column per table is allowed."),
+    IDENTITY_TYPE(
+            2749,
+            16,
+            STATEMENT,
+            "Identity column '%s' must be of data type int, bigint, smallint, tinyint, or decimal or numeric with a "
+                    + "scale of 0."),
+    SECOND_PRIMARY_KEY(1779, 16, STATEMENT, "Table '%s' already has a primary key defined on it."),
+    SECOND_DEFAULT(1781, 16, STATEMENT, "Column '%s' already has a DEFAULT bound to it."),
+    INDEX_EXISTS(
+            1913, 16, STATEMENT, "The operation failed because an index with name '%s' already exists on table '%s'."),
+    NOT_A_CONSTRAINT(3728, 16, STATEMENT, "'%s' is not a constraint."),
+    NO_SUCH_COLUMN(4924, 16, STATEMENT, "ALTER TABLE failed because column '%s' does not exist in table '%s'."),
+    ONLY_COLUMN(
+            4923, 16, STATEMENT, "ALTER TABLE DROP COLUMN failed because '%s' is the only data column in table '%s'."),
+    COLUMN_IN_USE(5074, 16, STATEMENT, "An index, a constraint or a computed column is dependent on column '%s'."),
+    NEEDS_DEFAULT(
+            4901,
+            16,
+            STATEMENT,
+            "Column '%s' cannot be added to non-empty table '%s', because it does not allow nulls and has no DEFAULT."),
+    MERGED_TWICE(
+            8672,
+            16,
+            BATCH,
+            "The MERGE statement attempted to UPDATE or DELETE the same row more than once. This happens when a target "
+                    + "row matches more than one source row."),
     AGGREGATE_IN_UPDATE(157, 15, SCOPE, "An aggregate may not appear in the set list of an UPDATE statement."),
     DERIVED_COLUMN(
             4406,

@@ -2,10 +2,12 @@ package io.lakeport.tsql.syntax;
 
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SortKey;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.syntax.tree.Window;
 import io.lakeport.tsql.types.TsqlType;
@@ -37,8 +39,8 @@ final class CallParser {
     }
 
     Expression keywordCall() {
-        if (tokens.is("IDENTITY")) {
-            throw tokens.unsupported("The IDENTITY function");
+        if (tokens.accept("IDENTITY")) {
+            return tokens.parenthesized(this::identity);
         }
         Token word = tokens.next();
         return WITHOUT_PARENTHESES.contains(word.key())
@@ -106,6 +108,18 @@ final class CallParser {
         tokens.expect("AS");
         return new Expression.Parse(
                 operand, grammar.names.type(), tokens.accept("USING") ? expression() : null, orNull);
+    }
+
+    /** The type is that of a NULL, which is the first argument. */
+    private Expression identity() {
+        Expression typed = new Expression.Cast(
+                new Expression.Literal(new Value(TsqlType.NULL, null)), grammar.names.type(), null, false);
+        TableDefinition.Identity steps =
+                tokens.accept(",") ? grammar.tableDefinitions.seedAndIncrement() : new TableDefinition.Identity(1, 1);
+        return Expression.call(
+                "IDENTITY",
+                tokens.line(),
+                List.of(typed, LiteralParser.integer(steps.seed()), LiteralParser.integer(steps.increment())));
     }
 
     private Expression iif() {

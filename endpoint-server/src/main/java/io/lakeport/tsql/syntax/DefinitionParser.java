@@ -153,9 +153,12 @@ final class DefinitionParser {
 
     private Statement changeIndex(int line, String verb) {
         tokens.expect("INDEX");
-        tokens.accept("IF", "EXISTS");
+        boolean ifExists = tokens.accept("IF", "EXISTS");
         Name index = tokens.accept("ALL") ? Name.of("ALL", line) : grammar.names.name();
         Name table = tokens.accept("ON") ? grammar.names.name() : index.size() > 1 ? index.qualifier() : index;
+        if (verb.equals("DROP") && table.isScratch()) {
+            return grammar.tableDefinitions.dropIndex(line, table, index.last(), ifExists);
+        }
         return grammar.refusals.rest(line, verb + " INDEX", table, false);
     }
 

@@ -4,11 +4,15 @@ import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Modification;
+import io.lakeport.tsql.syntax.tree.Modification.Action;
+import io.lakeport.tsql.syntax.tree.Modification.Match;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.SelectItem;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TableSource;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +65,7 @@ final class ModificationParser {
 
     private Statement inserted(int line, List<Query.CommonTable> with, Name target, QueryBody.@Nullable Top top) {
         List<String> columns = tokens.optionalColumns();
-        Modification.Output output = output();
+        List<Modification.Output> output = output();
         Query query = null;
         Statement execute = null;
         if (tokens.is("VALUES")) {
@@ -87,10 +91,26 @@ final class ModificationParser {
         Name target = target();
         return grammar.refusals.whateverFollows(line, "UPDATE", target, () -> {
             tokens.expect("SET");
-            List<Modification.SetColumn> assignments = tokens.list(this::assignment);
-            Modification.Output output = output();
+            List<SelectItem.Assignment> variables = new ArrayList<>();
+            List<Modification.SetColumn> assignments = new ArrayList<>();
+            do {
+                if (tokens.peek().isVariable()) {
+                    variables.add(variableAssignment(assignments));
+                } else {
+                    assignments.add(assignment());
+                }
+            } while (tokens.accept(","));
+            List<Modification.Output> output = output();
             return new Modification.Update(
-                    line, with, target, top, assignments, grammar.tables.from(), whereAndHints(), output);
+                    line,
+                    with,
+                    target,
+                    top,
+                    List.copyOf(variables),
+                    List.copyOf(assignments),
+                    grammar.tables.from(),
+                    whereAndHints(),
+                    output);
         });
     }
 
@@ -100,9 +120,72 @@ final class ModificationParser {
         tokens.accept("FROM");
         Name target = target();
         return grammar.refusals.whateverFollows(line, "DELETE", target, () -> {
-            Modification.Output output = output();
+            List<Modification.Output> output = output();
             return new Modification.Delete(line, with, target, top, grammar.tables.from(), whereAndHints(), output);
         });
+    }
+
+    Statement merge(int line, List<Query.CommonTable> with) {
+        tokens.expect("MERGE");
+        QueryBody.Top top = grammar.selects.top();
+        tokens.accept("INTO");
+        Name name = target();
+        if (!name.isScratch()
+                && with.stream().noneMatch(table -> table.name().toString().equalsIgnoreCase(name.toString()))) {
+            return grammar.refusals.rest(line, "MERGE", name, true);
+        }
+        TableSource.Table target =
+                new TableSource.Table(name, null, tokens.is("USING") ? null : grammar.names.optionalAlias());
+        tokens.expect("USING");
+        TableSource source = grammar.tables.source();
+        tokens.expect("ON");
+        Condition on = grammar.conditions.condition();
+        List<Modification.MergeClause> clauses = new ArrayList<>();
+        do {
+            clauses.add(mergeClause());
+        } while (tokens.is("WHEN"));
+        return new Modification.Merge(
+                line, with, target, top, source, on, List.copyOf(clauses), output(), grammar.queryOptions.hints());
+    }
+
+    private Modification.MergeClause mergeClause() {
+        tokens.expect("WHEN");
+        Match match = Match.MATCHED;
+        if (!tokens.accept("MATCHED")) {
+            tokens.expect("NOT", "MATCHED");
+            match = tokens.accept("BY") && tokens.either("SOURCE", "TARGET")
+                    ? Match.NOT_MATCHED_BY_SOURCE
+                    : Match.NOT_MATCHED_BY_TARGET;
+        }
+        Condition condition = grammar.conditions.after("AND");
+        tokens.expect("THEN");
+        if (match == Match.NOT_MATCHED_BY_TARGET) {
+            tokens.expect("INSERT");
+            List<String> columns = tokens.optionalColumns();
+            if (columns.isEmpty() && tokens.accept("DEFAULT", "VALUES")) {
+                return new Modification.MergeClause(match, condition, Action.INSERT, columns, List.of());
+            }
+            tokens.expect("VALUES");
+            return new Modification.MergeClause(
+                    match,
+                    condition,
+                    Action.INSERT,
+                    columns,
+                    tokens.parenthesizedList(grammar.expressions::expressionOrDefault));
+        } else if (tokens.accept("DELETE")) {
+            return new Modification.MergeClause(match, condition, Action.DELETE, List.of(), List.of());
+        }
+        tokens.expect("UPDATE", "SET");
+        if (tokens.peek().isVariable()) {
+            throw tokens.unsupported("Setting a variable in MERGE");
+        }
+        List<Modification.SetColumn> assignments = tokens.list(this::assignment);
+        return new Modification.MergeClause(
+                match,
+                condition,
+                Action.UPDATE,
+                assignments.stream().map(set -> set.column().last()).toList(),
+                assignments.stream().map(Modification.SetColumn::value).toList());
     }
 
     Statement truncate(int line) {
@@ -121,10 +204,19 @@ final class ModificationParser {
         return target;
     }
 
-    private Modification.SetColumn assignment() {
-        if (tokens.peek().isVariable()) {
-            throw tokens.unsupported("Setting a variable in UPDATE");
+    /** @param columns is given the column of {@code @v = column = value} */
+    private SelectItem.Assignment variableAssignment(List<Modification.SetColumn> columns) {
+        Expression.Variable variable = grammar.expressions.variable();
+        Expression value = grammar.expressions.assignedValue(variable);
+        if (value instanceof Expression.ColumnReference column && ExpressionParser.isAssignment(tokens.peek())) {
+            columns.add(new Modification.SetColumn(column.name(), variable));
+            value = grammar.expressions.assignedValue(column);
         }
+        return new SelectItem.Assignment(variable, value);
+    }
+
+    private Modification.SetColumn assignment() {
+
         Name column = grammar.names.name();
         if (tokens.is("(") && column.last().equalsIgnoreCase("WRITE")) {
             throw tokens.unsupported(".WRITE in UPDATE");
@@ -133,17 +225,18 @@ final class ModificationParser {
                 column, grammar.expressions.assignedValue(new Expression.ColumnReference(column)));
     }
 
-    private Modification.@Nullable Output output() {
+    private List<Modification.Output> output() {
         if (!tokens.accept("OUTPUT")) {
-            return null;
+            return List.of();
         }
         List<SelectItem> items = tokens.list(grammar.selects::item);
-        Name into = tokens.accept("INTO") ? grammar.names.table() : null;
-        List<String> columns = into == null ? List.of() : tokens.optionalColumns();
-        if (tokens.is("OUTPUT")) {
-            throw tokens.unsupported("A second OUTPUT clause");
+        if (!tokens.accept("INTO")) {
+            return List.of(new Modification.Output(items, null, List.of()));
         }
-        return new Modification.Output(items, into, columns);
+        Modification.Output stored = new Modification.Output(items, grammar.names.table(), tokens.optionalColumns());
+        return tokens.accept("OUTPUT")
+                ? List.of(stored, new Modification.Output(tokens.list(grammar.selects::item), null, List.of()))
+                : List.of(stored);
     }
 
     private @Nullable Condition whereAndHints() {

@@ -79,10 +79,6 @@ final class RefusedParser {
         String verb = tokens.word();
         boolean changesRows = true;
         switch (verb) {
-            case "MERGE" -> {
-                grammar.selects.top();
-                tokens.accept("INTO");
-            }
             case "BULK" -> verb += " " + tokens.expectAny("INSERT");
             case "INSERT" -> verb += " " + tokens.expectAny("BULK");
             case "COPY" -> verb += " " + tokens.expectAny("INTO");

@@ -7,6 +7,7 @@ import io.lakeport.tsql.syntax.primary.ClrMembers;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.ControlFlow;
 import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.Statement;
 import java.util.List;
 import java.util.Locale;
@@ -70,7 +71,10 @@ final class SetParser {
             return new Statement.SetOption(
                     line, List.of("TRANSACTION ISOLATION LEVEL"), LiteralParser.text(isolationLevel()));
         }
-        if (tokens.is("IDENTITY_INSERT") || tokens.is("OFFSETS")) {
+        if (tokens.accept("IDENTITY_INSERT")) {
+            return new Modification.IdentityInsert(line, grammar.names.name(), tokens.either("ON", "OFF"));
+        }
+        if (tokens.is("OFFSETS")) {
             throw tokens.unsupported("SET " + tokens.peek().key());
         }
         if (tokens.isAny(WITH_VALUE)) {

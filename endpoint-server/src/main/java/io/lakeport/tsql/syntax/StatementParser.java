@@ -121,7 +121,7 @@ final class StatementParser {
             case "INSERT" -> grammar.modifications.insert(line, with);
             case "UPDATE" -> grammar.modifications.update(line, with);
             case "DELETE" -> grammar.modifications.delete(line, with);
-            case "MERGE" -> grammar.refusals.statement(line);
+            case "MERGE" -> grammar.modifications.merge(line, with);
             default -> grammar.queries.selectStatement(line, with);
         };
     }

@@ -69,7 +69,7 @@ final class TableSourceParser {
         return tokens.accept("FROM") ? tokens.list(this::source) : List.of();
     }
 
-    private TableSource source() {
+    TableSource source() {
         return grammar.depth.nested(() -> joins(primary()));
     }
 
@@ -128,6 +128,11 @@ final class TableSourceParser {
                     ? grammar.queries.subquery()
                     : Query.of(tokens.parenthesized(grammar.queries::values));
             return new TableSource.Derived(query, alias(), tokens.optionalColumns());
+        }
+        if (tokens.is("(")
+                && Set.of("INSERT", "UPDATE", "DELETE", "MERGE")
+                        .contains(tokens.peek(1).key())) {
+            throw tokens.unsupported("The OUTPUT of a statement in FROM");
         }
         if (tokens.is("(")) {
             return tokens.parenthesized(this::source);

@@ -13,7 +13,7 @@ public sealed interface Modification extends Statement {
             List<String> columns,
             @Nullable Query query,
             @Nullable Statement execute,
-            @Nullable Output output)
+            List<Output> output)
             implements Modification {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -33,16 +33,17 @@ public sealed interface Modification extends Statement {
         }
     }
 
-    /** The target may be an alias of {@code from}, or a CTE. {@code c += x} is {@code c = c + x}. */
+    /** The target may be an alias of {@code from}, or a CTE. {@code c += x} is {@code c = c + x}. {@code @v = c = x} is {@code @v = x, c = @v}. */
     record Update(
             int line,
             List<Query.CommonTable> with,
             Name target,
             QueryBody.@Nullable Top top,
+            List<SelectItem.Assignment> variables,
             List<SetColumn> assignments,
             List<TableSource> from,
             @Nullable Condition where,
-            @Nullable Output output)
+            List<Output> output)
             implements Modification {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -57,7 +58,24 @@ public sealed interface Modification extends Statement {
             QueryBody.@Nullable Top top,
             List<TableSource> from,
             @Nullable Condition where,
-            @Nullable Output output)
+            List<Output> output)
+            implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record Merge(
+            int line,
+            List<Query.CommonTable> with,
+            TableSource.Table target,
+            QueryBody.@Nullable Top top,
+            TableSource source,
+            Condition on,
+            List<MergeClause> clauses,
+            List<Output> output,
+            Query.Hints hints)
             implements Modification {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -86,8 +104,33 @@ public sealed interface Modification extends Statement {
         }
     }
 
-    record CreateIndex(int line, String name, Name target, boolean unique, List<String> columns)
+    /**
+     * {@code ALTER TABLE} or {@code DROP INDEX} on a {@code #temp} table.
+     *
+     * @param filled the added columns whose default goes into the existing rows too: {@code WITH VALUES}
+     */
+    record AlterTable(
+            int line,
+            Name target,
+            TableDefinition added,
+            List<String> filled,
+            List<Dropped> dropped,
+            TableDefinition.@Nullable Column altered)
             implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record IdentityInsert(int line, Name target, boolean on) implements Modification {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record CreateIndex(int line, Name target, TableDefinition.Key index) implements Modification {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);
@@ -97,7 +140,7 @@ public sealed interface Modification extends Statement {
     /**
      * A statement that is read only far enough to refuse it.
      *
-     * @param verb such as {@code MERGE}, {@code BULK INSERT}, {@code ALTER TABLE} or {@code VACUUM}
+     * @param verb such as {@code BULK INSERT}, {@code ALTER TABLE} or {@code VACUUM}
      * @param changesRows whether it is DML, which error 24559 refuses
      */
     record Refused(int line, String verb, Name target, boolean changesRows) implements Modification {
@@ -109,7 +152,38 @@ public sealed interface Modification extends Statement {
 
     record SetColumn(Name column, Expression value) implements Node {}
 
-    /** The {@code OUTPUT} clause. */
+    /**
+     * A {@code WHEN} of {@code MERGE}.
+     *
+     * @param columns those that it sets or inserts, which an {@code INSERT} need not list
+     * @param values empty for {@code DELETE} and for {@code DEFAULT VALUES}
+     */
+    record MergeClause(
+            Match match, @Nullable Condition condition, Action action, List<String> columns, List<Expression> values)
+            implements Node {}
+
+    enum Match {
+        MATCHED,
+        NOT_MATCHED_BY_TARGET,
+        NOT_MATCHED_BY_SOURCE
+    }
+
+    /** What happens to a row, in the order in which the changes of one statement are made. */
+    enum Action {
+        DELETE,
+        UPDATE,
+        INSERT
+    }
+
+    record Dropped(Kind kind, String name, boolean ifExists) implements Node {
+        public enum Kind {
+            COLUMN,
+            CONSTRAINT,
+            INDEX
+        }
+    }
+
+    /** An {@code OUTPUT} clause. A statement can have one with {@code INTO}, and then one without. */
     record Output(List<SelectItem> items, @Nullable Name into, List<String> columns) implements Node {}
 
     <R> R accept(Visitor<R> visitor);
@@ -128,7 +202,13 @@ public sealed interface Modification extends Statement {
 
         R visit(Delete node);
 
+        R visit(Merge node);
+
         R visit(Truncate node);
+
+        R visit(AlterTable node);
+
+        R visit(IdentityInsert node);
 
         R visit(CreateTable node);
 
