@@ -49,6 +49,7 @@ public final class Benchmarks {
 
         cases.put("definitions", Scaling::manyDefinitionsBesideFewer);
         cases.put("concatenation", Scaling::longStringBesideShorter);
+        cases.put("loop", Loops::besidePostgres);
         List<String> usual = List.copyOf(cases.keySet());
         cases.put("soak", Soak::run);
         List<String> named = List.of(arguments).subList(1, arguments.length);

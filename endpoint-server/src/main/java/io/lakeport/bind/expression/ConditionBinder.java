@@ -34,7 +34,9 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.Or or) {
-        return new OrToInList(this).bind(or.operands());
+        return context.ansi(scope).nulls()
+                ? new OrToInList(this).bind(or.operands())
+                : Logic.or(or.operands().stream().map(this::bind).toList());
     }
 
     @Override
@@ -44,7 +46,13 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.Comparison comparison) {
-        return comparisons().compare(of(comparison.operator()), value(comparison.left()), value(comparison.right()));
+        return new AnsiOperators(context.casts(), context.ansi(scope))
+                .compare(
+                        of(comparison.operator()),
+                        comparison.left(),
+                        value(comparison.left()),
+                        comparison.right(),
+                        value(comparison.right()));
     }
 
     @Override
@@ -63,7 +71,8 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
 
     @Override
     public Expr visit(Condition.InList in) {
-        return comparisons().in(value(in.operand()), context.expressions(scope).bindAll(in.values()));
+        return new AnsiOperators(context.casts(), context.ansi(scope))
+                .in(in, value(in.operand()), context.expressions(scope).bindAll(in.values()));
     }
 
     @Override

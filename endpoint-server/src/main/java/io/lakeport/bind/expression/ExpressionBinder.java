@@ -11,7 +11,6 @@ import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.functions.library.culture.Parsing;
 import io.lakeport.plan.operators.Arithmetic;
-import io.lakeport.plan.operators.Comparisons;
 import io.lakeport.plan.operators.Operator;
 import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.convert.TypeNames;
@@ -82,7 +81,8 @@ public record ExpressionBinder(BindContext context, Scope scope)
     @Override
     public Expr visit(Expression.Binary binary) {
         Operator operator = Operator.valueOf(binary.operator().name());
-        return new Arithmetic(context.casts()).apply(operator, bind(binary.left()), bind(binary.right()));
+        return new AnsiOperators(context.casts(), context.ansi(scope))
+                .apply(operator, bind(binary.left()), bind(binary.right()));
     }
 
     @Override
@@ -97,10 +97,11 @@ public record ExpressionBinder(BindContext context, Scope scope)
     @Override
     public Expr visit(Expression.SimpleCase choice) {
         Expr operand = bind(choice.operand());
-        Comparisons comparisons = new Comparisons(context.casts());
+        AnsiOperators operators = new AnsiOperators(context.casts(), context.ansi(scope));
         return firstMatch(
                 choice.arms().stream()
-                        .map(arm -> comparisons.compare(Comparator.EQUAL, operand, bind(arm.value())))
+                        .map(arm -> operators.compare(
+                                Comparator.EQUAL, choice.operand(), operand, arm.value(), bind(arm.value())))
                         .toList(),
                 choice.arms().stream().map(Expression.WhenValue::result).toList(),
                 choice.otherwise());

@@ -8,6 +8,7 @@ import io.lakeport.catalog.system.CatalogRows;
 import io.lakeport.catalog.system.SystemFacts;
 import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.functions.AnsiOptions;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.BuiltIns;
 import io.lakeport.plan.functions.library.markup.XmlMethods;
@@ -209,6 +210,25 @@ public final class BindContext {
             xml = new XmlMethods(statement.cancellation());
         }
         return xml;
+    }
+
+    /**
+     * The options that hold for a text. A module keeps the {@code ANSI_NULLS} that it was defined under, and the session has no
+     * say in what a row filter means, or a view or function that does the work of one.
+     */
+    public AnsiOptions ansi(Scope scope) {
+        Environment text = scope.environment();
+        AnsiOptions options = statement.session().ansiOptions();
+        boolean isFixed = !options.equals(AnsiOptions.STANDARD)
+                && (!text.filtering().isEmpty()
+                        || (text.module()
+                                        .filter(module -> module.kind() != Module.Kind.PROCEDURE)
+                                        .isPresent()
+                                && boundaries.around(text).isPresent()));
+        AnsiOptions followed = isFixed ? AnsiOptions.STANDARD : options;
+        return text.module()
+                .map(module -> followed.withNulls(module.ansiNulls()))
+                .orElse(followed);
     }
 
     public Plans plans() {

@@ -23,6 +23,7 @@ import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -206,11 +207,13 @@ public final class ScratchRows {
 
     List<Expr> fitted(ScratchTable table, List<Expr> values) {
         return IntStream.range(0, values.size())
-                .mapToObj(i -> fitted(table, i, values.get(i)))
+                .mapToObj(i -> table.origin().trims()
+                        ? trimmed(table.columns().get(i), fitted(table, i, values.get(i)))
+                        : fitted(table, i, values.get(i)))
                 .toList();
     }
 
-    /** Unlike a cast, storing never cuts a value short by more than trailing spaces. */
+    /** Unlike a cast, storing never cuts a value short by more than trailing spaces, unless {@code ANSI_WARNINGS} is off. */
     private Expr fitted(ScratchTable table, int position, Expr value) {
         Column column = table.columns().get(position);
         TsqlType type = column.type();
@@ -218,13 +221,37 @@ public final class ScratchRows {
         boolean mayBeCut = !type.isMax()
                 && ((type.isString() && value.type().isString())
                         || (type.isBytes() && value.type().isBytes()));
-        if (!mayBeCut || value.type().equals(type) || isWhole(value, converted)) {
+        if (!mayBeCut
+                || value.type().equals(type)
+                || isWhole(value, converted)
+                || !context.ansi(root).warnings()) {
             return converted;
         }
         Expr refusal = Expr.failure(type, ScratchError.TRUNCATED.with(table.name(), column.name()));
         String isCut =
                 type.isString() ? "strlen({0}) < strlen(rtrim({1}, ' '))" : "octet_length({0}) < octet_length({1})";
         return Expr.sql(type, "CASE WHEN " + isCut + " THEN {2} ELSE {0} END", converted, value, refusal);
+    }
+
+    /** Under {@code ANSI_PADDING OFF}, a column keeps no trailing spaces or zeros, unless it has a fixed length and no NULL. */
+    private static Expr trimmed(Column column, Expr value) {
+        TsqlType type = column.type();
+        if (!(type.isString() || type.isBytes())
+                || type.isUnicode()
+                || type.isMax()
+                || (type.isFixedLength() && !column.nullable())) {
+            return value;
+        }
+        return Expr.java("unpadded", type, List.of(value), row -> {
+            if (type.isString()) {
+                return Keys.trim(row.text(0));
+            }
+            int end = row.bytes(0).length;
+            while (end > 0 && row.bytes(0)[end - 1] == 0) {
+                end--;
+            }
+            return Arrays.copyOf(row.bytes(0), end);
+        });
     }
 
     private static boolean isWhole(Expr value, Expr converted) {
@@ -237,7 +264,8 @@ public final class ScratchRows {
                 || (before instanceof byte[] bytes && after instanceof byte[] kept && kept.length >= bytes.length);
     }
 
-    private Column declared(TableDefinition.Column column, List<Column> known) {
+    /** @param known those that have their type already */
+    public Column declared(TableDefinition.Column column, List<Column> known) {
         for (Column same : known) {
             if (same.name().equals(column.name())) {
                 return new Column(column.name(), same.type(), column.nullable());

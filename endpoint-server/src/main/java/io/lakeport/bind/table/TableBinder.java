@@ -15,9 +15,11 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.system.CatalogRows;
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.TemporaryTable;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.CatalogViews;
 import io.lakeport.catalog.system.views.Tallies;
+import io.lakeport.catalog.system.views.TempdbViews;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.error.DefinitionError;
@@ -85,6 +87,11 @@ public record TableBinder(BindContext context, Scope scope) {
         Name name = written.name();
         if (name.isScratch()) {
             return scratch(written);
+        } else if (TemporaryTable.isInTempdb(name) && written.asOf() == null) {
+            return catalogView(
+                    scope.environment().database(),
+                    new TempdbViews(context.session(scope).temporaryTables()).find(name),
+                    name.fromEnd(2));
         }
         Database database = database(name);
         Optional<CatalogView<?>> view =
@@ -108,7 +115,7 @@ public record TableBinder(BindContext context, Scope scope) {
                 case SCALAR_FUNCTION, PROCEDURE, SYNONYM -> throw QueryError.UNKNOWN_OBJECT.with(name, "");
             };
         }
-        return catalogView(database, view.orElseThrow());
+        return catalogView(database, view.orElseThrow(), database.name());
     }
 
     /** A function of the user's that stands in {@code FROM}. */
@@ -174,7 +181,8 @@ public record TableBinder(BindContext context, Scope scope) {
                 Name.of(name.last(), name.line()), table.scan(context.plans(), context.changesRowsOf(written)));
     }
 
-    private Found catalogView(Database database, CatalogView<?> view) {
+    /** @param home the database that the view is named with */
+    private Found catalogView(Database database, CatalogView<?> view, String home) {
         context.statement().objects().noteUnrepeatable();
         VisibleCatalog visible = context.session(database).catalog();
         List<Column> columns = view.columns(visible);
@@ -187,7 +195,7 @@ public record TableBinder(BindContext context, Scope scope) {
         }
         RowSource rows = new RowSource.Known(context.readsNothing() ? List.of() : found);
         return new Found(
-                new Name(List.of(database.name(), view.schema(), view.name()), 0),
+                new Name(List.of(home, view.schema(), view.name()), 0),
                 new Relation(
                         context.plans()
                                 .leaf(rows, columns.stream().map(Column::type).toList()),

@@ -91,11 +91,14 @@ record ModuleScript(VisibleCatalog catalog) {
         }
         if (module.kind() == Module.Kind.SYNONYM) {
             batches.add(synonym(name, Synonyms.bracketed(Synonyms.base(module).orElseThrow())));
-        } else if (module.quotedIdentifier()) {
-            batches.add(definition(module, name));
         } else {
-            batches.addAll(
-                    List.of("SET QUOTED_IDENTIFIER OFF;", definition(module, name), "SET QUOTED_IDENTIFIER ON;"));
+            List<String> off = new ArrayList<>(module.ansiNulls() ? List.of() : List.of("ANSI_NULLS"));
+            if (!module.quotedIdentifier()) {
+                off.add("QUOTED_IDENTIFIER");
+            }
+            off.forEach(option -> batches.add("SET " + option + " OFF;"));
+            batches.add(definition(module, name));
+            off.forEach(option -> batches.add("SET " + option + " ON;"));
         }
         // Defined anew by whoever controls the database, it would read all that its owner may.
         Definition.ExecuteAs as = Modules.options(module).executeAs();

@@ -36,13 +36,14 @@ public record Module(
     }
 
     /**
-     * What names in its text stood for when it was defined.
+     * What its text meant when it was defined.
      *
      * @param types by their names as typed
      * @param executeAs the user of {@code EXECUTE AS SELF} or {@code EXECUTE AS 'name'}; else 0
+     * @param ansiNulls the setting of {@code ANSI_NULLS}
      */
-    public record Bindings(Map<String, UserType> types, int executeAs) {
-        public static final Bindings NONE = new Bindings(Map.of(), 0);
+    public record Bindings(Map<String, UserType> types, int executeAs, boolean ansiNulls) {
+        public static final Bindings NONE = new Bindings(Map.of(), 0, true);
     }
 
     /** @param stars for each {@code *} of the text, in order, the columns that it stood for */
@@ -82,6 +83,10 @@ public record Module(
                 System.currentTimeMillis());
     }
 
+    public boolean ansiNulls() {
+        return bindings.ansiNulls();
+    }
+
     public Module executingAs(int user) {
         return new Module(
                 id,
@@ -92,7 +97,7 @@ public record Module(
                 text,
                 quotedIdentifier,
                 author,
-                new Bindings(bindings.types(), user),
+                new Bindings(bindings.types(), user, ansiNulls()),
                 shape,
                 created,
                 modified);

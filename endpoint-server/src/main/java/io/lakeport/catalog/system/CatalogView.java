@@ -133,6 +133,20 @@ public final class CatalogView<T> {
         return empty;
     }
 
+    /** The same columns, over other rows. */
+    public CatalogView<T> listing(List<T> rows) {
+        CatalogView<T> other = over(schema, name, catalog -> rows);
+        other.columns.addAll(columns);
+        other.getters.addAll(getters);
+        return other;
+    }
+
+    /** Gives a column of a {@link #listing} other values. */
+    public CatalogView<T> replacing(String column, Function<T, Object> getter) {
+        getters.set(columns.stream().map(Column::name).toList().indexOf(column), (catalog, row) -> getter.apply(row));
+        return this;
+    }
+
     /** Adds columns that several views share. */
     public CatalogView<T> with(UnaryOperator<CatalogView<T>> shared) {
         return shared.apply(this);

@@ -1,10 +1,12 @@
 package io.lakeport.catalog.system;
 
 import io.lakeport.catalog.Database;
+import io.lakeport.plan.functions.AnsiOptions;
 import io.lakeport.plan.functions.SessionFacts;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Optional;
 
 /** What the functions on identity and metadata can know, beyond what all functions can. */
@@ -27,6 +29,15 @@ public interface SystemFacts extends SessionFacts {
     /** As {@code CURSOR_STATUS}: 1 open with rows, 0 open without, -1 closed, -3 no such cursor. */
     int cursorStatus(boolean global, String name);
 
-    /** A number for a {@code #temp} table of the session, if it exists. */
-    Optional<Long> scratchId(Name name);
+    AnsiOptions ansiOptions();
+
+    /** The temporary tables that the session sees. One that hides another of its name comes later. */
+    List<TemporaryTable> temporaryTables();
+
+    /** The one that {@code tempdb..name} means. */
+    default Optional<TemporaryTable> temporaryTable(Name name) {
+        return temporaryTables().stream()
+                .filter(table -> table.name().equalsIgnoreCase(name.last()))
+                .reduce((outer, inner) -> inner);
+    }
 }

@@ -2,6 +2,7 @@ package io.lakeport.plan.operators;
 
 import static io.lakeport.plan.operators.CommonType.wholeDigits;
 
+import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
@@ -12,10 +13,12 @@ import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
+import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
 import io.lakeport.tsql.types.Value;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,14 +48,19 @@ public record Comparisons(Casts casts) {
         }
         List<Expr> operands = List.of(sides.left(), sides.right());
         Optional<Expr> known = sides.left().type().isExactNumber()
-                ? Expr.fold(
-                        TsqlType.BIT,
-                        operands,
-                        row -> row.anyIsNull()
-                                ? null
-                                : comparator.holds(row.decimal(0).compareTo(row.decimal(1))))
+                        || sides.left().type().isTemporal()
+                ? Expr.fold(TsqlType.BIT, operands, row -> row.anyIsNull() ? null : comparator.holds(order(row)))
                 : Optional.empty();
         return known.orElseGet(() -> Expr.call(new Operation.Comparison(comparator), TsqlType.BIT, operands));
+    }
+
+    /** Of two exact numbers, or of two dates or times of one type. */
+    private static int order(Arguments sides) {
+        if (sides.get(0) instanceof Long || sides.get(0) instanceof BigDecimal) {
+            return sides.decimal(0).compareTo(sides.decimal(1));
+        }
+        BoxedVector moments = new BoxedVector(List.of(sides.get(0), sides.get(1)));
+        return Long.compare(moments.longAt(0), moments.longAt(1));
     }
 
     public Expr isDistinct(Expr left, Expr right) {

@@ -13,6 +13,8 @@ public interface Editor {
 
     boolean quotedIdentifier();
 
+    boolean ansiNulls();
+
     /** Whether a password is the right one, at the pace that guessing is held to. */
     boolean isPassword(Principal principal, String password);
 

@@ -152,6 +152,7 @@ public record ModuleStatements(Editor editor) {
             boolean isRestated = mode == Mode.CREATE_OR_ALTER
                     && rights.controlsDatabase()
                     && old.quotedIdentifier() == editor.quotedIdentifier()
+                    && old.ansiNulls() == editor.ansiNulls()
                     && ModuleText.of(old).equals(ModuleText.of(text, editor.quotedIdentifier()));
             if (!isRestated) {
                 new Dependents(edit).checkFree(old, "ALTER", false);
@@ -196,7 +197,7 @@ public record ModuleStatements(Editor editor) {
         return module;
     }
 
-    private static Module.Bindings bindings(Edit edit, Definition syntax) {
+    private Module.Bindings bindings(Edit edit, Definition syntax) {
         int user = syntax.findAll(Definition.ExecuteAs.class).stream()
                 .filter(as -> !as.owner())
                 .findFirst()
@@ -207,7 +208,7 @@ public record ModuleStatements(Editor editor) {
                                 .id())
                         .orElse(edit.rights().userId()))
                 .orElse(0);
-        return new Module.Bindings(edit.names().types().usedBy(syntax), user);
+        return new Module.Bindings(edit.names().types().usedBy(syntax), user, editor.ansiNulls());
     }
 
     private static Optional<Module> movable(Edit edit, Name name, Permission needed) {

@@ -3,17 +3,19 @@ package io.lakeport.session.frame;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.system.Progress;
 import io.lakeport.catalog.system.SystemFacts;
+import io.lakeport.catalog.system.TemporaryTable;
 import io.lakeport.catalog.system.VisibleCatalog;
+import io.lakeport.plan.functions.AnsiOptions;
 import io.lakeport.plan.functions.RandomSequence;
 import io.lakeport.session.state.Cursor;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.Status;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.error.SqlException;
-import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Optional;
 
 /** What functions are told of a session, during one statement. */
@@ -43,11 +45,21 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
     }
 
     @Override
-    public Optional<Long> scratchId(Name name) {
-        return name.last().startsWith("#")
-                ? new ScratchTables(frame).find(name).map(table ->
-                        (long) table.origin().id())
-                : Optional.empty();
+    public AnsiOptions ansiOptions() {
+        return session().options().ansi();
+    }
+
+    @Override
+    public List<TemporaryTable> temporaryTables() {
+        return new ScratchTables(frame)
+                .temporary().stream()
+                        .map(table -> new TemporaryTable(
+                                table.origin().id(),
+                                table.name(),
+                                table.origin().created(),
+                                table.columns(),
+                                table.definition()))
+                        .toList();
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.lakeport.session.state.SetOption;
 import io.lakeport.session.state.Variables;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.BatchError;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
@@ -25,6 +26,7 @@ import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -288,9 +290,12 @@ public final class Frame {
         }
     }
 
-    /** {@code XACT_ABORT} leaves compile errors and {@code RAISERROR} alone. */
+    /** A failed conversion always does. {@code XACT_ABORT} leaves compile errors and {@code RAISERROR} alone. */
     public boolean abortsTransaction(SqlException error) {
         boolean isRaised = error.number() == USER_ERROR && error.reach() == Reach.STATEMENT;
-        return session.options().isOn(SetOption.XACT_ABORT) && error.reach() != Reach.SCOPE && !isRaised;
+        boolean isConversion = error.reach() == Reach.BATCH
+                && Arrays.stream(DataError.values()).anyMatch(error::is);
+        return isConversion
+                || (session.options().isOn(SetOption.XACT_ABORT) && error.reach() != Reach.SCOPE && !isRaised);
     }
 }

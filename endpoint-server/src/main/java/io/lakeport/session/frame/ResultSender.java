@@ -33,8 +33,8 @@ public record ResultSender(Frame frame) {
         boolean[] started = {false};
         Consumer<RowChunk> sink = chunk -> {
             if (!started[0]) {
-                started[0] = true;
                 response.columns(ByteLengths.noted(result));
+                started[0] = true;
             }
             response.rows(chunk);
         };

@@ -15,12 +15,15 @@ import io.lakeport.session.state.SetOption;
 import java.util.function.Consumer;
 
 /** Lets one statement change definitions and rights, as the session's caller and in its transaction. */
-public record SessionEditor(Frame frame, Binder binder, boolean quotedIdentifier) implements Editor {
+public record SessionEditor(Frame frame, Binder binder, boolean quotedIdentifier, boolean ansiNulls) implements Editor {
     public static void run(Frame frame, Consumer<Editor> statement) {
         frame.beginImplicitTransaction();
         frame.evaluate(execution -> {
             statement.accept(new SessionEditor(
-                    frame, execution.binder(), frame.session().options().isOn(SetOption.QUOTED_IDENTIFIER)));
+                    frame,
+                    execution.binder(),
+                    frame.session().options().isOn(SetOption.QUOTED_IDENTIFIER),
+                    frame.session().options().ansi().nulls()));
             return execution;
         });
     }

@@ -4,6 +4,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.catalog.Modules;
 import io.lakeport.session.describe.Placeholders;
 import io.lakeport.session.describe.ResultDescription;
+import io.lakeport.session.frame.DeclaredResults;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Impersonations;
 import io.lakeport.session.state.PreparedStatements.Prepared;
@@ -140,6 +141,11 @@ final class FirstResult {
             return Path.ANSWERS;
         } else if (statement instanceof ControlFlow flow) {
             return branches(frame, flow);
+        } else if (statement.children().stream().anyMatch(Statement.ResultSets.class::isInstance)) {
+            List<List<Column>> declared = DeclaredResults.columns(
+                    frame, statement.findAll(Statement.ResultSets.class).get(0));
+            declared.stream().findFirst().ifPresent(candidates::add);
+            return declared.isEmpty() ? Path.GOES_ON : Path.ANSWERS;
         } else if (statement instanceof Statement.Execute call) {
             return call(frame, call) ? Path.GOES_ON : Path.ANSWERS;
         } else if (statement instanceof Statement.ExecuteString call && call.runAs() == null) {

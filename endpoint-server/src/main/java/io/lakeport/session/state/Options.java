@@ -1,5 +1,6 @@
 package io.lakeport.session.state;
 
+import io.lakeport.plan.functions.AnsiOptions;
 import io.lakeport.tsql.convert.DateOrder;
 import io.lakeport.tsql.convert.Language;
 import io.lakeport.tsql.error.BatchError;
@@ -31,9 +32,8 @@ public record Options(Map<String, String> values) {
             ISOLATION,
             "READ COMMITTED"));
 
-    private static final Set<String> ALWAYS_ON =
-            Set.of("ANSI_NULLS", "ANSI_WARNINGS", "ANSI_PADDING", "ANSI_DEFAULTS", "CONCAT_NULL_YIELDS_NULL");
-    private static final Set<String> ALWAYS_OFF = Set.of("NUMERIC_ROUNDABORT");
+    private static final Set<String> ANSI_DEFAULTS =
+            Set.of("ANSI_NULLS", "ANSI_PADDING", "ANSI_WARNINGS", "IMPLICIT_TRANSACTIONS", "QUOTED_IDENTIFIER");
     private static final Set<String> KEEPING_VERSIONS = Set.of("SNAPSHOT", "REPEATABLE READ", "SERIALIZABLE");
 
     public Options with(String name, String written) {
@@ -47,7 +47,7 @@ public record Options(Map<String, String> values) {
             changed.put("DATEFIRST", String.valueOf(language.dateFirst()));
             changed.put("DATEFORMAT", language.dateOrder().name());
         } else if (name.equals("ANSI_DEFAULTS")) {
-            changed.putAll(Map.of("QUOTED_IDENTIFIER", ON, "IMPLICIT_TRANSACTIONS", ON));
+            ANSI_DEFAULTS.forEach(option -> changed.put(option, value));
         }
         return new Options(changed);
     }
@@ -58,6 +58,14 @@ public record Options(Map<String, String> values) {
 
     public boolean isOff(SetOption option) {
         return "OFF".equals(values.get(option.sqlName()));
+    }
+
+    public AnsiOptions ansi() {
+        return new AnsiOptions(
+                !isOff(SetOption.ANSI_NULLS),
+                !isOff(SetOption.ANSI_WARNINGS),
+                isOn(SetOption.ARITHABORT),
+                !isOff(SetOption.CONCAT_NULL_YIELDS_NULL));
     }
 
     public int dateFirst() {
@@ -96,7 +104,7 @@ public record Options(Map<String, String> values) {
     }
 
     private static void check(String name, String value) {
-        if ((value.equals(ON) ? ALWAYS_OFF : ALWAYS_ON).contains(name)) {
+        if (name.equals("NUMERIC_ROUNDABORT") && value.equals(ON)) {
             throw ServerError.UNSUPPORTED.with("SET " + name + " " + value);
         } else if (name.equals("DATEFIRST") && !value.matches("[1-7]")) {
             throw BatchError.INVALID_FIRST_DAY.with(value);

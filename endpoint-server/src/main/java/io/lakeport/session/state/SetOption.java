@@ -2,7 +2,11 @@ package io.lakeport.session.state;
 
 /** The {@code SET} options that are switched on or off, and that Lakeport follows. */
 public enum SetOption {
+    ANSI_NULLS,
     ANSI_PADDING,
+    ANSI_WARNINGS,
+    ARITHABORT,
+    CONCAT_NULL_YIELDS_NULL,
     FMTONLY,
     IMPLICIT_TRANSACTIONS,
     NOCOUNT,
@@ -19,7 +23,9 @@ public enum SetOption {
     STATISTICS_XML,
     XACT_ABORT;
 
+    private final String sqlName = name().replace("STATISTICS_", "STATISTICS ");
+
     String sqlName() {
-        return name().replace("STATISTICS_", "STATISTICS ");
+        return sqlName;
     }
 }

@@ -3,6 +3,7 @@ package io.lakeport.session.statement;
 import io.lakeport.catalog.Database;
 import io.lakeport.session.admin.DefinitionStatements;
 import io.lakeport.session.admin.SecurityStatements;
+import io.lakeport.session.frame.DeclaredResults;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.Impersonations;
@@ -86,13 +87,13 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     @Override
     public Flow visit(Statement.Execute execute) {
-        new ProcedureCalls(frame).execute(execute);
+        DeclaredResults.run(frame, execute.results(), caller -> new ProcedureCalls(caller).execute(execute));
         return Flow.NEXT;
     }
 
     @Override
     public Flow visit(Statement.ExecuteString execute) {
-        new ProcedureCalls(frame).execute(execute);
+        DeclaredResults.run(frame, execute.results(), caller -> new ProcedureCalls(caller).execute(execute));
         return Flow.NEXT;
     }
 

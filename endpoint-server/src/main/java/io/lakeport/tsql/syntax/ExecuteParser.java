@@ -7,8 +7,11 @@ import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.syntax.tree.Statement;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
+import io.lakeport.tsql.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code EXECUTE} in all its forms, and {@code REVERT}. */
 final class ExecuteParser {
@@ -37,8 +40,7 @@ final class ExecuteParser {
         }
         tokens.expect(")");
         SecurityStatement.Impersonation runAs = tokens.accept("AS") ? impersonation() : null;
-        options();
-        return new Statement.ExecuteString(line, List.copyOf(parts), runAs);
+        return new Statement.ExecuteString(line, List.copyOf(parts), runAs, options());
     }
 
     /** What follows {@code EXECUTE}, which a batch's first statement may leave out. */
@@ -61,8 +63,7 @@ final class ExecuteParser {
                 throw SyntaxError.POSITIONAL_AFTER_NAMED.with(i + 1).atLine(line);
             }
         }
-        options();
-        return new Statement.Execute(line, returnVariable, procedure, procedureVariable, arguments);
+        return new Statement.Execute(line, returnVariable, procedure, procedureVariable, arguments, options());
     }
 
     Statement revert(int line) {
@@ -102,11 +103,33 @@ final class ExecuteParser {
                 : grammar.expressions.simple();
     }
 
-    private void options() {
-        tokens.accept("WITH", "RECOMPILE");
-        if (!tokens.accept("WITH", "RESULT", "SETS", "UNDEFINED") && tokens.is("WITH", "RESULT", "SETS")) {
-            throw tokens.unsupported("EXECUTE WITH RESULT SETS");
+    private Statement.@Nullable ResultSets options() {
+        boolean hasMore = tokens.accept("WITH", "RECOMPILE")
+                ? tokens.accept(",")
+                : tokens.is("WITH", "RESULT") && tokens.accept("WITH");
+        if (!hasMore) {
+            return null;
         }
+        tokens.expect("RESULT", "SETS");
+        Statement.ResultSets results = tokens.accept("UNDEFINED")
+                ? null
+                : new Statement.ResultSets(
+                        tokens.accept("NONE") ? List.of() : tokens.parenthesizedList(this::resultSet));
+        tokens.accept(",", "RECOMPILE");
+        return results;
+    }
+
+    private List<TableDefinition.Column> resultSet() {
+        if (tokens.is("AS")) {
+            throw tokens.unsupported("WITH RESULT SETS (AS " + tokens.peek(1).key() + " …)");
+        }
+        return tokens.parenthesizedList(() -> {
+            String name = tokens.identifier();
+            TypeName type = grammar.names.type();
+            String collation = grammar.names.optionalCollation();
+            boolean nullable = tokens.accept("NULL") || !tokens.accept("NOT", "NULL");
+            return new TableDefinition.Column(name, type, collation, nullable, null, null);
+        });
     }
 
     private Statement executeAs(int line) {

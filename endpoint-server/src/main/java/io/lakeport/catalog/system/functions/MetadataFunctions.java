@@ -7,6 +7,7 @@ import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
 import io.lakeport.catalog.system.SchemaObject;
+import io.lakeport.catalog.system.TemporaryTable;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.views.SystemViews;
 import io.lakeport.plan.Arguments;
@@ -78,9 +79,10 @@ final class MetadataFunctions {
         Name name = parse(text).orElse(null);
         if (name == null) {
             return null;
-        } else if (name.fromEnd(2).equalsIgnoreCase("tempdb")) {
+        } else if (TemporaryTable.isInTempdb(name)) {
             return SystemFunctions.facts(call)
-                    .scratchId(name)
+                    .temporaryTable(name)
+                    .map(table -> (long) table.id())
                     .filter(id -> type.isEmpty() || type.equalsIgnoreCase("U"))
                     .orElse(null);
         }

@@ -17,6 +17,7 @@ import io.lakeport.catalog.system.DataType;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.SystemTypes;
+import io.lakeport.catalog.system.TemporaryTable;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.catalog.system.VisibleKey;
@@ -25,7 +26,9 @@ import io.lakeport.catalog.system.views.ObjectViews;
 import io.lakeport.catalog.system.views.SystemViews;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.functions.BuiltIn;
+import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -98,10 +101,7 @@ final class PropertyFunctions {
                     SMALLINT,
                     List.of(NVARCHAR_MAX, NVARCHAR_MAX),
                     row -> MetadataFunctions.parse(row.text(0))
-                            .flatMap(name -> catalog(call)
-                                    .of(name)
-                                    .flatMap(there -> SystemViews.object(there, name)
-                                            .flatMap(object -> column(there, object.id(), row.text(1)))))
+                            .flatMap(name -> column(call, name, row.text(1)))
                             .map(found ->
                                     (long) SystemTypes.bytes(found.column().type()))
                             .orElse(null)));
@@ -127,6 +127,18 @@ final class PropertyFunctions {
         return SystemViews.object(catalog, id)
                 .map(object -> SystemViews.columns(catalog, object))
                 .orElse(List.of());
+    }
+
+    private static Optional<ObjectColumn> column(Call call, Name table, String name) {
+        if (TemporaryTable.isInTempdb(table)) {
+            return SystemFunctions.facts(call)
+                    .temporaryTable(table)
+                    .flatMap(found -> Names.match(name, found.objectColumns(), ObjectColumn::name).stream()
+                            .findFirst());
+        }
+        return catalog(call)
+                .of(table)
+                .flatMap(there -> SystemViews.object(there, table).flatMap(object -> column(there, object.id(), name)));
     }
 
     private static Optional<ObjectColumn> column(VisibleCatalog catalog, long id, String name) {
@@ -216,7 +228,8 @@ final class PropertyFunctions {
             case "isschemabound" -> object.module().isPresent() ? flag(ObjectViews.isSchemaBound(object)) : null;
             case "execisquotedidenton" ->
                 object.module().map(module -> flag(module.quotedIdentifier())).orElse(null);
-            case "execisansinullson" -> object.module().isPresent() ? flag(true) : null;
+            case "execisansinullson" ->
+                object.module().map(module -> flag(module.ansiNulls())).orElse(null);
             case "schemaid" -> Long.valueOf(object.schemaId());
             case "ownerid" -> Long.valueOf(catalog.ownerOf(object));
             case "ismsshipped" -> flag(object.isSystem());
@@ -240,7 +253,7 @@ final class PropertyFunctions {
 
     private static @Nullable Long ofModule(Module module, String property) {
         return switch (property) {
-            case "isansinullson" -> flag(true);
+            case "isansinullson" -> flag(module.ansiNulls());
             case "isquotedidenton" -> flag(module.quotedIdentifier());
             case "isencrypted" -> flag(Modules.options(module).encryption());
             case "isdeterministic",

@@ -76,7 +76,10 @@ final class ModuleViews {
                         "definition",
                         NVARCHAR_MAX,
                         (catalog, object) -> catalog.definition(object).orElse(null))
-                .fixedColumns("uses_ansi_nulls bit NULL = 1")
+                .nullableColumn(
+                        "uses_ansi_nulls",
+                        BIT,
+                        object -> object.module().orElseThrow().ansiNulls())
                 .nullableColumn(
                         "uses_quoted_identifier",
                         BIT,

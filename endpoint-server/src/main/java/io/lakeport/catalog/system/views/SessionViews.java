@@ -223,9 +223,27 @@ public final class SessionViews {
                         "arithabort",
                         BIT,
                         row -> option.apply(row, "ARITHABORT").equals("ON"))
-                .fixedColumns("""
-                        ansi_null_dflt_on bit = 1, ansi_defaults bit, ansi_warnings bit = 1, ansi_padding bit = 1,
-                        ansi_nulls bit = 1, concat_null_yields_null bit = 1""")
+                .fixedColumns("ansi_null_dflt_on bit = 1, ansi_defaults bit")
+                .column(
+                        "ansi_warnings",
+                        BIT,
+                        row -> !"OFF"
+                                .equals(info.apply(row).settings().options().get("ANSI_WARNINGS")))
+                .column(
+                        "ansi_padding",
+                        BIT,
+                        row -> !"OFF"
+                                .equals(info.apply(row).settings().options().get("ANSI_PADDING")))
+                .column(
+                        "ansi_nulls",
+                        BIT,
+                        row -> !"OFF"
+                                .equals(info.apply(row).settings().options().get("ANSI_NULLS")))
+                .column(
+                        "concat_null_yields_null",
+                        BIT,
+                        row -> !"OFF"
+                                .equals(info.apply(row).settings().options().get("CONCAT_NULL_YIELDS_NULL")))
                 .column(
                         "transaction_isolation_level",
                         SMALLINT,

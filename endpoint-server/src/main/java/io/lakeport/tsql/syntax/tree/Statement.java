@@ -112,7 +112,8 @@ public sealed interface Statement extends Node
             @Nullable String returnVariable,
             @Nullable Name procedure,
             @Nullable String procedureVariable,
-            List<Argument> arguments)
+            List<Argument> arguments,
+            @Nullable ResultSets results)
             implements Statement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -121,7 +122,11 @@ public sealed interface Statement extends Node
     }
 
     /** {@code EXEC (a + b)}: the parts are joined with no limit on length. */
-    record ExecuteString(int line, List<Expression> parts, SecurityStatement.@Nullable Impersonation runAs)
+    record ExecuteString(
+            int line,
+            List<Expression> parts,
+            SecurityStatement.@Nullable Impersonation runAs,
+            @Nullable ResultSets results)
             implements Statement {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -161,6 +166,9 @@ public sealed interface Statement extends Node
             return visitor.visit(this);
         }
     }
+
+    /** {@code WITH RESULT SETS}: the columns of each result that a call must give. */
+    record ResultSets(List<List<TableDefinition.Column>> definitions) implements Node {}
 
     record Declaration(String name, TypeName type, @Nullable Expression value) implements Node {}
 
