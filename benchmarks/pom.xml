@@ -41,6 +41,25 @@
       <version>1.2</version>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
+      <!-- Only for its text of the TPC-DS queries, with the specification's qualification parameters. -->
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.1.2</version>
+      <classifier>tests</classifier>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-jdbc</artifactId>
       <version>476</version>

@@ -1,7 +1,9 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.benchmarks.data.DataFolder;
+import io.lakeport.benchmarks.data.Idioms;
 import io.lakeport.benchmarks.data.Retail;
+import io.lakeport.benchmarks.data.Tpcds;
 import io.lakeport.benchmarks.data.Tpch;
 import io.lakeport.benchmarks.soak.Soak;
 import java.nio.file.Path;
@@ -24,6 +26,8 @@ public final class Benchmarks {
         cases.put("retail-41m", data -> FirstScan.run(Retail.of(data, Retail.LARGE), 10));
         cases.put("tpch-1", data -> FirstScan.run(Tpch.of(data, 1), 10));
         cases.put("tpch-10", data -> FirstScan.run(Tpch.of(data, 10), 3));
+        cases.put("tpcds-1", data -> FirstScan.run(Tpcds.of(data), 3));
+        cases.put("idioms", data -> FirstScan.run(Idioms.of(data), 3));
         cases.put("again", Dashboards::unchanged);
         cases.put("append", Dashboards::afterAppend);
         cases.put("clicks", Clicks::besideDuckDb);

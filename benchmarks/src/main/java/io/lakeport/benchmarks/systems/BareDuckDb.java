@@ -23,6 +23,7 @@ public record BareDuckDb(Workload workload, Connection connection) implements Pe
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("jdbc_stream_results", "true");
         BareDuckDb duck = new BareDuckDb(workload, DriverManager.getConnection("jdbc:duckdb:", settings));
+        duck.execute("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
         duck.execute("SET TimeZone = 'UTC'; CREATE SCHEMA " + workload.schema() + "; USE " + workload.schema());
         for (String table : workload.tables()) {
             duck.refresh(table);
