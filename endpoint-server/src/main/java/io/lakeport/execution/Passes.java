@@ -52,7 +52,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
             job.stats().note(QueryStats.Saving.PLAN);
             return stored.get().plan();
         }
-        RelNode plan = FilterPushDown.rewrite(query);
+        RelNode plan = SharedFilters.pushDown(query, reuse);
         key.ifPresent(found -> cache.put(found, new StoredPlan(plan, found.memory() * PLAN_SIZE, found.sources())));
         return plan;
     }
@@ -201,7 +201,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
     /** Has the {@link Engine} run the plan: whole, or in batches if its files do not fit in the file cache. */
     long runLocally(RelNode plan, Destination destination) {
         try {
-            return destination.fill(SharedAggregates.apply(plan, reuse));
+            return destination.fill(SharedSubplans.apply(plan, reuse));
         } catch (SqlException e) {
             if (destination.hasRows()) {
                 throw e;

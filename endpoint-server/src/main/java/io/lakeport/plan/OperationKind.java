@@ -50,6 +50,9 @@ public enum OperationKind {
     MINUTE,
     SECOND,
 
+    /** The scalar in a JSON text that constant keys lead to, as text; or NULL if it is longer than the type. */
+    FIELD,
+
     /** The operand, known to be JSON. */
     JSON_TEXT,
     XML_TEXT,

@@ -4,7 +4,7 @@ import io.lakeport.config.Limits;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.execution.cache.Cache;
-import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.cache.TrailingSpaces;
 import io.lakeport.execution.duckdb.driver.DriverInternals;
 import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.execution.duckdb.scan.LocalCopy;
@@ -76,7 +76,8 @@ public final class Engine implements AutoCloseable {
         scratch = new ScratchStore(this, new ScratchQuota(limits.space().scratchPerLogin()));
         ScanFunctions scanFunctions = new ScanFunctions();
         RemoteFeeds feeds = new RemoteFeeds();
-        scans = new Scans(new DeltaScanSql(scanFunctions, workFolder), copies, feeds);
+        scans = new Scans(
+                new DeltaScanSql(scanFunctions, workFolder), copies, new TrailingSpaces(cache, this::run), feeds);
         database = new DuckDatabase(readable, workFolder, limits.space(), connection -> {
             scanFunctions.register(connection);
             javaFunctions.register(connection);
@@ -115,8 +116,7 @@ public final class Engine implements AutoCloseable {
         Cancellation cancellation = job.cancellation();
         cancellation.throwIfCancelled();
         try (StatementResources resources = new StatementResources()) {
-            Map<Leaf, Scans.Fetched> tables = scans.fetch(plan, resources, cancellation);
-            String sql = new PlanEmitter(resources, javaFunctions, tables).result(plan);
+            String sql = emitter(plan, resources, cancellation).result();
             LOG.trace("{}", sql);
             try (Admission.Turn turn = admit(job, resources);
                     StatementConnection connection = start(sql, resources, cancellation)) {
@@ -163,11 +163,7 @@ public final class Engine implements AutoCloseable {
                 .filter(Objects::nonNull)
                 .forEach(job.stats()::note);
         job.stats().noteFetched(resources.demand().fetched());
-        Admission.Turn turn = admission.enter(
-                job,
-                resources.scans().stream()
-                        .mapToLong(scan -> Cover.rows(scan.files()))
-                        .sum());
+        Admission.Turn turn = admission.enter(job, resources.scannedRows());
         if (resources.readings().keySet().stream().anyMatch(leaf -> leaf.source() instanceof RowSource.Remote)) {
             // Nobody else is to wait for a slow source.
             turn.giveWay();
@@ -229,7 +225,12 @@ public final class Engine implements AutoCloseable {
 
     /** Fetches the plan's files, and gives its SQL for use inside another statement. */
     String query(RelNode plan, StatementResources resources, Cancellation cancellation) {
-        return new PlanEmitter(resources, javaFunctions, scans.fetch(plan, resources, cancellation)).query(plan);
+        return emitter(plan, resources, cancellation).embedded();
+    }
+
+    private PlanEmitter emitter(RelNode plan, StatementResources resources, Cancellation cancellation) {
+        RelNode tuned = scans.tune(plan, resources);
+        return new PlanEmitter(tuned, resources, javaFunctions, scans.fetch(tuned, resources, cancellation));
     }
 
     StatementConnection connect(Cancellation cancellation) throws SQLException {
@@ -288,6 +289,7 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
+        scans.spaces().close();
         copies.close();
         workers.shutdown();
         database.close();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind.Property;
 import io.lakeport.plan.PlanOperator;
@@ -230,10 +231,8 @@ final class ExpressionEmitter {
 
         @Override
         public String java(Operation.Java java) {
-            List<TsqlType> parameters = operands.stream()
-                    .map(operand -> PlanTypes.tsql(operand.getType()))
-                    .toList();
-            String call = plan.javaFunctions().template(java.function(), parameters, type, plan.resources());
+            String call = plan.javaFunctions()
+                    .template(java, operands.stream().map(Expr::of).toList(), type, plan.resources());
             return fill(java.template().sql().replace(Operation.Java.CALL, call), operands, java.kind()::is);
         }
 

@@ -2,32 +2,41 @@ package io.lakeport.execution.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakeport.execution.duckdb.driver.CallMemo;
 import io.lakeport.execution.duckdb.driver.DriverInternals;
+import io.lakeport.execution.duckdb.driver.VectorWriter;
 import io.lakeport.plan.Arguments;
 import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
-import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
-import java.math.BigDecimal;
+import io.lakeport.tsql.types.Value;
 import java.sql.SQLException;
-import java.time.OffsetDateTime;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +49,12 @@ final class JavaFunctions {
     private static final int WORKSPACE_PER_BYTE = 8;
 
     /** Counting each small result would cost more than computing it. */
-    private static final int UNCOUNTED_BYTES = 256 << 10;
+    private static final int UNCOUNTED_LENGTH = 128;
 
-    private record Entry(RowFunction function, List<TsqlType> parameters, TsqlType result, StatementResources owner) {}
+    private static final int FEWEST_ROWS_TO_REMEMBER = 256;
+
+    /** Each takes up to 2 MiB. A call that gets none computes every row. */
+    private final Semaphore freeMemos = new Semaphore(4 * Runtime.getRuntime().availableProcessors());
 
     private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
     private final AtomicLong lastId = new AtomicLong();
@@ -58,13 +70,19 @@ final class JavaFunctions {
     }
 
     /** A template that calls the function on {@code {0}}, {@code {1}}…, for as long as the statement runs. */
-    String template(RowFunction function, List<TsqlType> parameters, TsqlType result, StatementResources owner) {
+    String template(Operation.Java java, List<Expr> operands, TsqlType result, StatementResources owner) {
         long id = lastId.incrementAndGet();
-        entries.put(id, new Entry(owner.isInSecureView() ? discreet(function) : function, parameters, result, owner));
-        owner.onClose(() -> entries.remove(id));
+        Entry call = new Entry(java, operands, result, owner);
+        entries.put(id, call);
+        owner.onClose(() -> {
+            entries.remove(id);
+            freeMemos.release(call.memos.get());
+        });
         StringBuilder arguments = new StringBuilder("(" + id);
-        for (int i = 0; i < parameters.size(); i++) {
-            arguments.append(", ").append(DuckVector.readable("{" + i + "}", parameters.get(i)));
+        for (int i : call.passed) {
+            arguments
+                    .append(", ")
+                    .append(DuckVector.readable("{" + i + "}", operands.get(i).type()));
         }
         arguments.append(')');
         String entry = switch (Carrier.of(result)) {
@@ -77,7 +95,7 @@ final class JavaFunctions {
         return carried(entry + arguments, result);
     }
 
-    /** Turns a value that {@link #write} wrote into its type's carrier. */
+    /** Turns a value that a {@link VectorWriter} wrote into its type's carrier. */
     static String carried(String written, TsqlType type) {
         String value = switch (Carrier.of(type)) {
             case BLOB -> "unhex(" + written + ")";
@@ -113,60 +131,87 @@ final class JavaFunctions {
     }
 
     private void call(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-        int rows = (int) input.rowCount();
-        if (rows == 0) {
+        if (input.rowCount() == 0) {
             return;
         }
         Entry entry = requireNonNull(entries.get(input.vector(0).getLong(0)));
-        try (MemoryContext memory = entry.owner().memory().enter()) {
-            DuckVector[] columns = new DuckVector[entry.parameters().size()];
-            Arrays.setAll(columns, i -> new DuckVector(entry.parameters().get(i), input.vector(i + 1L)));
-            memory.add(WORKSPACE_PER_BYTE * new RowChunk(rows, List.of(columns)).longestRow());
-            write(entry.result(), apply(entry.function(), columns, rows, memory), output);
+        try (MemoryContext memory = entry.owner.memory().enter()) {
+            entry.compute(input, new VectorWriter(entry.result, output), memory);
         } catch (RuntimeException e) {
-            throw new IllegalStateException(entry.owner().markFor(e instanceof SqlException error ? error.onRow() : e));
+            throw new IllegalStateException(entry.owner.markFor(e instanceof SqlException error ? error.onRow() : e));
         } catch (OutOfMemoryError e) {
-            throw new IllegalStateException(entry.owner().markFor(ServerError.OUT_OF_MEMORY.with()));
+            throw new IllegalStateException(entry.owner.markFor(ServerError.OUT_OF_MEMORY.with()));
         }
     }
 
-    private static @Nullable Object[] apply(
-            RowFunction function, DuckVector[] columns, int rows, MemoryContext memory) {
-        @Nullable Object[] values = new Object[columns.length];
-        @Nullable Object[] results = new Object[rows];
-        Arguments arguments = new Arguments(values);
-        long uncounted = 0;
-        for (int row = 0; row < rows; row++) {
-            for (int i = 0; i < columns.length; i++) {
-                values[i] = columns[i].valueAt(row);
+    /** One call in a statement's SQL. DuckDB passes only the operands that are not constants. */
+    private final class Entry {
+        final RowFunction function;
+        final TsqlType result;
+        final StatementResources owner;
+        final @Nullable Object[] constants;
+        final int[] passed;
+        final List<TsqlType> passedTypes;
+        final Queue<CallMemo> idleMemos = new ConcurrentLinkedQueue<>();
+        final AtomicInteger memos = new AtomicInteger();
+        volatile boolean remembers;
+
+        Entry(Operation.Java java, List<Expr> operands, TsqlType result, StatementResources owner) {
+            this.result = result;
+            this.owner = owner;
+            function = owner.isInSecureView() ? discreet(java.function()) : java.function();
+            constants = operands.stream()
+                    .map(operand -> operand.value().map(Value::content).orElse(null))
+                    .toArray();
+            passed = IntStream.range(0, operands.size())
+                    .filter(i -> operands.get(i).value().isEmpty())
+                    .toArray();
+            passedTypes =
+                    Arrays.stream(passed).mapToObj(i -> operands.get(i).type()).toList();
+            remembers = passed.length <= CallMemo.MOST_ARGUMENTS && !java.kind().is(OperationKind.Property.VOLATILE);
+        }
+
+        void compute(DuckDBDataChunkReader input, VectorWriter output, MemoryContext memory) {
+            int rows = (int) input.rowCount();
+            List<DuckDBReadableVector> vectors = IntStream.range(0, passed.length)
+                    .mapToObj(i -> input.vector(i + 1L))
+                    .toList();
+            DuckVector[] columns = new DuckVector[passed.length];
+            Arrays.setAll(columns, i -> new DuckVector(passedTypes.get(i), vectors.get(i)));
+            memory.add(WORKSPACE_PER_BYTE * new RowChunk(rows, List.of(columns)).longestRow());
+            @Nullable Object[] values = constants.clone();
+            Arguments arguments = new Arguments(values);
+            IntFunction<@Nullable Object> onRow = row -> {
+                for (int i = 0; i < passed.length; i++) {
+                    values[passed[i]] = columns[i].valueAt(row);
+                }
+                Object value = output.encode(function.apply(arguments));
+                if (value instanceof String text && text.length() > UNCOUNTED_LENGTH) {
+                    memory.add(Sizes.of(text));
+                }
+                return value;
+            };
+            CallMemo memo = takeMemo(rows);
+            if (memo != null) {
+                memo.read(vectors);
             }
-            results[row] = function.apply(arguments);
-            uncounted += results[row] instanceof String || results[row] instanceof byte[] ? Sizes.of(results[row]) : 0;
-            if (uncounted > UNCOUNTED_BYTES) {
-                memory.add(uncounted);
-                uncounted = 0;
+            for (int row = 0; row < rows; row++) {
+                output.write(row, memo == null ? onRow.apply(row) : memo.resultAt(row, onRow));
+            }
+            if (memo != null && memo.paysOff()) {
+                idleMemos.add(memo);
+            } else if (memo != null) {
+                remembers = false;
             }
         }
-        return results;
-    }
 
-    static void write(TsqlType type, @Nullable Object[] results, DuckDBWritableVector output) {
-        BoxedVector boxed = new BoxedVector(Arrays.asList(results));
-        Carrier carrier = Carrier.of(type);
-        for (int row = 0; row < results.length; row++) {
-            Object value = results[row];
-            if (value == null) {
-                output.setNull(row);
-                continue;
+        private @Nullable CallMemo takeMemo(int rows) {
+            CallMemo memo = remembers ? idleMemos.poll() : null;
+            if (memo == null && remembers && rows >= FEWEST_ROWS_TO_REMEMBER && freeMemos.tryAcquire()) {
+                memos.incrementAndGet();
+                return new CallMemo(passedTypes);
             }
-            switch (carrier) {
-                case DECIMAL -> output.setBigDecimal(row, (BigDecimal) value);
-                case FLOAT, DOUBLE -> output.setDouble(row, (Double) value);
-                case VARCHAR -> output.setString(row, Carrier.text(type, value));
-                case BLOB -> output.setString(row, HexFormat.of().formatHex((byte[]) value));
-                case ZONED_TICKS -> output.setHugeInt(row, Carrier.pack((OffsetDateTime) value));
-                default -> output.setLong(row, boxed.longAt(row));
-            }
+            return memo;
         }
     }
 }

@@ -48,7 +48,7 @@ record LeafEmitter(PlanEmitter plan, Map<Leaf, Scans.Fetched> fetched) {
                     "SELECT * FROM generate_series(" + String.join(", ", expressions.emitAll(series.bounds())) + ")",
                     all);
         } else if (source instanceof RowSource.Shared shared) {
-            return plan.derived("SELECT * FROM " + plan.nameOf(shared), all);
+            return plan.shared(leaf, shared.plan());
         } else if (source instanceof RowSource.LastStep step) {
             return plan.derived("SELECT * FROM " + recursionName(step.recursion()), all);
         }

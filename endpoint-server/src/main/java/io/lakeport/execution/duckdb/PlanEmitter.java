@@ -1,5 +1,6 @@
 package io.lakeport.execution.duckdb;
 
+import com.google.common.base.Suppliers;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -28,6 +30,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
@@ -46,36 +49,48 @@ final class PlanEmitter {
     private final JavaFunctions javaFunctions;
     private final LeafEmitter leaves;
     private final Map<Integer, String> outerValues = new HashMap<>();
-    private final Map<RowSource.Shared, String> sharedNames = new HashMap<>();
+    private final Map<Leaf, String> sharedNames = new HashMap<>();
+    private final RelNode root;
+    private final Supplier<Map<Leaf, ColumnUsage.Use>> usage;
     private final StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
     private int names;
     private int correlations;
     private int openCorrelations;
     private final Budget budget = new Budget();
 
-    PlanEmitter(StatementResources resources, JavaFunctions javaFunctions, Map<Leaf, Scans.Fetched> fetched) {
+    PlanEmitter(
+            RelNode root, StatementResources resources, JavaFunctions javaFunctions, Map<Leaf, Scans.Fetched> fetched) {
+        this.root = root;
+        usage = Suppliers.memoize(() -> ColumnUsage.ofSources(root));
         this.resources = resources;
         this.javaFunctions = javaFunctions;
         leaves = new LeafEmitter(this, fetched);
     }
 
     /** The statement, with its columns as {@link DuckVector} reads them. */
-    String result(RelNode plan) {
-        List<TsqlType> types = PlanTypes.columns(plan.getRowType());
+    String result() {
+        List<TsqlType> types = PlanTypes.columns(root.getRowType());
         ImmutableBitSet all = ImmutableBitSet.range(types.size());
-        Select select = emit(plan, all);
+        Select select = emit(root, all);
         return with + select.sql(list(all, i -> DuckVector.readable(select.column(i), types.get(i))));
     }
 
-    /** The name of the plan's rows, which only {@link #result} defines. */
-    String nameOf(RowSource.Shared shared) {
-        String name = sharedNames.get(shared);
+    /** The statement, for use inside another. */
+    String embedded() {
+        String query = query(root);
+        return with + query;
+    }
+
+    /** Reads a plan that is computed once, with the columns that any of its uses needs. */
+    Select shared(Leaf leaf, RelNode plan) {
+        ImmutableBitSet columns = Objects.requireNonNull(usage.get().get(leaf)).columns();
+        String name = sharedNames.get(leaf);
         if (name == null) {
             name = newName();
-            with.add(name + " AS MATERIALIZED (" + query(shared.plan()) + ")");
-            sharedNames.put(shared, name);
+            with.add(name + " AS MATERIALIZED (" + query(plan, columns) + ")");
+            sharedNames.put(leaf, name);
         }
-        return name;
+        return derived("SELECT * FROM " + name, columns);
     }
 
     String query(RelNode plan) {
@@ -206,6 +221,12 @@ final class PlanEmitter {
         int split = Plans.width(join.getLeft());
         Select left = closed(emit(join.getLeft(), used.get(0, split)));
         parameters.forEach((id, value) -> outerValues.put(id, new ExpressionEmitter(this, left).emit(value)));
+        if (join.getRight() instanceof Leaf leaf
+                && leaf.source() instanceof RowSource.Generated generated
+                && join.getJoinType() == JoinRelType.INNER
+                && !parameters.isEmpty()) {
+            return unnested(join, left, generated, used.get(0, split));
+        }
         ImmutableBitSet fromRight = used.get(split, Plans.width(join)).shift(-split);
         Select right = derived(inner(!parameters.isEmpty(), () -> query(join.getRight(), fromRight)), fromRight);
 
@@ -218,6 +239,19 @@ final class PlanEmitter {
         return parameters.isEmpty() || join.getCondition().isAlwaysTrue()
                 ? new Select(from + " ON " + condition, columns)
                 : new Select(from + " ON true", columns, " WHERE " + condition, "");
+    }
+
+    /** In the left side's own list, which spares DuckDB grouping and joining on the outer values. */
+    private Select unnested(Join join, Select left, RowSource.Generated generated, ImmutableBitSet passed) {
+        List<String> values = new ArrayList<>(list(passed, left::column));
+        values.addAll(new ExpressionEmitter(this, Select.NOTHING).emitAll(generated.columns()));
+        Select rows = derived(
+                left.sql(values), passed.union(ImmutableBitSet.range(Plans.width(join.getLeft()), Plans.width(join))));
+        return new Select(
+                rows.from(),
+                rows.columns(),
+                " WHERE " + new ExpressionEmitter(this, rows).emit(join.getCondition()),
+                "");
     }
 
     private Select aggregate(Aggregate aggregate, ImmutableBitSet needed) {

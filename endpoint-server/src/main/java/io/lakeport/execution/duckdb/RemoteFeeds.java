@@ -2,6 +2,7 @@ package io.lakeport.execution.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lakeport.execution.duckdb.driver.VectorWriter;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.node.RemoteScan;
 import io.lakeport.tsql.result.Cancellation;
@@ -26,6 +27,7 @@ import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.jspecify.annotations.Nullable;
 
 /** The table function through which DuckDB pulls the rows of {@link RemoteScan}s. Its argument says which is meant. */
 final class RemoteFeeds implements DuckDBTableFunction<RemoteFeeds.Entry, RowFeed, Boolean> {
@@ -100,7 +102,11 @@ final class RemoteFeeds implements DuckDBTableFunction<RemoteFeeds.Entry, RowFee
         try {
             RowFeed.Batch batch = feed.next();
             for (int i = 0; i < batch.columns().size(); i++) {
-                JavaFunctions.write(entry.types().get(i), batch.columns().get(i), output.vector(i));
+                VectorWriter column = new VectorWriter(entry.types().get(i), output.vector(i));
+                @Nullable Object[] values = batch.columns().get(i);
+                for (int row = 0; row < values.length; row++) {
+                    column.write(row, column.encode(values[row]));
+                }
             }
             return batch.size();
         } catch (RuntimeException e) {
@@ -108,12 +114,12 @@ final class RemoteFeeds implements DuckDBTableFunction<RemoteFeeds.Entry, RowFee
         }
     }
 
-    /** The type in which {@link JavaFunctions#write} writes the values. */
+    /** The type in which a {@link VectorWriter} writes the values. */
     private static DuckDBLogicalType written(TsqlType type) throws SQLException {
         return switch (Carrier.of(type)) {
             case BOOLEAN, UTINYINT, SMALLINT, INTEGER, BIGINT, TICKS, DATE, TIMESTAMP ->
                 DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
-            case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
+            case DECIMAL -> DuckDBLogicalType.decimal(TsqlType.MAX_PRECISION, type.scale());
             case FLOAT, DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
             case VARCHAR, BLOB -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
             case ZONED_TICKS -> DuckDBLogicalType.of(DuckDBColumnType.HUGEINT);

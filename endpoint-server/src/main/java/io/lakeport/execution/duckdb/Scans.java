@@ -4,6 +4,7 @@ import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
 import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.cache.TrailingSpaces;
 import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.plan.PlanTypes;
@@ -11,9 +12,13 @@ import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.ColumnUsage;
 import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.rewrite.FieldPushDown;
+import io.lakeport.plan.rewrite.TrimRemoval;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.types.TsqlType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +29,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Gets a plan's tables ready for DuckDB: it fetches the chosen files, and opens the way to remote sources. */
-record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
+record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, RemoteFeeds feeds) {
+    /** A statement that reads fewer rows gains nothing that is worth another look at them. */
+    private static final long FEWEST_ROWS_TO_LEARN = 100_000;
+
     /** A query for some columns of a source, which is good for as long as its statement runs. */
     record Fetched(String sql, ImmutableBitSet columns) {}
 
@@ -42,6 +50,24 @@ record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
             });
             return statement.readings();
         }
+    }
+
+    /** The plan, rewritten by what is known of its files. What is not known is learned when the statement has ended. */
+    RelNode tune(RelNode plan, StatementResources statement) {
+        List<TrailingSpaces.Question> open = new ArrayList<>();
+        statement.onClose(() -> {
+            if (!open.isEmpty() && statement.scannedRows() >= FEWEST_ROWS_TO_LEARN) {
+                open.forEach(spaces::learn);
+            }
+        });
+        return FieldPushDown.apply(TrimRemoval.apply(plan, (scan, column) -> {
+            TrailingSpaces.Question question = new TrailingSpaces.Question(scan, column);
+            Optional<Boolean> known = spaces.isUnpadded(question);
+            if (known.isEmpty()) {
+                open.add(question);
+            }
+            return known.orElse(false);
+        }));
     }
 
     /** Also notes in the statement what it reads. */
@@ -68,6 +94,17 @@ record Scans(DeltaScanSql files, MergedCopies copies, RemoteFeeds feeds) {
                     cover.pieces().stream().map(MergedCopies.Copy::file).toList();
             return Optional.of(
                     files.select(delta.snapshot(), cover.rest(), copied, fields, delta.stringLength(), statement));
+        } else if (leaf.source() instanceof RowSource.Fields nested) {
+            RowSource.Delta delta = nested.table();
+            int width = Plans.width(leaf) - nested.paths().size();
+            ImmutableBitSet whole = columns.get(0, width);
+            List<List<Field>> paths = columns.except(whole).asList().stream()
+                    .map(i -> nested.paths().get(i - width))
+                    .toList();
+            statement.scans().add(new StatementResources.Scan(delta.snapshot(), delta.files()));
+            statement.readings().put(leaf, reading(delta, whole, new Cover<>(List.of(), delta.files())));
+            return Optional.of(files.selectFields(
+                    delta.snapshot(), delta.files(), fields(delta, whole), paths, delta.stringLength(), statement));
         } else if (leaf.source() instanceof RowSource.Changes changes) {
             statement
                     .scans()

@@ -2,6 +2,7 @@ package io.lakeport.execution.duckdb;
 
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
+import io.lakeport.execution.cache.Cover;
 import io.lakeport.execution.duckdb.scan.ScanContext;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Leaf;
@@ -112,6 +113,10 @@ final class StatementResources implements ScanContext, AutoCloseable {
 
     List<Scan> scans() {
         return scans;
+    }
+
+    long scannedRows() {
+        return scans.stream().mapToLong(scan -> Cover.rows(scan.files())).sum();
     }
 
     /** Text that stands for the failure on its way through DuckDB, which passes on nothing but a message. */

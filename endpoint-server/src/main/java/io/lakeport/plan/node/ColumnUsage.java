@@ -103,7 +103,7 @@ public final class ColumnUsage {
         if (node instanceof Leaf leaf) {
             sources.put(leaf, use);
             if (leaf.source() instanceof RowSource.Shared shared) {
-                visitWhole(shared.plan(), use.isBehindRowFilter());
+                visit(shared.plan(), use);
             }
         }
         boolean isBehind = use.isBehindRowFilter() || node instanceof Barrier;

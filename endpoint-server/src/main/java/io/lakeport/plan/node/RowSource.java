@@ -3,6 +3,7 @@ package io.lakeport.plan.node;
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
+import io.lakeport.delta.type.Field;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.OptionalInt;
@@ -21,6 +22,13 @@ public sealed interface RowSource {
             this(snapshot, stringLength, snapshot.files());
         }
     }
+
+    /**
+     * A Delta table's columns, and then some fields of its structs, as text.
+     *
+     * @param paths each from the table's column down to a field
+     */
+    record Fields(Delta table, List<List<Field>> paths) implements RowSource {}
 
     /** A Delta table's change data feed. */
     record Changes(ChangeFeed feed, OptionalInt stringLength) implements RowSource {}
@@ -43,7 +51,7 @@ public sealed interface RowSource {
     /** The integers from a start to a stop, by a step. */
     record Series(List<RexNode> bounds) implements RowSource {}
 
-    /** A plan that is run once, for all the leaves that have this source. */
+    /** A plan that is run once, for all the places where its one leaf stands. */
     record Shared(RelNode plan) implements RowSource {}
 
     /** The rows that the last step of the {@link Recursion} with this id gave. */

@@ -76,7 +76,10 @@ public record Casts(ConversionOptions options) {
         RowFunction exact = row -> Conversions.convert(row.get(0), from, to, how);
         String identity = "convert " + how.style() + " " + orNull;
         String sql = NativeCasts.shortcut(from, to, how.style());
-        return Expr.java(identity, to, List.of(value), sql, orNull ? tolerant(exact) : exact)
+        Expr operand = from.isTemporal() && NativeDates.showsOnlyDate(from, to, how.style())
+                ? NativeDates.dayOf(value)
+                : value;
+        return Expr.java(identity, to, List.of(operand), sql, orNull ? tolerant(exact) : exact)
                 .as(OperationKind.CONVERT);
     }
 

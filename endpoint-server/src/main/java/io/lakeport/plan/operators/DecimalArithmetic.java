@@ -22,6 +22,9 @@ public final class DecimalArithmetic {
     /** DuckDB computes in 64 bits up to this many digits, and fails rather than widen. */
     private static final int NARROW_DIGITS = 18;
 
+    /** With less room than this, too few values would take the narrow way. */
+    private static final int FEWEST_WHOLE_DIGITS = 7;
+
     private DecimalArithmetic() {}
 
     static Expr apply(Operator operator, Expr left, Expr right) {
@@ -95,27 +98,62 @@ public final class DecimalArithmetic {
         return "CAST({0} AS " + carrier + ") " + operator.symbol() + " CAST({1} AS " + carrier + ")";
     }
 
-    /** Divides the unscaled values as integers, which cuts the quotient as T-SQL does. */
+    /** Divides the unscaled values as integers, which cuts the quotient as T-SQL does: in 64 bits where they fit. */
     private static String nativeQuotient(TsqlType left, TsqlType right, TsqlType type) {
         int shift = type.scale() + right.scale() - left.scale();
-        boolean fits = shift >= 0
-                && left.precision() + Math.max(shift, left.scale()) < MAX_PRECISION
-                && right.precision() + right.scale() < MAX_PRECISION;
-        if (!fits) {
+        if (shift < 0) {
             return JAVA;
         }
-        String quotient =
-                unscaled("{0}", left) + " * CAST('1" + "0".repeat(shift) + "' AS HUGEINT) // " + unscaled("{1}", right);
-        String unit = BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
-        return "CAST(" + quotient + " AS DECIMAL(38,0)) * CAST('" + unit + "' AS DECIMAL(38," + type.scale() + "))";
+        int leftDigits = NARROW_DIGITS - 1 - Math.max(shift, left.scale());
+        int rightDigits = NARROW_DIGITS - 1 - right.scale();
+        int spare = NARROW_DIGITS - leftDigits;
+        boolean fitsWide =
+                left.precision() + spare <= MAX_PRECISION && right.precision() + right.scale() < MAX_PRECISION;
+        String wide = fitsWide
+                ? quotient(
+                        unscaled("{0}", left, MAX_PRECISION),
+                        unscaled("{1}", right, MAX_PRECISION),
+                        shift,
+                        type,
+                        MAX_PRECISION)
+                : JAVA;
+        if (type.scale() >= NARROW_DIGITS
+                || leftDigits < Math.min(left.precision(), left.scale() + FEWEST_WHOLE_DIGITS)
+                || rightDigits < Math.min(right.precision(), right.scale() + FEWEST_WHOLE_DIGITS)) {
+            return wide;
+        }
+        String narrow = quotient(
+                unscaled(within("{0}", left, leftDigits), left, NARROW_DIGITS),
+                unscaled(within("{1}", right, rightDigits), right, NARROW_DIGITS),
+                shift,
+                type,
+                NARROW_DIGITS);
+        return left.precision() <= leftDigits && right.precision() <= rightDigits
+                ? narrow
+                : "coalesce(CAST(" + narrow + " AS " + Carrier.sqlType(type) + "), " + wide + ")";
     }
 
-    private static String unscaled(String operand, TsqlType type) {
-        if (type.scale() == 0) {
-            return "CAST(" + operand + " AS HUGEINT)";
-        }
-        int digits = type.precision() + type.scale() + 1 <= NARROW_DIGITS ? NARROW_DIGITS : MAX_PRECISION;
-        return "CAST(" + operand + " * CAST('1" + "0".repeat(type.scale()) + "' AS DECIMAL(" + digits
-                + ",0)) AS HUGEINT)";
+    /** The operand, or NULL if it has more digits. */
+    private static String within(String operand, TsqlType type, int digits) {
+        return type.precision() <= digits
+                ? operand
+                : "TRY_CAST(" + operand + " AS DECIMAL(" + digits + "," + type.scale() + "))";
+    }
+
+    private static String quotient(String left, String right, int shift, TsqlType type, int digits) {
+        String unit = BigDecimal.ONE.movePointLeft(type.scale()).toPlainString();
+        return "CAST(" + left + " * CAST('1" + "0".repeat(shift) + "' AS " + integer(digits) + ") // " + right
+                + " AS DECIMAL(" + digits + ",0)) * CAST('" + unit + "' AS DECIMAL(" + digits + "," + type.scale()
+                + "))";
+    }
+
+    private static String unscaled(String operand, TsqlType type, int digits) {
+        int needed = type.precision() + type.scale() < NARROW_DIGITS ? NARROW_DIGITS : digits;
+        String factor = " * CAST('1" + "0".repeat(type.scale()) + "' AS DECIMAL(" + needed + ",0))";
+        return "CAST(" + operand + (type.scale() == 0 ? "" : factor) + " AS " + integer(digits) + ")";
+    }
+
+    private static String integer(int digits) {
+        return digits == NARROW_DIGITS ? "BIGINT" : "HUGEINT";
     }
 }

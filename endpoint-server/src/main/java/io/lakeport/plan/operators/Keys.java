@@ -3,6 +3,7 @@ package io.lakeport.plan.operators;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.Template;
 import io.lakeport.tsql.collation.CodePage;
 import io.lakeport.tsql.collation.DictionaryOrder;
@@ -13,6 +14,10 @@ import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * What values are compared by. Filters, joins, grouping and ordering all go through these, so they cannot disagree on
@@ -41,7 +46,11 @@ public final class Keys {
         return switch (value.type().family()) {
             case STRING -> value.type().collation().binary() ? trimmed(value) : foldedKey(value);
             // Binary values compare as if padded with zeros.
-            case BYTES -> Expr.sql(TsqlType.VARCHAR_MAX, "rtrim(hex({0}), '0')", value);
+            case BYTES ->
+                Expr.sql(
+                        TsqlType.VARCHAR_MAX,
+                        "invoke(lambda digits: CASE WHEN suffix(digits, '0') THEN rtrim(digits, '0') ELSE digits END, hex({0}))",
+                        value);
             case OFFSET_DATE_TIME -> Expr.sql(TsqlType.BIGINT, "{0} >> 12", value);
             // References to nodes sort in the document's order, by which scripts number them.
             case XML -> {
@@ -86,7 +95,8 @@ public final class Keys {
 
     private static Expr foldedKey(Expr text) {
         Folding folding = Folding.of(text.type());
-        Expr key = folded("folded key", text, text.type(), "rtrim({0}, ' ')", value -> trim(folding.fold(value)));
+        Expr key = folded(
+                "folded key", text, text.type(), trimming(text, false, true), value -> trim(folding.fold(value)));
         return Folding.keepsAccents(text.type().collation()) ? key.as(OperationKind.FOLD_CASE) : key;
     }
 
@@ -102,7 +112,8 @@ public final class Keys {
 
     private static Expr byteOrder(Expr text) {
         CodePage codePage = CodePage.of(text.type().collation());
-        return key("byte order", text, text.type(), "rtrim({0}, ' ')", value -> codePage.sortKey(trim(value)));
+        return key(
+                "byte order", text, text.type(), trimming(text, false, true), value -> codePage.sortKey(trim(value)));
     }
 
     private static Expr key(String name, Expr text, TsqlType type, String ascii, UnaryOperator<String> definition) {
@@ -133,11 +144,27 @@ public final class Keys {
     static Expr trimmed(Expr text) {
         List<Expr> operands = List.of(text);
         return Expr.fold(TsqlType.VARCHAR_MAX, operands, row -> row.isNull(0) ? null : trim(row.text(0)))
-                // Without its second argument rtrim strips other blanks too.
                 .orElseGet(() -> Expr.call(
-                        new Operation.Native(OperationKind.TRIM, new Template("rtrim({0}, ' ')")),
+                        new Operation.Native(OperationKind.TRIM, new Template(trimming(text, false, true))),
                         TsqlType.VARCHAR_MAX,
                         operands));
+    }
+
+    /** A template for operand 0 without its outer spaces. DuckDB's trimming costs forty times a look at the end. */
+    public static String trimming(Expr text, boolean leading, boolean trailing) {
+        String test = Stream.of(leading ? "prefix($, ' ')" : "", trailing ? "suffix($, ' ')" : "")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" OR "));
+        // Without its second argument it strips other blanks too.
+        String template =
+                "CASE WHEN " + test + " THEN " + (!trailing ? "l" : leading ? "" : "r") + "trim($, ' ') ELSE $ END";
+        RexNode value = text.node();
+        while (PlanOperator.kindOf(value) == OperationKind.WIDEN) {
+            value = ((RexCall) value).getOperands().get(0);
+        }
+        return value instanceof RexCall
+                ? "invoke(lambda padded: " + template.replace("$", "padded") + ", {0})"
+                : template.replace("$", "{0}");
     }
 
     /** Without its trailing spaces. */

@@ -57,6 +57,10 @@ final class NativeCasts {
             return when("{0} >= DATE '1753-01-01' AND {0} < TIMESTAMP '9999-12-31 23:59:59.998'", ON_BEAT);
         } else if (from.is(TypeKind.DATETIME) && to.equals(TsqlType.DELTA_TIMESTAMP)) {
             return "{0}";
+        } else if (Carrier.of(from) == Carrier.TIMESTAMP && to.isString()) {
+            return NativeDates.text(from, to, style).orElse(JAVA);
+        } else if (from.isTemporal() && to.is(TypeKind.DATE)) {
+            return NativeDates.localTime(from).orElse(JAVA);
         } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
             return when("{0} >= DATE '1753-01-01'", "CAST({0} AS TIMESTAMP)");
         }
@@ -89,6 +93,8 @@ final class NativeCasts {
             return when("strlen({0}) <= " + to.length(), "{0}");
         } else if (to.isInteger()) {
             return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]+') THEN {0} END", to);
+        } else if (to.is(TypeKind.DECIMAL)) {
+            return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]{1,18}([.][0-9]{1,18})?') THEN {0} END", to);
         } else if (to.is(TypeKind.DATE) && style == null) {
             return orJava("CASE WHEN regexp_full_match({0}, '[1-9]\\d\\d\\d-\\d\\d-\\d\\d') THEN {0} END", to);
         }

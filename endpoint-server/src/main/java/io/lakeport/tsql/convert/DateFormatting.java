@@ -8,7 +8,7 @@ import java.time.LocalDateTime;
 
 /** Writes dates and times as strings, in the styles of {@code CONVERT}. */
 final class DateFormatting {
-    private static final int CANONICAL = 121;
+
     private static final int ISO_8601 = 126;
     private static final int ISO_8601_UTC = 127;
 
@@ -25,8 +25,7 @@ final class DateFormatting {
     }
 
     static String format(Moment moment, TsqlType from, TsqlType to, ConversionOptions options) {
-        Integer givenStyle = options.style();
-        int number = givenStyle != null ? givenStyle : ConversionRules.countsDays(from) ? 0 : CANONICAL;
+        int number = DateStyle.number(from, options.style());
         DateStyle style = DateStyle.numbered(number);
         if (style == null || (from.is(TypeKind.DATE) && number % 100 == 14)) {
             throw DataError.INVALID_DATE_STYLE.with(number, from.kind().sqlName());

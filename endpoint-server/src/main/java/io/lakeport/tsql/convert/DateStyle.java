@@ -1,8 +1,10 @@
 package io.lakeport.tsql.convert;
 
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * {@code p} AM or PM, {@code f} the fraction, {@code F} the fraction unless it is zero, and {@code c} the fraction
  * that {@code datetime} writes after a colon.
  */
-record DateStyle(String date, String time) {
+public record DateStyle(String date, String time) {
+    private static final int CANONICAL = 121;
     private static final Map<Integer, DateStyle> STYLES = new HashMap<>();
 
     static {
@@ -43,6 +46,15 @@ record DateStyle(String date, String time) {
             throw ServerError.UNSUPPORTED.with("The Hijri calendar of style " + style);
         }
         return STYLES.get(style);
+    }
+
+    /** The style in which a type is written. Empty if the number stands for none, which is an error of each row. */
+    public static Optional<DateStyle> writing(TsqlType from, @Nullable Integer given) {
+        return Optional.ofNullable(STYLES.get(number(from, given)));
+    }
+
+    static int number(TsqlType from, @Nullable Integer given) {
+        return given != null ? given : ConversionRules.countsDays(from) ? 0 : CANONICAL;
     }
 
     /** The order in which this style reads a date of three numbers, if it sets one. */

@@ -78,7 +78,7 @@ class NativeAgreementTest {
                             + "-2147483648|2147483648|16777217|9007199254740993|922337203685477.5807|9223372036854775807|"
                             + "-9223372036854775808|9223372036854775808|1e-7|1e38|-0|007|+1| 1|1 ||1_0|0x1|é€😀|abcde|"
                             + "0001-01-01|1752-12-31|1753-01-01|1969-12-31 23:59:59.997|2023-02-29|2024-02-29|2024-13-01|"
-                            + "2079-06-06 23:59|9999-12-31|9999-12-31 23:59:59.999999|9999-12-31 23:59:59.9999999")
+                            + "2024-03-05 07:08:09.006667|2024-03-05 23:30:00 -11:30|2079-06-06 23:59|9999-12-31|9999-12-31 23:59:59.999999|9999-12-31 23:59:59.9999999")
                     .split("\\|"));
 
     private final Random random = new Random(38);
@@ -108,6 +108,31 @@ class NativeAgreementTest {
                 if (NativeCasts.lossless(from, to).isPresent()
                         || !NativeCasts.shortcut(from, to, null).equals(Operation.Java.CALL)) {
                     compare("to " + to, rows, row -> CASTS.explicit(row.get(0), to));
+                }
+            }
+        }
+    }
+
+    @Test
+    void timestampsInEachStyle() {
+        for (TsqlType from : List.of(
+                TsqlType.SMALLDATETIME,
+                TsqlType.DATETIME,
+                TsqlType.datetime2(0),
+                TsqlType.datetime2(2),
+                TsqlType.datetime2(6))) {
+            List<List<Value>> rows = samples(from).stream()
+                    .filter(value -> !value.isNull())
+                    .map(List::of)
+                    .toList();
+            for (int style : List.of(0, 1, 7, 8, 22, 23, 103, 106, 112, 113, 114, 120, 121, 126, 127)) {
+                for (TsqlType to : List.of(
+                        TsqlType.varchar(1 + random.nextInt(24)),
+                        TsqlType.sized(TypeKind.CHAR, 1 + random.nextInt(30)))) {
+                    compare(
+                            "style " + style + " to " + to,
+                            rows,
+                            row -> CASTS.explicit(row.get(0), to, Expr.integer(style), false));
                 }
             }
         }

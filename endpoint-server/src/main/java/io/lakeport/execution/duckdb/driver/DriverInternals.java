@@ -74,11 +74,19 @@ public final class DriverInternals {
 
     /** Where a function's results go, none of which can be null. The driver starts with all of them null. */
     public static ByteBuffer dataWithoutNulls(DuckDBWritableVector vector) {
-        ByteBuffer validity = Objects.requireNonNull(buffer(OUTPUT_VALIDITY, vector));
+        ByteBuffer validity = validity(vector);
         for (int at = 0; at < validity.capacity(); at += Long.BYTES) {
             validity.putLong(at, -1);
         }
+        return data(vector);
+    }
+
+    static ByteBuffer data(DuckDBWritableVector vector) {
         return Objects.requireNonNull(buffer(OUTPUT, vector));
+    }
+
+    static ByteBuffer validity(DuckDBWritableVector vector) {
+        return Objects.requireNonNull(buffer(OUTPUT_VALIDITY, vector));
     }
 
     /** One bit for each row, set where it is not null; or null if none is. */

@@ -1,9 +1,12 @@
 package io.lakeport.execution.duckdb.scan;
 
 import io.lakeport.delta.parquet.FileLayout;
+import io.lakeport.delta.parquet.StoredType;
 import io.lakeport.delta.parquet.StoredType.Member;
+import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.Field;
 import io.lakeport.storage.LakehouseException.Kind;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -28,22 +31,55 @@ final class ColumnsByLayout {
     /** The column's value in its carrying type. */
     String expression(Field column) {
         StoredValues values = new StoredValues(layout, column.name(), sampleFile);
-        int position = values.find(column, layout.columns());
+        int position = locate(column, values);
         if (position < 0) {
             return SqlText.nullOf(column.type());
         }
         Member stored = layout.columns().members().get(position);
-        if (layout.usesLzo(stored.name())) {
-            throw Kind.UNSUPPORTED_FILE.because("the data file " + sampleFile + " compresses column '" + column.name()
-                    + "' with LZO, which Lakeport does not support");
-        }
-        positions.add(position);
         String value = column.type().isNested()
                 ? new JsonSql(values, "column '" + column.name() + "' of table '" + tableName + "'")
                         .json("s" + position, stored.type(), column.type())
                 : values.scalar("s" + position, stored.type(), column.type());
         readsTextAsBytes |= values.readsTextAsBytes();
         return SqlText.padded(value, column);
+    }
+
+    /** The value of a scalar inside structs, for which DuckDB reads no other field. The path starts with the column. */
+    String field(List<Field> path) {
+        StoredValues values = new StoredValues(layout, path.get(0).name(), sampleFile);
+        DeltaType wanted = path.get(path.size() - 1).type();
+        int position = locate(path.get(0), values);
+        if (position < 0) {
+            return SqlText.nullOf(wanted);
+        }
+        String value = "s" + position;
+        StoredType stored = layout.columns().members().get(position).type();
+        for (int depth = 1; depth < path.size(); depth++) {
+            if (stored instanceof StoredType.Group group) {
+                position = values.find(path.get(depth), group);
+                if (position < 0) {
+                    return SqlText.nullOf(wanted);
+                }
+                value = SqlText.member(value, position);
+                stored = group.members().get(position).type();
+            } else if (!stored.equals(new StoredType.Scalar(DeltaType.Primitive.VOID))) {
+                throw values.mismatch(stored, path.get(depth - 1).type());
+            }
+        }
+        return values.scalar(value, stored, wanted);
+    }
+
+    /** The column's position in the files, or -1 if they are older than the column. */
+    private int locate(Field column, StoredValues values) {
+        int position = values.find(column, layout.columns());
+        if (position >= 0) {
+            if (layout.usesLzo(layout.columns().members().get(position).name())) {
+                throw Kind.UNSUPPORTED_FILE.because("the data file " + sampleFile + " compresses column '"
+                        + column.name() + "' with LZO, which Lakeport does not support");
+            }
+            positions.add(position);
+        }
+        return position;
     }
 
     /** Whether the columns that were asked for have to be read from plain copies, which hold no others. */

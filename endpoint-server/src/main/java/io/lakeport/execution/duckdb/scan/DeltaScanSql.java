@@ -41,13 +41,29 @@ public final class DeltaScanSql {
             List<Field> wanted,
             OptionalInt stringLength,
             ScanContext context) {
-        FileScan scan = new FileScan(snapshot, wanted, stringLength, functions, workFolder, context);
+        return select(
+                new FileScan(snapshot, wanted, List.of(), stringLength, functions, workFolder, context), files, copies);
+    }
+
+    /** The wanted columns of some files, and then fields of structs as text. Each path starts with a column. */
+    public String selectFields(
+            Snapshot snapshot,
+            List<DataFile> files,
+            List<Field> wanted,
+            List<List<Field>> fields,
+            OptionalInt stringLength,
+            ScanContext context) {
+        return select(
+                new FileScan(snapshot, wanted, fields, stringLength, functions, workFolder, context), files, List.of());
+    }
+
+    private static String select(FileScan scan, List<DataFile> files, List<LocalCopy> copies) {
         try {
             List<String> selects = new ArrayList<>(scan.selectsOfCopies(copies));
             selects.addAll(scan.selects(files.stream().map(ScanFile::of).toList()));
             return scan.union(selects);
         } catch (LakehouseException failure) {
-            throw translate(failure, snapshot);
+            throw translate(failure, scan.snapshot());
         }
     }
 
@@ -55,7 +71,7 @@ public final class DeltaScanSql {
     public String selectChanges(ChangeFeed feed, List<Integer> columns, OptionalInt stringLength, ScanContext context) {
         List<Field> wanted =
                 columns.stream().map(DeltaColumns.changeFields(feed)::get).toList();
-        FileScan scan = new FileScan(feed.end(), wanted, stringLength, functions, workFolder, context);
+        FileScan scan = new FileScan(feed.end(), wanted, List.of(), stringLength, functions, workFolder, context);
         List<ScanFile> recorded = new ArrayList<>();
         List<ScanFile> derived = new ArrayList<>();
         for (Change change : feed.changes()) {

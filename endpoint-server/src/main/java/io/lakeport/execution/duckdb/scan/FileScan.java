@@ -28,10 +28,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
-/** One scan of some columns. Files that can be read alike share a SELECT; for most tables that is all of them. */
+/**
+ * One scan of some columns. Files that can be read alike share a SELECT; for most tables that is all of them.
+ *
+ * @param fields the paths to fields of structs, which follow the columns as text
+ */
 record FileScan(
         Snapshot snapshot,
         List<Field> columns,
+        List<List<Field>> fields,
         OptionalInt stringLength,
         ScanFunctions functions,
         Path workFolder,
@@ -78,9 +83,12 @@ record FileScan(
 
     String union(List<String> selects) {
         return selects.isEmpty()
-                ? projection(columns.stream()
-                                .map(column -> SqlText.nullOf(column.type()))
-                                .toList()) + " WHERE false"
+                ? projection(Stream.concat(
+                                        columns.stream().map(Field::type),
+                                        fields.stream().map(path -> Primitive.STRING))
+                                .map(SqlText::nullOf)
+                                .toList())
+                        + " WHERE false"
                 : String.join(" UNION ALL ", selects);
     }
 
@@ -92,14 +100,17 @@ record FileScan(
         for (Field column : columns) {
             values.computeIfAbsent(column, absent -> bounded(column, value(column, files, reader)));
         }
+        List<String> list = Stream.concat(
+                        columns.stream().map(values::get),
+                        fields.stream().map(path -> "CAST(" + reader.field(path) + " AS VARCHAR)"))
+                .toList();
         LocalFiles local = snapshot.store().fetch(data, reader.storedNames(), context.demand());
         context.onClose(local.release());
         Stream<String> paths = reader.needsCopies()
                 ? IntStream.range(0, data.size())
                         .mapToObj(i -> plainCopy(data.get(i), local.paths().get(i), reader.storedNames()))
                 : local.paths().stream();
-        return projection(columns.stream().map(values::get).toList()) + " FROM "
-                + reader.from(pathList(paths), options()) + filter(group.rows(), files);
+        return projection(list) + " FROM " + reader.from(pathList(paths), options()) + filter(group.rows(), files);
     }
 
     /** The path of a copy that lasts as long as the statement. */

@@ -61,7 +61,7 @@ public final class DatePartFunctions {
     }
 
     private static Expr number(Call call, DatePart part) {
-        Expr date = moment(call, part);
+        Expr date = template(part).equals(Operation.Java.CALL) ? moment(call, part) : Moments.local(moment(call, part));
         TsqlType type = date.type();
         boolean ofWeek = part == DatePart.WEEK || part == DatePart.WEEKDAY;
         return call.java(

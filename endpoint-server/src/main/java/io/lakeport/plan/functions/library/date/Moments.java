@@ -3,6 +3,7 @@ package io.lakeport.plan.functions.library.date;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.Call;
+import io.lakeport.plan.operators.NativeDates;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.error.SqlException;
@@ -55,5 +56,13 @@ final class Moments {
         } catch (SqlException e) {
             throw outOfRange.with(type.kind().sqlName()).causedBy(e);
         }
+    }
+
+    /** As a type that DuckDB's date functions take, if a function needs no offset and no part of a second. */
+    static Expr local(Expr moment) {
+        return NativeDates.localTime(moment.type())
+                .filter(template -> moment.value().isEmpty())
+                .map(template -> Expr.sql(TsqlType.datetime2(6), template, moment))
+                .orElse(moment);
     }
 }

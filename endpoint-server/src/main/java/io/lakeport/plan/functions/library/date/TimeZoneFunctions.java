@@ -9,17 +9,24 @@ import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Gives moments an offset from UTC, or another one. */
 public final class TimeZoneFunctions {
@@ -35,7 +42,57 @@ public final class TimeZoneFunctions {
             throw call.invalidArgument(0);
         }
         TsqlType type = TsqlType.datetimeoffset(from.scale());
-        return call.java(type, List.of(call.argument(0), Operands.strictText(call, 1)), row -> {
+        List<Expr> operands = List.of(call.argument(0), Operands.strictText(call, 1));
+        boolean isZoned = from.is(TypeKind.DATETIMEOFFSET);
+        if (call.constant(1).isPresent()
+                && RexUtil.isDeterministic(call.argument(0).node())
+                && call.argument(0).value().isEmpty()
+                && !from.is(TypeKind.NULL)
+                && !from.is(TypeKind.DATETIME)) {
+            Expr ticks = Expr.sql(
+                    TsqlType.BIGINT,
+                    isZoned ? "{0} >> 12" : Moments.isNative(from) ? "epoch_us({0}) * 10 + " + Ticks.EPOCH : "{0}",
+                    operands.get(0));
+            Expr day = Expr.sql(TsqlType.BIGINT, "{0} // " + Ticks.PER_DAY, ticks);
+            Expr shift = Expr.java(
+                    "zone shift " + isZoned,
+                    TsqlType.BIGINT,
+                    List.of(day, operands.get(1)),
+                    row -> shift(row.integer(0), row.text(1), isZoned));
+            return Expr.sql(
+                    type,
+                    "coalesce({0}, {1})",
+                    Expr.sql(type, "(CAST({0} AS HUGEINT) << 12) + {1}", ticks, shift),
+                    exact(call, operands, type));
+        }
+        return exact(call, operands, type);
+    });
+
+    private TimeZoneFunctions() {}
+
+    /**
+     * What turns the ticks of a day into the carrier of a {@code datetimeoffset}; null near a change of the clocks or
+     * an end of the calendar.
+     */
+    private static @Nullable Long shift(long day, String zone, boolean isUtc) {
+        if (day < 2 || day > Ticks.LAST_DAY - 2) {
+            return null;
+        }
+        ZoneRules rules = WindowsZones.named(zone).getRules();
+        Instant before = Ticks.toDate(day - 2).atStartOfDay().toInstant(ZoneOffset.UTC);
+        ZoneOffsetTransition next = rules.nextTransition(before);
+        if (next != null && next.getInstant().isBefore(before.plus(Duration.ofDays(5)))) {
+            return null;
+        }
+        long minutes = rules.getOffset(before).getTotalSeconds() / 60;
+        return Math.abs(minutes) > Moment.LARGEST_OFFSET
+                ? null
+                : minutes + 2048 - (isUtc ? 0 : (minutes * Ticks.PER_MINUTE) << 12);
+    }
+
+    private static Expr exact(Call call, List<Expr> operands, TsqlType type) {
+        TsqlType from = operands.get(0).type();
+        return call.java(type, operands, row -> {
             ZoneId zone = WindowsZones.named(row.text(1));
             Moment moment = Moment.of(row.get(0), from);
             if (from.is(TypeKind.DATETIMEOFFSET)) {
@@ -48,9 +105,7 @@ public final class TimeZoneFunctions {
                     .inUtc();
             return Moments.value(utc.atOffset(offsetAt(utc, zone)), type, FunctionError.OFFSET_OVERFLOW);
         });
-    });
-
-    private TimeZoneFunctions() {}
+    }
 
     private static int offsetAt(Moment utc, ZoneId zone) {
         return zone.getRules().getOffset(utc.local().toInstant(ZoneOffset.UTC)).getTotalSeconds() / 60;

@@ -3,6 +3,7 @@ package io.lakeport.plan.functions.library.json;
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.markup.Markup;
@@ -12,6 +13,7 @@ import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.TypeKind.Family;
+import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +21,7 @@ import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads, changes and builds JSON. */
 public final class JsonFunctions {
@@ -60,13 +63,18 @@ public final class JsonFunctions {
     static final BuiltIn JSON_VALUE = scalar("JSON_VALUE").takes(2).is(call -> {
         List<Expr> operands = textAndPath(call);
         Function<String, JsonPath> paths = JsonPath.reader(operands.get(1), false);
-        return call.java(TsqlType.nvarchar(LONGEST_VALUE), operands, row -> {
-            JsonPath path = paths.apply(row.text(1));
-            String value = path.scalar(path.find(row.text(0)));
-            return value != null && value.length() > LONGEST_VALUE
-                    ? path.missing(FunctionError.JSON_VALUE_TOO_LONG)
-                    : value;
-        });
+        TsqlType type = TsqlType.nvarchar(LONGEST_VALUE);
+        JsonPath known = operands.get(1)
+                .value()
+                .map(Value::content)
+                .map(text -> paths.apply((String) text))
+                .orElse(null);
+        if (known == null || known.strict() || !known.steps().stream().allMatch(String.class::isInstance)) {
+            return call.java(type, operands, row -> value(row.text(0), paths.apply(row.text(1))));
+        }
+        List<Expr> textAndKeys = new ArrayList<>(operands.subList(0, 1));
+        known.steps().forEach(key -> textAndKeys.add(Expr.constant(TsqlType.NVARCHAR_MAX, key)));
+        return call.java(type, textAndKeys, row -> value(row.text(0), known)).as(OperationKind.FIELD);
     });
 
     static final BuiltIn JSON_QUERY = scalar("JSON_QUERY").takes(1, 2).is(call -> {
@@ -119,6 +127,13 @@ public final class JsonFunctions {
         return List.of(
                 Operands.strictText(call, 0),
                 call.size() > 1 ? Operands.strictText(call, 1) : Expr.constant(TsqlType.nvarchar(1), "$"));
+    }
+
+    private static @Nullable String value(String json, JsonPath path) {
+        String value = path.scalar(path.find(json));
+        return value != null && value.length() > LONGEST_VALUE
+                ? path.missing(FunctionError.JSON_VALUE_TOO_LONG)
+                : value;
     }
 
     private static long ifWellFormed(BooleanSupplier test) {

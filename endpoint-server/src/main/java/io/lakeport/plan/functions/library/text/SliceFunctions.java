@@ -10,6 +10,7 @@ import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.CommonType;
+import io.lakeport.plan.operators.Keys;
 import io.lakeport.tsql.error.FunctionError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Arrays;
@@ -26,8 +27,11 @@ public final class SliceFunctions {
 
     static final BuiltIn LEN = scalar("LEN").takes(1).is(call -> {
         Expr text = Operands.text(call, 0);
-        return call.java(Operands.positionType(text), List.of(text), "length(rtrim({0}, ' '))", row ->
-                        (long) Matching.length(trim(row.text(0), " ", Matching.EXACT, false, true)))
+        return call.java(
+                        Operands.positionType(text),
+                        List.of(text),
+                        "length(" + Keys.trimming(text, false, true) + ")",
+                        row -> (long) Matching.length(trim(row.text(0), " ", Matching.EXACT, false, true)))
                 .as(OperationKind.LEN);
     });
 
@@ -118,7 +122,9 @@ public final class SliceFunctions {
         return call.java(
                 text.type().withKind(CommonType.varying(text.type())),
                 operands,
-                matching.whereExact(unwanted, function + "({0}, {1})"),
+                call.size() > 1
+                        ? matching.whereExact(unwanted, function + "({0}, {1})")
+                        : Keys.trimming(text, leading, trailing),
                 row -> trim(row.text(0), row.text(1), matching, leading, trailing));
     }
 

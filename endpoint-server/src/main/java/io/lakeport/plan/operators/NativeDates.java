@@ -1,0 +1,79 @@
+package io.lakeport.plan.operators;
+
+import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
+import io.lakeport.tsql.convert.DateStyle;
+import io.lakeport.tsql.types.Ticks;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.TypeKind;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Spares dates and times their call into Java, or leaves it few distinct values, for each of which it is made once. */
+public final class NativeDates {
+    private static final Pattern NUMERIC = Pattern.compile("[-/.YymdHMS: T]*f?");
+
+    private NativeDates() {}
+
+    /** The value at midnight, for a function that looks only at its date. */
+    public static Expr dayOf(Expr moment) {
+        return Carrier.of(moment.type()) == Carrier.TIMESTAMP && moment.value().isEmpty()
+                ? Expr.sql(moment.type(), "CAST({0} AS DATE)", moment)
+                : moment;
+    }
+
+    /** A template for the local time, cut to microseconds, of a {@code datetime2(7)} or a {@code datetimeoffset}. */
+    public static Optional<String> localTime(TsqlType type) {
+        String epoch = " // 10 - " + Ticks.EPOCH / Ticks.PER_MICROSECOND;
+        if (type.is(TypeKind.DATETIMEOFFSET)) {
+            return Optional.of("invoke(lambda zoned: make_timestamp(CAST(zoned >> 12 AS BIGINT)" + epoch
+                    + " + (CAST(zoned & 4095 AS BIGINT) - 2048) * 60000000), {0})");
+        }
+        return type.equals(TsqlType.datetime2(7)) ? Optional.of("make_timestamp({0}" + epoch + ")") : Optional.empty();
+    }
+
+    /** A template that writes a timestamp by a pattern of {@code strftime}'s, and leaves years that T-SQL lacks to Java. */
+    public static String written(String strftime) {
+        return NativeCasts.when("{0} >= DATE '0001-01-01' AND {0} < DATE '10000-01-01'", strftime);
+    }
+
+    /** Whether a conversion to a string shows no time of day. */
+    static boolean showsOnlyDate(TsqlType from, TsqlType to, @Nullable Integer style) {
+        return to.isString()
+                && DateStyle.writing(from, style)
+                        .filter(known -> !known.date().isEmpty()
+                                && (known.time().isEmpty() || (!to.isMax() && to.length() <= width(known.date()))))
+                        .isPresent();
+    }
+
+    /** A template for a timestamp in a style that is all digits. */
+    static Optional<String> text(TsqlType from, TsqlType to, @Nullable Integer style) {
+        DateStyle known = DateStyle.writing(from, style).orElse(null);
+        if (known == null || showsOnlyDate(from, to, style)) {
+            return Optional.empty();
+        }
+        boolean isIso = known.time().endsWith("F");
+        String pattern = known.date() + (known.date().isEmpty() ? "" : isIso ? "T" : " ") + known.time();
+        String whole = pattern.replaceFirst("[fF]$", "");
+        int length = to.isMax() ? Integer.MAX_VALUE : to.length();
+        pattern = length <= width(whole) ? whole : pattern;
+        if (!NUMERIC.matcher(pattern).matches()) {
+            return Optional.empty();
+        }
+        int digits = !pattern.endsWith("f") ? 0 : from.is(TypeKind.DATETIME2) ? from.scale() : 3;
+        int width = Math.min(length, width(whole) + (digits == 0 ? 0 : digits + 1));
+        // A datetime shows its 1/300 second to the nearest millisecond.
+        String value = from.is(TypeKind.DATETIME) ? "{0} + INTERVAL 500 MICROSECOND" : "{0}";
+        String text =
+                "strftime(" + value + ", '" + whole.replaceAll("[YymdHMS]", "%$0") + (digits == 0 ? "" : ".%f") + "')";
+        text = digits == 0 && width == width(whole) ? text : "left(" + text + ", " + width + ")";
+        return Optional.of(written(
+                to.isFixedLength() && length > width ? text + " || repeat(' ', " + (length - width) + ")" : text));
+    }
+
+    /** The characters that a pattern writes, or the fewest if it names a month. */
+    private static int width(String pattern) {
+        return pattern.replace("Y", "yy").replaceAll("[ymdeHMSb]", "00").length();
+    }
+}

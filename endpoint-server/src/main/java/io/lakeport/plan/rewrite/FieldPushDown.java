@@ -1,0 +1,203 @@
+package io.lakeport.plan.rewrite;
+
+import io.lakeport.delta.type.DeltaType;
+import io.lakeport.delta.type.DeltaType.Primitive;
+import io.lakeport.delta.type.Field;
+import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.PlanOperator;
+import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.node.Leaf;
+import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.node.SubQueryPlans;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Has a scan read a field of a struct as a column of its own, where the plan would take it out of the struct's JSON. */
+public final class FieldPushDown {
+    /** Past this many nodes no more fields are looked for. */
+    private static final int MOST_VISITS = 5000;
+
+    private static final Set<DeltaType> PLAIN_IN_JSON = Set.of(
+            Primitive.STRING, Primitive.BOOLEAN, Primitive.BYTE, Primitive.SHORT, Primitive.INTEGER, Primitive.LONG);
+
+    private final Map<Leaf, Leaf> shared = new HashMap<>();
+    private int visits;
+
+    /** A field of one of a node's columns. The path starts with the table's column. */
+    private record Wanted(int column, List<Field> path) {
+        Wanted of(int other) {
+            return new Wanted(other, path);
+        }
+    }
+
+    private FieldPushDown() {}
+
+    public static RelNode apply(RelNode plan) {
+        return new FieldPushDown().visit(plan, List.of());
+    }
+
+    /** The node's columns, and then the wanted fields as text. {@link ColumnLineage} has traced each to a scan. */
+    private RelNode visit(RelNode original, List<Wanted> wanted) {
+        if (++visits > MOST_VISITS && wanted.isEmpty()) {
+            return original;
+        } else if (original instanceof Leaf leaf) {
+            return leaf(leaf, wanted);
+        }
+        RelNode node = SubQueryPlans.replace(original, query -> visit(query.plan(), List.of()));
+        if (node instanceof Project project) {
+            Extraction extraction = new Extraction(
+                    project.getInput(),
+                    wanted.stream()
+                            .map(field -> field.of(
+                                    ((RexInputRef) project.getProjects().get(field.column())).getIndex()))
+                            .toList());
+            List<Expr> columns = new ArrayList<>(extraction.apply(project.getProjects()).stream()
+                    .map(Expr::of)
+                    .toList());
+            IntStream.range(0, wanted.size()).forEach(i -> columns.add(extraction.column(i)));
+            if (!extraction.fields.isEmpty()) {
+                return Plans.project(visit(project.getInput(), extraction.fields), columns);
+            }
+        } else if (node instanceof Filter filter) {
+            Extraction extraction = new Extraction(filter.getInput(), wanted);
+            Expr condition = Expr.of(extraction.apply(filter.getCondition()));
+            if (!extraction.fields.isEmpty()) {
+                RelNode rows = Plans.filter(visit(filter.getInput(), extraction.fields), condition);
+                return Plans.project(rows, Plans.columns(rows).subList(0, Plans.width(node) + wanted.size()));
+            }
+        } else if (node instanceof Join join && !wanted.isEmpty()) {
+            return join(join, wanted);
+        }
+        return Plans.mapInputs(node, input -> visit(input, wanted));
+    }
+
+    private RelNode leaf(Leaf leaf, List<Wanted> wanted) {
+        if (leaf.source() instanceof RowSource.Shared source) {
+            if (!shared.containsKey(leaf)) {
+                shared.put(leaf, leaf.withSource(new RowSource.Shared(visit(source.plan(), List.of()))));
+            }
+            return Objects.requireNonNull(shared.get(leaf));
+        } else if (wanted.isEmpty()) {
+            return leaf;
+        }
+        List<TsqlType> types = new ArrayList<>(PlanTypes.columns(leaf.getRowType()));
+        types.addAll(Collections.nCopies(wanted.size(), TsqlType.VARCHAR_MAX));
+        return new Leaf(
+                leaf.getCluster(),
+                new RowSource.Fields(
+                        (RowSource.Delta) leaf.source(),
+                        wanted.stream().map(Wanted::path).toList()),
+                types);
+    }
+
+    private RelNode join(Join join, List<Wanted> wanted) {
+        int split = Plans.width(join.getLeft());
+        List<Wanted> ofLeft =
+                wanted.stream().filter(field -> field.column() < split).toList();
+        List<Wanted> ofRight =
+                wanted.stream().filter(field -> field.column() >= split).toList();
+        RelNode rows = join.copy(
+                join.getTraitSet(),
+                RexUtil.shift(join.getCondition(), split, ofLeft.size()),
+                visit(join.getLeft(), ofLeft),
+                visit(
+                        join.getRight(),
+                        ofRight.stream()
+                                .map(field -> field.of(field.column() - split))
+                                .toList()),
+                join.getJoinType(),
+                false);
+        List<Expr> all = Plans.columns(rows);
+        int end = Plans.width(join) + ofLeft.size();
+        List<Expr> columns = new ArrayList<>(all.subList(0, split));
+        columns.addAll(all.subList(split + ofLeft.size(), end));
+        wanted.forEach(field -> columns.add(
+                all.get(field.column() < split ? split + ofLeft.indexOf(field) : end + ofRight.indexOf(field))));
+        return Plans.project(rows, columns);
+    }
+
+    /** Turns the fields in a node's expressions into columns that follow those of its input. */
+    private static final class Extraction extends RexShuttle {
+        final List<Wanted> fields;
+        private final RelNode input;
+
+        Extraction(RelNode input, List<Wanted> passedOn) {
+            this.input = input;
+            fields = new ArrayList<>(passedOn);
+        }
+
+        Expr column(int field) {
+            return Expr.column(Plans.width(input) + field, TsqlType.VARCHAR_MAX, true);
+        }
+
+        @Override
+        public RexNode visitCall(RexCall call) {
+            Wanted field = PlanOperator.kindOf(call) == OperationKind.FIELD ? traced(call.getOperands()) : null;
+            if (field == null) {
+                return super.visitCall(call);
+            } else if (!fields.contains(field)) {
+                fields.add(field);
+            }
+            TsqlType type = PlanTypes.tsql(call.getType());
+            return Expr.java(
+                            "field text",
+                            type,
+                            List.of(column(fields.indexOf(field))),
+                            "CASE WHEN strlen({0}) > " + type.length() + " THEN " + Operation.Java.CALL
+                                    + " ELSE {0} END",
+                            row -> row.text(0).length() > type.length() ? null : row.text(0))
+                    .node();
+        }
+
+        private @Nullable Wanted traced(List<RexNode> operands) {
+            RexNode json = operands.get(0);
+            while (PlanOperator.kindOf(json) == OperationKind.WIDEN) {
+                json = ((RexCall) json).getOperands().get(0);
+            }
+            if (!(json instanceof RexInputRef column)) {
+                return null;
+            }
+            List<Field> path = new ArrayList<>();
+            Optional<Field> field = ColumnLineage.of(input, column.getIndex()).map(ColumnLineage::field);
+            for (RexNode key : operands.subList(1, operands.size())) {
+                field.ifPresent(path::add);
+                field = field.flatMap(
+                        parent -> member(parent, Expr.of(key).value().orElseThrow()));
+            }
+            field.ifPresent(path::add);
+            return field.filter(last -> PLAIN_IN_JSON.contains(last.type())).isPresent()
+                    ? new Wanted(column.getIndex(), path)
+                    : null;
+        }
+
+        private static Optional<Field> member(Field parent, Value key) {
+            return parent.type() instanceof DeltaType.Struct struct
+                    ? struct.fields().stream()
+                            .filter(field -> field.name().equals(key.content()))
+                            .findFirst()
+                    : Optional.empty();
+        }
+    }
+}
