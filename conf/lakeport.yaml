@@ -26,7 +26,7 @@ lakehouses:
 #  lh_raw: { location: /data/lh_raw }
 #  lh_curated:
 #    location: /data/lh_curated
-#    collation: case-insensitive   # the default is case-sensitive
+#    collation: case-insensitive   # or a name of SQL Server's; the default is case-sensitive
 #    stringLength: 8000            # strings as varchar(8000), for tools that dislike varchar(max)
 #    timestampType: datetime       # timestamps as datetime, for code that was written for it
 
