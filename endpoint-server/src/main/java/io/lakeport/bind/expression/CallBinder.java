@@ -58,6 +58,7 @@ public record CallBinder(BindContext context, Scope scope) {
         }
         BuiltIn function = context.builtIns().function(name.last()).orElseThrow(() -> unknown(name.last()));
         check(call, function);
+        LegacyLobs.check(call, function);
         Window over = call.over();
         if (over != null) {
             return windowed(call, function, over);

@@ -8,7 +8,10 @@ import io.lakeport.bind.scope.Scope;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.tsql.convert.Conversions;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
@@ -23,15 +26,23 @@ import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 
 /** Binds {@code PIVOT} and {@code UNPIVOT}. Columns that they do not name pass through. */
 record Pivots(BindContext context, Scope around) {
+    private static final Set<String> SEE_NULLS = Set.of("CHECKSUM_AGG", "JSON_ARRAYAGG");
+
     /** A grouping by the other columns, with one conditional aggregate for each value. */
     Relation pivot(TableSource.Pivot pivot, From source) {
         Expression.Call aggregate = pivot.aggregate();
-        if (aggregate.arguments().size() != 1 || !context.needsRows(aggregate)) {
+        if (aggregate.name().size() == 1 && !context.needsRows(aggregate)) {
+            throw QueryError.UNKNOWN_AGGREGATE.with(aggregate.name());
+        } else if (aggregate.arguments().size() != 1
+                || !context.needsRows(aggregate)
+                || SEE_NULLS.contains(aggregate.name().last().toUpperCase(Locale.ROOT))) {
             throw QueryError.INVALID_PIVOT_AGGREGATE.with(aggregate.name());
         }
         Expression argument = aggregate.arguments().get(0);
@@ -53,6 +64,7 @@ record Pivots(BindContext context, Scope around) {
             }
         }
         for (String value : pivot.values()) {
+            checkConverts(value, used.get(1).type());
             Expression literal = new Expression.Literal(new Value(TsqlType.SYSNAME, value));
             Condition matches = new Condition.Comparison(Condition.Comparator.EQUAL, selector, literal);
             Expression chosen = new Expression.Case(List.of(new Expression.When(matches, argument)), null);
@@ -72,6 +84,16 @@ record Pivots(BindContext context, Scope around) {
         return new SelectBinder(context, Query.of(select), select)
                 .bind(source, around)
                 .named(pivot.alias(), List.of());
+    }
+
+    private void checkConverts(String heading, TsqlType type) {
+        try {
+            Conversions.convert(heading, TsqlType.SYSNAME, type, context.casts().options());
+        } catch (SqlException e) {
+            throw DataError.CANNOT_CONVERT
+                    .with("nvarchar", type.kind().sqlName())
+                    .causedBy(e);
+        }
     }
 
     /** Each row joined to a list of its own values and their names, less the NULLs. */

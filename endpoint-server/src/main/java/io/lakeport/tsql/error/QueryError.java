@@ -228,6 +228,7 @@ public enum QueryError implements ErrorCode {
                     + "common table expression '%s'."),
     WINDOW_REDEFINED(4123, 15, SCOPE, "Window element in OVER clause can not also be specified in WINDOW clause."),
     MISPLACED_DEFAULT(156, 15, SCOPE, "Incorrect syntax near the keyword 'DEFAULT'."),
+    UNKNOWN_AGGREGATE(195, 15, SCOPE, "'%s' is not a recognized aggregate function."),
     INVALID_PIVOT_AGGREGATE(
             406, 16, SCOPE, "%s cannot be used in the PIVOT operator because it is not invariant to NULLs."),
     UNPIVOT_TYPES(

@@ -64,6 +64,12 @@ public final class SqlException extends RuntimeException {
                 .inProcedure(procedure);
     }
 
+    public SqlException withState(int other) {
+        return new SqlException(number, severity, other, text, reach)
+                .atLine(line)
+                .inProcedure(procedure);
+    }
+
     public SqlException causedBy(Throwable cause) {
         initCause(cause);
         return this;

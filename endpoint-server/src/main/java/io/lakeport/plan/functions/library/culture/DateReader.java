@@ -62,8 +62,8 @@ final class DateReader {
                 .sorted(Comparator.comparing(String::length).reversed())
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|"));
-        token = Pattern.compile("\\G(?:(?<time>\\d\\d?:\\d\\d?(?::\\d\\d?(?:\\.\\d++)?)?)|(?<number>\\d{1,4}+)(?!\\d)"
-                + "|(?<word>" + known + ")(?![a-z])|[\\s,./-]|z$)");
+        token = Pattern.compile("\\G(?:(?<time>\\d\\d?:\\d\\d?(?::\\d\\d?(?:\\.\\d++)?)?)|(?<word>" + known
+                + ")(?![a-z])" + "|(?<number>\\d{1,4}+)(?!\\d)|[\\s,،./-]|z$)");
     }
 
     static DateReader of(Culture.Dates culture) {

@@ -92,6 +92,9 @@ final class IcuCultures {
         String culture = language + "-" + locale.getCountry();
         String padded = pattern(patterns, "yMd").replaceAll("d+", "dd").replaceAll("M+", "MM");
         String shortDate = SHORT_DATES.getOrDefault(culture, SHORT_DATES.getOrDefault(language, padded));
+        // Windows has neither words nor points in a time.
+        String clock = pattern(patterns, "jm");
+        String time = clock.contains("H") ? clock.replaceFirst("[^H]*(H+).*", "$1:mm") : clock.replace('.', ':');
         Calendar calendar = culture.equals("ar-SA") || language.equals("fa") || language.equals("ps")
                 ? Calendar.HIJRI
                 : language.equals("th") ? Calendar.BUDDHIST : Calendar.GREGORIAN;
@@ -103,8 +106,8 @@ final class IcuCultures {
                 List.of(
                         shortDate,
                         pattern(patterns, LONG_DATE_WITHOUT_WEEKDAY.contains(language) ? "yMMMMd" : "yMMMMEEEEd"),
-                        pattern(patterns, "jm").replace('.', ':'),
-                        pattern(patterns, "jms").replace('.', ':'),
+                        time,
+                        time.replace("mm", "mm:ss"),
                         pattern(patterns, "MMMMd"),
                         pattern(patterns, "yMMMM")));
     }

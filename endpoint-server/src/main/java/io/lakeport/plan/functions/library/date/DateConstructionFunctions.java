@@ -11,6 +11,7 @@ import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.FunctionError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -23,6 +24,15 @@ import java.util.stream.IntStream;
 /** Makes dates and times, from the clock or from their parts. */
 public final class DateConstructionFunctions {
     private static final TsqlType DATETIME2 = TsqlType.datetime2(7);
+
+    /** The state of error 289 counts the types in this order. */
+    private static final List<TypeKind> STATES = List.of(
+            TypeKind.DATE,
+            TypeKind.TIME,
+            TypeKind.DATETIME,
+            TypeKind.SMALLDATETIME,
+            TypeKind.DATETIME2,
+            TypeKind.DATETIMEOFFSET);
 
     static final BuiltIn GETDATE = clock("GETDATE", TsqlType.DATETIME, false);
     static final BuiltIn CURRENT_TIMESTAMP = clock("CURRENT_TIMESTAMP", TsqlType.DATETIME, false);
@@ -106,8 +116,12 @@ public final class DateConstructionFunctions {
                         offset);
             }
         } catch (DateTimeException e) {
-            throw FunctionError.INVALID_PARTS.with(type.kind().sqlName()).causedBy(e);
+            throw invalidParts(type).causedBy(e);
         }
-        throw FunctionError.INVALID_PARTS.with(type.kind().sqlName());
+        throw invalidParts(type);
+    }
+
+    private static SqlException invalidParts(TsqlType type) {
+        return FunctionError.INVALID_PARTS.with(type.kind().sqlName()).withState(STATES.indexOf(type.kind()) + 1);
     }
 }

@@ -44,6 +44,9 @@ public final class RoundingFunctions {
     static final BuiltIn ROUND = scalar("ROUND").takes(2, 3).is(call -> {
         Expr number = number(call);
         TsqlType type = number.type();
+        if (call.type(1).isString()) {
+            throw call.invalidArgument(1);
+        }
         Expr digits = call.as(1, TsqlType.INT);
         Expr cut = call.size() > 2 ? call.as(2, TsqlType.INT) : Expr.integer(0);
         long known = Operands.knownInteger(cut).equals(Optional.of(0L))
