@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts expressions. {@link Conversions} defines each result; {@link NativeCasts} spares most rows the call. */
 public record Casts(ConversionOptions options) {
+    /** A template's test that operand 0 is the text of a number that DuckDB reads as T-SQL does. */
+    public static final String IS_PLAIN_NUMBER = "regexp_full_match({0}, '-?[0-9]{1,18}([.][0-9]{1,18})?')";
+
     public Expr implicit(Expr value, TsqlType to) {
         if (value.type().equals(to)) {
             return value;

@@ -62,7 +62,9 @@ public final class DecimalArithmetic {
     }
 
     private static Expr compute(Operator operator, Expr left, Expr right, TsqlType type) {
-        String sql = type.is(TypeKind.DECIMAL) ? nativeSql(operator, left.type(), right.type(), type) : JAVA;
+        String sql = type.is(TypeKind.DECIMAL)
+                ? nativeSql(operator, left.type(), right.type(), type)
+                : nativeMoney(operator, left.type(), right.type(), type);
         return Expr.java(operator.name(), type, List.of(left, right), sql, row -> {
                     BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
                     if (result.precision() > type.precision()) {
@@ -80,6 +82,16 @@ public final class DecimalArithmetic {
                 .as(operator.kind());
     }
 
+    /** Java has the results near the end of the range, and so every overflow. */
+    private static String nativeMoney(Operator operator, TsqlType left, TsqlType right, TsqlType type) {
+        int scale = operator == Operator.MULTIPLY ? left.scale() + right.scale() : type.scale();
+        String exact = nativeSql(operator, left, right, TsqlType.decimal(MAX_PRECISION, scale));
+        return exact.contains(JAVA)
+                ? JAVA
+                : "coalesce(TRY_CAST(" + exact + " AS " + Carrier.sqlType(NativeCasts.safeMoney(type)) + "), " + JAVA
+                        + ")";
+    }
+
     /** DuckDB's own arithmetic, where it loses no digit that T-SQL keeps. */
     private static String nativeSql(Operator operator, TsqlType left, TsqlType right, TsqlType type) {
         if (operator == Operator.MULTIPLY) {
@@ -91,8 +103,11 @@ public final class DecimalArithmetic {
                     : "CAST({0} AS DECIMAL(38," + left.scale() + ")) * {1}";
         } else if (operator == Operator.DIVIDE) {
             return nativeQuotient(left, right, type);
-        } else if (operator == Operator.MODULO || type.scale() < Math.max(left.scale(), right.scale())) {
+        } else if (type.scale() < Math.max(left.scale(), right.scale())) {
             return JAVA;
+        } else if (operator == Operator.MODULO) {
+            return "coalesce(TRY_CAST({0} AS %1$s) %% nullif(TRY_CAST({1} AS %1$s), 0), %2$s)"
+                    .formatted(Carrier.sqlType(TsqlType.decimal(MAX_PRECISION, type.scale())), JAVA);
         }
         String carrier = Carrier.sqlType(type);
         return "CAST({0} AS " + carrier + ") " + operator.symbol() + " CAST({1} AS " + carrier + ")";

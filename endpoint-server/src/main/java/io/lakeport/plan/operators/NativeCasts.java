@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The conversions, or the rows of a conversion, for which DuckDB gives exactly SQL Server's result. */
 final class NativeCasts {
     private static final String JAVA = Operation.Java.CALL;
+
+    private static final int ODBC_STYLE = 120;
     private static final int ISO_DATE_STYLE = 23;
     private static final int ISO_DATE_LENGTH = 10;
 
@@ -59,6 +61,8 @@ final class NativeCasts {
             return "{0}";
         } else if (Carrier.of(from) == Carrier.TIMESTAMP && to.isString()) {
             return NativeDates.text(from, to, style).orElse(JAVA);
+        } else if (Carrier.of(from) == Carrier.TIMESTAMP && (to.is(TypeKind.TIME) || to.is(TypeKind.DATETIME2))) {
+            return NativeDates.rounded(from, to).orElse(JAVA);
         } else if (from.isTemporal() && to.is(TypeKind.DATE)) {
             return NativeDates.localTime(from).orElse(JAVA);
         } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
@@ -83,18 +87,45 @@ final class NativeCasts {
             return orJava(isFloat || from.is(TypeKind.DECIMAL) ? "trunc({0})" : "{0}", to);
         } else if (to.is(TypeKind.DECIMAL) && !isFloat) {
             return orJava("{0}", to);
+        } else if (to.family() == Family.MONEY && !isFloat) {
+            return orJava("{0}", safeMoney(to));
+        } else if (from.isInteger() && holdsText(to, from.precision() + 1)) {
+            return "{0}";
         }
-        return from.isInteger() && holdsText(to, from.precision() + 1) ? "{0}" : JAVA;
+        // DuckDB writes .5 for a decimal that has no whole digits.
+        boolean isWrittenAlike = from.isInteger() || (from.is(TypeKind.DECIMAL) && wholeDigits(from) > 0);
+        return isWrittenAlike && to.isString()
+                ? "coalesce(invoke(lambda digits: CASE WHEN strlen(digits) <= "
+                        + (to.isMax() ? Integer.MAX_VALUE : to.length()) + " THEN "
+                        + (to.isFixedLength() ? "rpad(digits, " + to.length() + ", ' ')" : "digits")
+                        + " END, CAST({0} AS VARCHAR)), " + JAVA + ")"
+                : JAVA;
+    }
+
+    /** The widest decimal all of whose values are in the range of the type of money. */
+    static TsqlType safeMoney(TsqlType money) {
+        return TsqlType.decimal(money.precision() - 1, money.scale());
     }
 
     private static String fromString(TsqlType to, @Nullable Integer style) {
-        if (to.isString() && !to.isFixedLength()) {
-            // No string has more UTF-16 units than UTF-8 bytes.
-            return when("strlen({0}) <= " + to.length(), "{0}");
+        if (to.isString() && to.isFixedLength()) {
+            return when(Keys.IS_ASCII, "rpad({0}, " + to.length() + ", ' ')");
+        } else if (to.isString()) { // No string has more UTF-16 units than UTF-8 bytes.
+            return when(
+                    "strlen({0}) <= " + to.length(),
+                    "{0} WHEN " + Keys.IS_ASCII + " THEN left({0}, " + to.length() + ")");
         } else if (to.isInteger()) {
             return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]+') THEN {0} END", to);
-        } else if (to.is(TypeKind.DECIMAL)) {
-            return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]{1,18}([.][0-9]{1,18})?') THEN {0} END", to);
+        } else if (to.is(TypeKind.DECIMAL) || to.is(TypeKind.FLOAT) || to.family() == Family.MONEY) {
+            return orJava(
+                    "CASE WHEN " + Casts.IS_PLAIN_NUMBER + " THEN {0} END",
+                    to.family() == Family.MONEY ? safeMoney(to) : to);
+        } else if (to.is(TypeKind.DATETIME2)
+                && Carrier.of(to) == Carrier.TIMESTAMP
+                && (style == null || style == ODBC_STYLE)) {
+            return orJava(
+                    "CASE WHEN regexp_full_match({0}, '[1-9]\\d\\d\\d-\\d\\d-\\d\\d ([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d') THEN {0} END",
+                    to);
         } else if (to.is(TypeKind.DATE) && style == null) {
             return orJava("CASE WHEN regexp_full_match({0}, '[1-9]\\d\\d\\d-\\d\\d-\\d\\d') THEN {0} END", to);
         }

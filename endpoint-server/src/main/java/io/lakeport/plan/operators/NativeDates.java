@@ -3,6 +3,7 @@ package io.lakeport.plan.operators;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.tsql.convert.DateStyle;
+import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Spares dates and times their call into Java, or leaves it few distinct values, for each of which it is made once. */
 public final class NativeDates {
+    private static final String IN_CALENDAR = "{0} >= DATE '0001-01-01' AND {0} < DATE '10000-01-01'";
     private static final Pattern NUMERIC = Pattern.compile("[-/.YymdHMS: T]*f?");
 
     private NativeDates() {}
@@ -35,7 +37,20 @@ public final class NativeDates {
 
     /** A template that writes a timestamp by a pattern of {@code strftime}'s, and leaves years that T-SQL lacks to Java. */
     public static String written(String strftime) {
-        return NativeCasts.when("{0} >= DATE '0001-01-01' AND {0} < DATE '10000-01-01'", strftime);
+        return NativeCasts.when(IN_CALENDAR, strftime);
+    }
+
+    /** A template for a timestamp as a {@code time} or a shorter {@code datetime2}. Java has the last second of a day. */
+    static Optional<String> rounded(TsqlType from, TsqlType to) {
+        if (!from.is(TypeKind.DATETIME2) || to.equals(TsqlType.datetime2(7))) {
+            return Optional.empty();
+        }
+        long unit = Moment.unit(to.scale());
+        String ticks = "(epoch_us({0}) * 10 + " + (Ticks.EPOCH + unit / 2) + ")";
+        String value = to.is(TypeKind.TIME)
+                ? ticks + " % " + Ticks.PER_DAY + " // " + unit + " * " + unit
+                : "make_timestamp((" + ticks + " // " + unit + " * " + unit + " - " + Ticks.EPOCH + ") // 10)";
+        return Optional.of(NativeCasts.when(IN_CALENDAR + " AND CAST({0} AS TIME) < TIME '23:59:59'", value));
     }
 
     /** Whether a conversion to a string shows no time of day. */

@@ -3,8 +3,10 @@ package io.lakeport.plan.functions.library.text;
 import static io.lakeport.plan.functions.BuiltIn.scalar;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Logic;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.library.operand.Operands;
+import io.lakeport.plan.operators.Casts;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.convert.MessageFormat;
@@ -18,6 +20,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers as text, without a culture. */
@@ -43,11 +46,15 @@ public final class NumberTextFunctions {
         if (type.isTemporal() && !type.is(TypeKind.DATETIME) && !type.is(TypeKind.SMALLDATETIME)) {
             throw call.invalidArgument(0);
         }
-        return call.javaOnNulls(TsqlType.INT, call.arguments(), row -> {
-                    boolean numeric = !row.isNull(0)
-                            && (type.isString() ? isNumeric(row.text(0)) : type.isNumber() || type.is(TypeKind.BIT));
-                    return numeric ? 1L : 0L;
-                })
+        Expr exact = call.javaOnNulls(TsqlType.INT, call.arguments(), row -> {
+            boolean numeric = !row.isNull(0)
+                    && (type.isString() ? isNumeric(row.text(0)) : type.isNumber() || type.is(TypeKind.BIT));
+            return numeric ? 1L : 0L;
+        });
+        Expr text = call.argument(0);
+        return (type.isString() && text.value().isEmpty() && RexUtil.isDeterministic(text.node())
+                        ? Logic.choose(Expr.sql(TsqlType.BIT, Casts.IS_PLAIN_NUMBER, text), Expr.integer(1), exact)
+                        : exact)
                 .withNullable(false);
     });
 
