@@ -1,5 +1,10 @@
 package io.lakeport.bind.expression;
 
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.primary.ClrMembers;
+import java.util.Optional;
+import io.lakeport.tsql.error.SqlException;
+
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.ExpressionBinding;
@@ -60,7 +65,12 @@ public record ExpressionBinder(BindContext context, Scope scope)
 
     @Override
     public Expr visit(Expression.ColumnReference column) {
-        return scope.column(column.name());
+        Name name = column.name();
+ try { return scope.column(name); } catch (SqlException e) {
+ Optional<SqlException> refusal = ClrMembers.refusal(name.last());
+ throw refusal.isPresent() && e.is(QueryError.UNBOUND_IDENTIFIER) && isColumn(name.qualifier()) ? refusal.get() : e; } }
+
+ private boolean isColumn(Name name) { try { scope.edgeOf(name); return true; } catch (SqlException unknown) { return false; }
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.lakeport.bind.table;
 
+import io.lakeport.catalog.Namespace;
+
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Guard;
@@ -142,8 +144,10 @@ public record RoutineBinder(BindContext context, Scope scope) {
         throw unknown(name);
     }
 
-    private static SqlException unknown(Name name) {
-        return ClrMembers.refusal(name.last())
+    /** What stands before the name is a column, unless it is a schema. */
+ private SqlException unknown(Name name) {
+ Namespace names = new Namespace(scope.environment().database(), context.statement().access().state());
+ return ClrMembers.refusal(name.last()).filter(refusal -> names.schema(name.fromEnd(1)).isEmpty())
                 .orElseGet(() -> QueryError.UNKNOWN_ROUTINE.with(name.parts().get(0), name));
     }
 }
