@@ -1,5 +1,6 @@
 package io.lakeport.config;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -58,6 +59,7 @@ class ConfigurationFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             prot: 1                              | line 1: unknown key 'prot'. Did you mean 'port'?
             lakehouses:;  a: { locaton: /x }     | line 2: unknown key 'locaton'. Did you mean 'location'?
+            lakehouses:;  a: { location: /x, timestampType: date } | must be datetime or datetime2
             lakehouses:;  a: { stringLength: 5 } | 'lakehouses.a' needs 'location'
             port: 70000                          | 'port' must be a number from 0 to 65535
             port: 1;port: 2                      | line 2: 'port' is given twice
