@@ -53,7 +53,7 @@ public record Database(
         return lakehouse.map(LakehouseSchema::new);
     }
 
-    /** In the types of the log. {@link DeclaredTypes} has those that users see. */
+    /** In the types of the log. {@code DeclaredTypes} has those that users see. */
     public List<Column> columns(Snapshot snapshot) {
         return DeltaColumns.of(snapshot, collation, stringLength);
     }

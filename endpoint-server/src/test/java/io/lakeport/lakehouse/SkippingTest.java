@@ -181,9 +181,11 @@ class SkippingTest {
         try (Connection connection = SERVER.connect("sa", TestServer.PASSWORD, lakehouse)) {
             for (int i = 0; i < Integer.getInteger("filters", 100); i++) {
                 parameters.clear();
-                // A datetime starts in 1753.
-                String condition =
-                        condition(random.nextInt(3)).replace("1582", lakehouse.equals("declared") ? "1982" : "1582");
+                String condition = condition(random.nextInt(3));
+                if (lakehouse.equals("declared")) {
+                    // A datetime starts in 1753, and its text has at most three digits of a second.
+                    condition = condition.replace("1582", "1982").replace(".0005'", ".002'");
+                }
                 // No file is skipped by a condition inside CASE.
                 String hidden = "CASE WHEN " + condition + " THEN 1 ELSE 0 END = 1";
                 assertThat(ids(connection, table, condition))
@@ -274,7 +276,7 @@ class SkippingTest {
 
     @Test
     void declaredTypesSkipFiles() throws SQLException, IOException {
-        DeltaWriter table = SERVER.table("typed");
+        DeltaWriter table = SERVER.table("typed").partitionedBy("g");
         String row =
                 "SELECT %d AS id, '%<d0000000-0000-0000-0000-00000000000a' AS g, 's%<d' AS s, %<d.50 AS m, TIMESTAMPTZ '2024-0%<d-01' AS t";
         table.append(String.format(Locale.ROOT, row, 1));

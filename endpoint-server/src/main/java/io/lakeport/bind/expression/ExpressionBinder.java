@@ -1,10 +1,5 @@
 package io.lakeport.bind.expression;
 
-import io.lakeport.tsql.syntax.tree.Name;
-import io.lakeport.tsql.syntax.primary.ClrMembers;
-import java.util.Optional;
-import io.lakeport.tsql.error.SqlException;
-
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Correlation;
 import io.lakeport.bind.scope.ExpressionBinding;
@@ -20,15 +15,19 @@ import io.lakeport.plan.operators.Operator;
 import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.convert.TypeNames;
 import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
+import io.lakeport.tsql.syntax.primary.ClrMembers;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Binds scalar expressions in one scope. */
@@ -66,11 +65,23 @@ public record ExpressionBinder(BindContext context, Scope scope)
     @Override
     public Expr visit(Expression.ColumnReference column) {
         Name name = column.name();
- try { return scope.column(name); } catch (SqlException e) {
- Optional<SqlException> refusal = ClrMembers.refusal(name.last());
- throw refusal.isPresent() && e.is(QueryError.UNBOUND_IDENTIFIER) && isColumn(name.qualifier()) ? refusal.get() : e; } }
+        try {
+            return scope.column(name);
+        } catch (SqlException e) {
+            Optional<SqlException> refusal = ClrMembers.refusal(name.last());
+            throw refusal.isPresent() && e.is(QueryError.UNBOUND_IDENTIFIER) && isColumn(name.qualifier())
+                    ? refusal.get()
+                    : e;
+        }
+    }
 
- private boolean isColumn(Name name) { try { scope.edgeOf(name); return true; } catch (SqlException unknown) { return false; }
+    private boolean isColumn(Name name) {
+        try {
+            scope.edgeOf(name);
+            return true;
+        } catch (SqlException unknown) {
+            return false;
+        }
     }
 
     @Override

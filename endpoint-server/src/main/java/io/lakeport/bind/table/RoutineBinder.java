@@ -1,7 +1,5 @@
 package io.lakeport.bind.table;
 
-import io.lakeport.catalog.Namespace;
-
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Guard;
@@ -10,6 +8,7 @@ import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.scope.Stars;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Modules;
+import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.security.ExecutionContext;
 import io.lakeport.catalog.security.Permission;
@@ -145,9 +144,11 @@ public record RoutineBinder(BindContext context, Scope scope) {
     }
 
     /** What stands before the name is a column, unless it is a schema. */
- private SqlException unknown(Name name) {
- Namespace names = new Namespace(scope.environment().database(), context.statement().access().state());
- return ClrMembers.refusal(name.last()).filter(refusal -> names.schema(name.fromEnd(1)).isEmpty())
+    private SqlException unknown(Name name) {
+        Namespace names = new Namespace(
+                scope.environment().database(), context.statement().access().state());
+        return ClrMembers.refusal(name.last())
+                .filter(refusal -> names.schema(name.fromEnd(1)).isEmpty())
                 .orElseGet(() -> QueryError.UNKNOWN_ROUTINE.with(name.parts().get(0), name));
     }
 }

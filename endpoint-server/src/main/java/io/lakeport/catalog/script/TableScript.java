@@ -3,7 +3,6 @@ package io.lakeport.catalog.script;
 import static io.lakeport.catalog.script.Quoting.name;
 import static io.lakeport.catalog.script.Quoting.text;
 
-import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.ColumnKey;
@@ -14,6 +13,7 @@ import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
+import io.lakeport.catalog.system.DeclaredTypes;
 import io.lakeport.catalog.system.VisibleCatalog;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.lakeport.catalog.system;
 
 import io.lakeport.catalog.Database;
-import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.State;

@@ -1,8 +1,7 @@
 package io.lakeport.plan.operators;
 
-import io.lakeport.plan.Operation;
-
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.convert.ConversionOptions;
@@ -165,9 +164,13 @@ public record Arithmetic(Casts casts) {
         }
         int sign = operator == Operator.ADD ? 1 : -1;
         // Whole days need no rounding.
- String moved = "{0} " + operator.symbol() + " ({1} - TIMESTAMP '1900-01-01')";
- String sql = type.is(TypeKind.DATETIME) ? NativeCasts.when("CAST({1} AS DATE) = {1} AND " + moved + " BETWEEN DATE '1753-01-01' AND DATE '9999-12-31'", moved) : Operation.Java.CALL;
- return Expr.java(operator.name(), type, operands, sql, row -> {
+        String moved = "{0} " + operator.symbol() + " ({1} - TIMESTAMP '1900-01-01')";
+        String sql = type.is(TypeKind.DATETIME)
+                ? NativeCasts.when(
+                        "CAST({1} AS DATE) = {1} AND " + moved + " BETWEEN DATE '1753-01-01' AND DATE '9999-12-31'",
+                        moved)
+                : Operation.Java.CALL;
+        return Expr.java(operator.name(), type, operands, sql, row -> {
             long ticks = Ticks.of((LocalDateTime) row.get(0))
                     + sign * (Ticks.of((LocalDateTime) row.get(1)) - DATETIME_ZERO);
             try {

@@ -66,9 +66,10 @@ final class NativeCasts {
         } else if (from.isTemporal() && to.is(TypeKind.DATE)) {
             return NativeDates.localTime(from).orElse(JAVA);
         } else if (from.is(TypeKind.DATETIME) && to.equals(TsqlType.datetime2(7))) {
- // A third of a hundredth goes on in the seventh digit.
- return "epoch_us({0}) * 10 + " + Ticks.EPOCH + " + CASE (epoch_us({0}) + 7000000000000000) % 10000 WHEN 3333 THEN 3 WHEN 6667 THEN -3 ELSE 0 END";
- } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
+            // A third of a hundredth goes on in the seventh digit.
+            return "epoch_us({0}) * 10 + " + Ticks.EPOCH
+                    + " + CASE (epoch_us({0}) + 7000000000000000) % 10000 WHEN 3333 THEN 3 WHEN 6667 THEN -3 ELSE 0 END";
+        } else if (from.is(TypeKind.DATE) && to.is(TypeKind.DATETIME)) {
             return when("{0} >= DATE '1753-01-01'", "CAST({0} AS TIMESTAMP)");
         }
         boolean isoDate = from.is(TypeKind.DATE) && (style == null || style == ISO_DATE_STYLE);

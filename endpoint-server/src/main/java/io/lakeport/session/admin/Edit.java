@@ -2,7 +2,6 @@ package io.lakeport.session.admin;
 
 import io.lakeport.catalog.Catalog;
 import io.lakeport.catalog.Database;
-import io.lakeport.catalog.DeclaredTypes;
 import io.lakeport.catalog.Namespace;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
@@ -16,6 +15,7 @@ import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.Schema;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.State;
+import io.lakeport.catalog.system.DeclaredTypes;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Name;

@@ -68,7 +68,8 @@ class DecodingTest {
         "A7 0100 0904002600 0100 FF, 8023",
         "29 08 00, 4002",
         "99, 4002",
-        "F3, 4002", "F0, 40517"
+        "F3, 4002",
+        "F0, 40517"
     })
     void invalidParameters(String hex, int number) {
         assertFails(() -> new ParameterDecoder(new MessageReader(bytes(hex)), DIALECT).read(), number);

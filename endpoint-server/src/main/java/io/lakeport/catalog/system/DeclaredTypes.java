@@ -1,5 +1,6 @@
-package io.lakeport.catalog;
+package io.lakeport.catalog.system;
 
+import io.lakeport.catalog.Database;
 import io.lakeport.catalog.security.ColumnSet;
 import io.lakeport.catalog.state.DeclaredType;
 import io.lakeport.catalog.state.Securable;
