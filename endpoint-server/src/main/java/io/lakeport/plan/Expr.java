@@ -152,11 +152,16 @@ public record Expr(RexNode node, TsqlType type, boolean nullable, int weight) {
     }
 
     public static List<RexNode> nodes(List<Expr> expressions) {
-        return expressions.stream().map(Expr::node).toList();
+        return expressions.isEmpty()
+                ? List.of()
+                : expressions.stream().map(Expr::node).toList();
     }
 
     static int weigh(List<Expr> operands) {
-        long weight = 1 + operands.stream().mapToLong(Expr::weight).sum();
+        long weight = 1;
+        for (Expr operand : operands) {
+            weight += operand.weight;
+        }
         if (weight > MAX_WEIGHT) {
             throw ServerError.TOO_COMPLEX.with("an expression expands to more than 1,000,000 parts");
         }

@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives Calcite T-SQL's types as opaque ones, so that none of its own rules for precision, padding or character sets
@@ -20,12 +21,27 @@ public final class PlanTypes extends SqlTypeFactoryImpl {
     private static final PlanTypes FACTORY = new PlanTypes();
     public static final RexBuilder REX = new RexBuilder(FACTORY);
 
+    /** Calcite finds a type by its text, which takes longer than the rest of binding a constant. Threads may race for a slot. */
+    private static final @Nullable Known[] RECENT = new Known[509];
+
+    private record Known(TsqlType type, RelDataType opaque) {}
+
     private PlanTypes() {
         super(RelDataTypeSystem.DEFAULT);
     }
 
     public static RelDataType of(TsqlType type) {
-        return FACTORY.canonize(new Opaque(type));
+        int slot = Math.floorMod(
+                type.kind().hashCode()
+                        + 31 * (type.length() + 31 * type.precision() + type.scale())
+                        + type.strength().hashCode(),
+                RECENT.length);
+        Known known = RECENT[slot];
+        if (known == null || !known.type().equals(type)) {
+            known = new Known(type, FACTORY.canonize(new Opaque(type)));
+            RECENT[slot] = known;
+        }
+        return known.opaque();
     }
 
     public static RelDataType row(List<TsqlType> types) {

@@ -191,8 +191,7 @@ public final class Frame {
         Environment module = position.module();
         return module != null
                 ? module.withVariables(values)
-                : new Environment(
-                        session.database(), access.in(session.database().name()).defaultSchema(), values);
+                : new Environment(session.database(), session.defaultSchema(access), values);
     }
 
     private static Function<Expression.Variable, Expr> valuesOf(Variables variables) {

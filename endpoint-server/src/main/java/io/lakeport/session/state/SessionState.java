@@ -4,6 +4,8 @@ import io.lakeport.catalog.Database;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Access;
+import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.session.checks.CheckRunCollector;
 import io.lakeport.session.cursor.ServerCursors;
@@ -41,6 +43,9 @@ public final class SessionState implements AutoCloseable {
     private int lastError;
     private @Nullable SqlException lastFailure;
     private @Nullable CheckRunCollector collector;
+    private @Nullable DefaultSchema defaultSchema;
+
+    private record DefaultSchema(State state, Caller caller, String database, String name) {}
 
     public SessionState(Services services, SessionInfo info, Identity identity, Database database) {
         this.services = services;
@@ -112,6 +117,24 @@ public final class SessionState implements AutoCloseable {
     public Access access() {
         confirmRights();
         return new Access(services.catalog(), changes.state(), identity.current());
+    }
+
+    /** The caller's, in the present database. Each statement of a loop asks. */
+    @SuppressWarnings("ReferenceEquality") // A change makes a new state.
+    public String defaultSchema(Access access) {
+        DefaultSchema known = defaultSchema;
+        if (known == null
+                || known.state() != access.state()
+                || !known.caller().equals(access.caller())
+                || !known.database().equals(database.name())) {
+            known = new DefaultSchema(
+                    access.state(),
+                    access.caller(),
+                    database.name(),
+                    access.in(database.name()).defaultSchema());
+            defaultSchema = known;
+        }
+        return known.name();
     }
 
     /** Learns what other servers have acknowledged, once after each {@link #invalidateRights}. */

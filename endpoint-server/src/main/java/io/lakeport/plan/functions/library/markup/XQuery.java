@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import net.sf.saxon.Configuration;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.FunctionCall;
+import net.sf.saxon.expr.LocalVariableReference;
 import net.sf.saxon.expr.Operand;
 import net.sf.saxon.expr.SimpleStepExpression;
 import net.sf.saxon.expr.StaticContext;
@@ -114,19 +115,27 @@ final class XQuery {
         return new TraceListener() {
             @Override
             public void enter(Traceable step, Map<String, Object> properties, XPathContext context) {
+                leave(step);
+            }
+
+            @Override
+            public void leave(Traceable step) {
                 cancellation.throwIfCancelled();
                 MemoryContext.current().needWorkspace(THREADS.getCurrentThreadAllocatedBytes() - before);
             }
         };
     }
 
-    /** Has the listener called in each loop, and before each new string or element. */
+    /** Has the listener called in each loop, and wherever a value can grow. */
     private static void addCheckpoints(Expression parent) {
         for (Operand operand : parent.operands()) {
             Expression child = operand.getChildExpression();
             addCheckpoints(child);
             boolean repeats = operand.isEvaluatedRepeatedly() && !(parent instanceof SimpleStepExpression);
-            if ((repeats || child instanceof FunctionCall || child instanceof ElementCreator)
+            if ((repeats
+                            || child instanceof FunctionCall
+                            || child instanceof LocalVariableReference
+                            || child instanceof ElementCreator)
                     && !operand.getOperandRole().isConstrainedClass()) {
                 operand.setChildExpression(new TraceExpression(child));
             }
