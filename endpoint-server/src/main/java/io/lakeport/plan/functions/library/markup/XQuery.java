@@ -21,6 +21,7 @@ import net.sf.saxon.expr.Operand;
 import net.sf.saxon.expr.SimpleStepExpression;
 import net.sf.saxon.expr.StaticContext;
 import net.sf.saxon.expr.XPathContext;
+import net.sf.saxon.expr.instruct.Block;
 import net.sf.saxon.expr.instruct.ElementCreator;
 import net.sf.saxon.expr.instruct.TraceExpression;
 import net.sf.saxon.expr.parser.XPathParser;
@@ -52,20 +53,20 @@ final class XQuery {
         XQueryCompiler compiler = processor.newXQueryCompiler();
         compiler.setErrorReporter(error -> {});
         compiler.setRequiredContextItemType(ItemType.ANY_NODE);
-        Matcher declaration = DECLARATION.matcher(text);
-        while (declaration.lookingAt()) {
-            if (declaration.group(3) != null) {
-                compiler.declareNamespace(Objects.toString(declaration.group(1), ""), declaration.group(3));
-            }
-            declaration.region(declaration.end(), text.length());
-        }
         String variables = IntStream.range(0, arguments)
                 .mapToObj(i -> "declare variable $sql" + i + " external; ")
                 .collect(Collectors.joining());
         try {
+            Matcher declaration = DECLARATION.matcher(text);
+            while (declaration.lookingAt()) {
+                if (declaration.group(3) != null) {
+                    compiler.declareNamespace(Objects.toString(declaration.group(1), ""), declaration.group(3));
+                }
+                declaration.region(declaration.end(), text.length());
+            }
             // After the parenthesis nothing can be declared or imported.
             compiled = compiler.compile(variables + "(" + text.substring(declaration.regionStart()) + "\n)");
-        } catch (SaxonApiException e) {
+        } catch (SaxonApiException | IllegalArgumentException e) {
             throw XmlError.QUERY_SYNTAX.with(e.getMessage());
         }
         addCheckpoints(compiled.getUnderlyingCompiledQuery().getExpression());
@@ -134,7 +135,7 @@ final class XQuery {
             boolean repeats = operand.isEvaluatedRepeatedly() && !(parent instanceof SimpleStepExpression);
             if ((repeats
                             || child instanceof FunctionCall
-                            || child instanceof LocalVariableReference
+                            || (child instanceof LocalVariableReference && parent instanceof Block)
                             || child instanceof ElementCreator)
                     && !operand.getOperandRole().isConstrainedClass()) {
                 operand.setChildExpression(new TraceExpression(child));
