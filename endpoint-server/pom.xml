@@ -130,6 +130,12 @@
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
+      <artifactId>tabulator-tables</artifactId>
+      <version>6.3.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>
       <version>4.4.9</version>
       <scope>runtime</scope>

@@ -83,11 +83,25 @@ public record Configuration(
         }
     }
 
-    /** @param nameClaim the claim whose value the issuer's administrators control; null for the usual ones */
+    /**
+     * @param nameClaim the claim whose value the issuer's administrators control; null for the usual ones
+     * @param console null if the console does not send people to the issuer
+     */
     public record Oidc(
-            String issuer, String audience, @Nullable String nameClaim) {
+            String issuer,
+            String audience,
+            @Nullable String nameClaim,
+            @Nullable OidcClient console) {
         public Oidc(String issuer, String audience) {
-            this(issuer, audience, null);
+            this(issuer, audience, null, null);
+        }
+    }
+
+    /** The console's registration at the issuer. */
+    public record OidcClient(String id, @Nullable String secret, String scope) {
+        @Override
+        public String toString() {
+            return "OidcClient[id=" + id + "]";
         }
     }
 

@@ -160,7 +160,8 @@ public final class ConfigurationFile {
     }
 
     private static Configuration.Oidc oidc(Setting setting) {
-        Setting section = setting.withKeys("issuer", "audience", "nameClaim", "acceptAzureSqlTokens");
+        Setting section = setting.withKeys(
+                "issuer", "audience", "nameClaim", "acceptAzureSqlTokens", "clientId", "clientSecret", "scope");
         Setting audience = section.require("audience");
         if (AZURE_SQL.matcher(audience.text()).matches()
                 && !section.find("acceptAzureSqlTokens").map(Setting::flag).orElse(false)) {
@@ -172,6 +173,18 @@ public final class ConfigurationFile {
         return new Configuration.Oidc(
                 section.require("issuer").text(),
                 audience.text(),
-                section.find("nameClaim").map(Setting::text).orElse(null));
+                section.find("nameClaim").map(Setting::text).orElse(null),
+                section.find("clientId")
+                        .map(id -> oidcClient(id.text(), audience.text(), section))
+                        .orElse(null));
+    }
+
+    /** Entra gives a token for the resource that the scope names. */
+    private static Configuration.OidcClient oidcClient(String id, String audience, Setting section) {
+        String scope = audience.startsWith("api://") ? "openid " + audience + "/.default" : "openid";
+        return new Configuration.OidcClient(
+                id,
+                section.find("clientSecret").map(Setting::text).orElse(null),
+                section.find("scope").map(Setting::text).orElse(scope));
     }
 }

@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** What keeps one client from taking what the others need. */
 public record Limits(Connections connections, Requests requests, Space space, Heap heap) {
     public static final Limits DEFAULT = new Limits(
-            new Connections(2000, 1000, Duration.ofMinutes(1), Duration.ofHours(8), Duration.ofSeconds(30)),
+            new Connections(
+                    2000,
+                    1000,
+                    Duration.ofMinutes(1),
+                    Duration.ofHours(8),
+                    Duration.ofSeconds(30),
+                    Duration.ofHours(1)),
             new Requests(64L << 20, Duration.ofHours(2), Duration.ofMinutes(10), 250, 500, 32),
             new Space(null, null, 4L << 30),
             Heap.of(Runtime.getRuntime().maxMemory() / 5 * 2));
@@ -17,8 +23,17 @@ public record Limits(Connections connections, Requests requests, Space space, He
     private static final int MOST_CONNECTIONS = 30_000;
     private static final long LARGEST_REQUEST = 1L << 30;
 
-    /** @param drainTime how long running requests may go on once the server is told to stop */
-    public record Connections(int most, int perLogin, Duration loginTime, Duration idleTime, Duration drainTime) {}
+    /**
+     * @param drainTime how long running requests may go on once the server is told to stop
+     * @param consoleIdleTime how long a sign-in to the console lasts without being used
+     */
+    public record Connections(
+            int most,
+            int perLogin,
+            Duration loginTime,
+            Duration idleTime,
+            Duration drainTime,
+            Duration consoleIdleTime) {}
 
     /**
      * @param size in bytes
@@ -62,6 +77,7 @@ public record Limits(Connections connections, Requests requests, Space space, He
                 "loginTime",
                 "idleTime",
                 "drainTime",
+                "consoleIdleTime",
                 "requestSize",
                 "queryTime",
                 "stallTime",
@@ -84,7 +100,8 @@ public record Limits(Connections connections, Requests requests, Space space, He
                 count(section, "connectionsPerLogin", (most + 1) / 2),
                 time(section, "loginTime", usual.loginTime),
                 time(section, "idleTime", usual.idleTime),
-                section.find("drainTime").map(Setting::time).orElse(usual.drainTime));
+                section.find("drainTime").map(Setting::time).orElse(usual.drainTime),
+                time(section, "consoleIdleTime", usual.consoleIdleTime));
     }
 
     private static Requests requests(Setting section) {

@@ -34,6 +34,7 @@ public final class Sessions implements AutoCloseable {
     private final Watchdog watchdog;
     private final BackgroundJob expiry;
     private volatile boolean isStopping;
+    private int lastId = FIRST - 1;
 
     Sessions(Limits limits, Supervisor supervisor) {
         this.limits = limits;
@@ -49,11 +50,15 @@ public final class Sessions implements AutoCloseable {
 
     SqlSession open(IntFunction<SessionState> maker) {
         refuseIfStopping();
-        int id = takeId();
+        int id;
+        int others;
+        synchronized (this) {
+            others = taken.cardinality();
+            id = takeId();
+        }
         try {
             SessionState state = maker.apply(id);
-            // Ids are given from the lowest up, so all below this one are taken.
-            if (!PerLoginQuota.hasRoom(id - FIRST, limits.connections().most(), state)) {
+            if (!PerLoginQuota.hasRoom(others, limits.connections().most(), state)) {
                 throw LimitError.CONNECTIONS.with(limits.connections().most());
             }
             Runnable giveBack = connections.take(state);
@@ -108,10 +113,12 @@ public final class Sessions implements AutoCloseable {
         }
     }
 
+    /** In rotation, so that a {@code KILL} of a session that has just ended hits nobody else. */
     private synchronized int takeId() {
-        int id = taken.nextClearBit(FIRST);
-        taken.set(id);
-        return id;
+        int next = taken.nextClearBit(lastId + 1);
+        lastId = next <= Short.MAX_VALUE ? next : taken.nextClearBit(FIRST);
+        taken.set(lastId);
+        return lastId;
     }
 
     private synchronized void release(int id) {

@@ -14,6 +14,7 @@ import io.lakeport.catalog.state.store.AuditEvent.Action;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
+import io.lakeport.session.api.Ticket;
 import io.lakeport.session.checks.CheckRunCollector;
 import io.lakeport.session.state.Identity;
 import io.lakeport.session.state.Services;
@@ -24,9 +25,11 @@ import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.SignInError;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Turns a request to sign in into a session. */
-public final class SqlEndpoint implements Endpoint {
+public final class SqlEndpoint implements Endpoint, Ticket.Office {
     private final Services services;
     private final Authenticator authenticator;
     private final Optional<TokenVerifier> tokens;
@@ -42,18 +45,28 @@ public final class SqlEndpoint implements Endpoint {
 
     @Override
     public Session open(Login login) {
+        return audited(login, ticket -> ticket.open(login.database()), Session::database);
+    }
+
+    @Override
+    public Ticket signIn(Login login) {
+        return audited(login, ticket -> ticket, ticket -> "");
+    }
+
+    /** Finds out who the client is, takes the next step for them, and logs how it went. */
+    private <T> T audited(Login login, Function<Ticket, T> step, Function<T, String> database) {
         String name = "";
         String subject = "";
         try {
             services.store().refreshed();
             Caller caller;
             Instant validUntil;
+            BooleanSupplier isUnchanged = () -> true;
             if (login.credentials() instanceof Login.Password given) {
+                Optional<Principal> found = authenticator.withPassword(given.user(), login.database());
                 // A name that is not known may be a password in the wrong box, and stays out of the log.
-                name = authenticator
-                        .withPassword(given.user(), login.database())
-                        .map(Principal::name)
-                        .orElse("");
+                name = found.map(Principal::name).orElse("");
+                isUnchanged = hasPassword(given.user(), login.database(), found.map(Principal::credential));
                 caller = authenticator.byPassword(given.user(), given.password(), login.database(), login.address());
                 validUntil = Instant.MAX;
             } else {
@@ -65,18 +78,12 @@ public final class SqlEndpoint implements Endpoint {
                 caller = authenticator.byToken(bearer);
                 services.checks().noteSignIn(bearer.caller());
             }
-            Access access = new Access(services.catalog(), services.store().current(), caller);
-            name = access.loginName();
-            Database database = database(login.database(), access);
+            name = access(caller).loginName();
             SessionInfo.Client client =
                     new SessionInfo.Client(login.address(), login.host(), login.application(), login.encrypted());
-            Session session = sessions.open(id -> new SessionState(
-                    services,
-                    new SessionInfo(id, caller, access.loginName(), client, database.name()),
-                    new Identity(caller, access.loginName(), login.address(), validUntil),
-                    database));
-            audit(Action.LOGIN, name, login, database.name(), login.application() + subject);
-            return session;
+            T result = step.apply(new SignedIn(this, name, caller, validUntil, isUnchanged, client));
+            audit(Action.LOGIN, name, login, database.apply(result), login.application() + subject);
+            return result;
         } catch (SqlException refusal) {
             // The message of a password's refusal repeats the name as it was typed.
             String reason = login.credentials() instanceof Login.Password ? "" : ": " + refusal.getMessage();
@@ -86,6 +93,44 @@ public final class SqlEndpoint implements Endpoint {
             // The cause names the store, and the client may not have proved who it is yet.
             audit(Action.LOGIN_FAILED, name, login, "", workspaceIsAway.reason());
             throw BatchError.CANNOT_OPEN_DATABASE.with(login.database());
+        }
+    }
+
+    private BooleanSupplier hasPassword(String user, String database, Optional<String> hash) {
+        return () -> authenticator
+                .withPassword(user, database)
+                .map(Principal::credential)
+                .equals(hash);
+    }
+
+    private Access access(Caller caller) {
+        return new Access(services.catalog(), services.store().current(), caller);
+    }
+
+    private record SignedIn(
+            SqlEndpoint endpoint,
+            String login,
+            Caller caller,
+            Instant validUntil,
+            BooleanSupplier isUnchanged,
+            SessionInfo.Client client)
+            implements Ticket {
+        @Override
+        public boolean isValid() {
+            endpoint.services.store().refreshed();
+            return Instant.now().isBefore(validUntil)
+                    && endpoint.access(caller).isValid()
+                    && isUnchanged.getAsBoolean();
+        }
+
+        @Override
+        public Session open(String written) {
+            Database database = endpoint.database(written, endpoint.access(caller));
+            return endpoint.sessions.open(id -> new SessionState(
+                    endpoint.services,
+                    new SessionInfo(id, caller, login, client, database.name()),
+                    new Identity(caller, login, client.address(), validUntil),
+                    database));
         }
     }
 

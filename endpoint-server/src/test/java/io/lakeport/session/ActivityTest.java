@@ -49,6 +49,7 @@ class ActivityTest {
                 assertThat(bob.rows(RUNNING)).hasSize(1);
 
                 bob.fails(6102, "KILL " + spid);
+                bob.fails(6106, killRequest(sa, spid));
                 sa.fails(6104, "KILL " + sa.rows("SELECT @@SPID").get(0));
                 sa.fails(6106, "KILL 30000");
                 sa.run("KILL " + spid);
@@ -82,5 +83,35 @@ class ActivityTest {
                             "34 skipped",
                             "Elapsed time");
         }
+    }
+
+    @Test
+    void killingARequestLeavesItsSessionAndHitsNoOther() throws Exception {
+        try (TestServer server = TestServer.start();
+                Sql sa = Sql.asAdministrator(server)) {
+            String spid;
+            try (Sql other = Sql.asAdministrator(server)) {
+                spid = other.rows("SELECT @@SPID").get(0);
+                CompletableFuture<Void> waiting =
+                        CompletableFuture.runAsync(() -> other.fails(3617, "WAITFOR DELAY '01:00'"));
+                Patience.until(() -> !sa.rows(RUNNING).isEmpty());
+                String kill = killRequest(sa, spid);
+                sa.run(kill);
+                waiting.join();
+                assertThat(other.rows("SELECT @@SPID")).containsExactly(spid);
+                sa.fails(6106, kill);
+            }
+            Patience.until(() -> sa.rows("SELECT 1 FROM sys.dm_exec_sessions WHERE session_id = " + spid)
+                    .isEmpty());
+            try (Sql next = Sql.asAdministrator(server)) {
+                assertThat(next.rows("SELECT @@SPID")).doesNotContain(spid);
+            }
+        }
+    }
+
+    private static String killRequest(Sql sa, String spid) throws SQLException {
+        return "KILL '"
+                + sa.rows("SELECT dist_statement_id FROM sys.dm_exec_requests WHERE session_id = " + spid)
+                        .get(0) + "'";
     }
 }

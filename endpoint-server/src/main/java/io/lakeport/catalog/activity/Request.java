@@ -1,6 +1,7 @@
 package io.lakeport.catalog.activity;
 
 import io.lakeport.plan.job.QueryStats;
+import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -116,6 +117,10 @@ public final class Request {
                 : error != 0 ? Outcome.FAILED : Outcome.SUCCEEDED;
         cancellation = null;
         info.addBusyTime(elapsed());
+    }
+
+    public void stop(SqlException reason) {
+        Optional.ofNullable(cancellation).ifPresent(signal -> signal.stop(reason));
     }
 
     void cancel() {

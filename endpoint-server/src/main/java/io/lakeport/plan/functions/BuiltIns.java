@@ -35,6 +35,12 @@ public final class BuiltIns {
         return new BuiltIns(Stream.concat(families.stream(), more.stream()).toList());
     }
 
+    public List<String> names() {
+        return Stream.concat(functions.keySet().stream(), tableFunctions.keySet().stream())
+                .sorted()
+                .toList();
+    }
+
     public Optional<BuiltIn> function(String name) {
         return Optional.ofNullable(functions.get(name.toUpperCase(Locale.ROOT)));
     }

@@ -1,6 +1,8 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
+import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.session.frame.Flow;
@@ -39,6 +41,8 @@ record DiagnosisRunner(Frame frame) {
             return Flow.NEXT;
         } else if (statement instanceof Diagnosis.Kill kill) {
             kill(kill.session());
+        } else if (statement instanceof Diagnosis.KillRequest kill) {
+            killRequest(kill.request());
         } else if (statement instanceof Diagnosis.Statistics statistics) {
             statistics.tables().forEach(this::requireTable);
             notice(
@@ -136,6 +140,22 @@ record DiagnosisRunner(Frame frame) {
                 .orElseThrow(() -> ActivityError.KILL_UNKNOWN.with(id));
         session.audit(AuditEvent.Action.KILL, "session " + id + " of " + victim.login());
         victim.kill();
+    }
+
+    /** Someone else's request is not told from one that has ended. */
+    private void killRequest(String id) {
+        SessionState session = frame.session();
+        Access access = session.access();
+        Request victim = session.services().activity().open().stream()
+                .filter(info -> access.isSysadmin() || info.belongsTo(access.caller()))
+                .flatMap(info -> info.running().stream())
+                .filter(request -> request.id().toString().equalsIgnoreCase(id))
+                .findAny()
+                .orElseThrow(() -> ActivityError.KILL_ENDED.with(id));
+        session.audit(
+                AuditEvent.Action.KILL,
+                "request " + victim.id() + " of " + victim.info().login());
+        victim.stop(ActivityError.REQUEST_KILLED.with());
     }
 
     private void requireTable(Name table) {

@@ -1,5 +1,6 @@
 package io.lakeport.tsql.syntax;
 
+import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.Diagnosis;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -21,7 +22,9 @@ record DiagnosisParser(Grammar grammar, Tokens tokens) {
     Statement statement(int line) {
         String verb = tokens.word();
         if (verb.equals("KILL")) {
-            return new Diagnosis.Kill(line, tokens.integer());
+            return tokens.peek().kind() == Token.Kind.STRING
+                    ? new Diagnosis.KillRequest(line, tokens.string())
+                    : new Diagnosis.Kill(line, tokens.integer());
         } else if (verb.equals("EXPLAIN")) {
             if (grammar.queries.selectStatement(line, grammar.queries.with()) instanceof Statement.Select select
                     && select.into() == null) {

@@ -32,6 +32,11 @@ public final class CertificateRenewal implements AutoCloseable {
         return keys.sslContext();
     }
 
+    /** The present certificate, for clients to trust. */
+    public String publicPem() {
+        return keys.present().publicPem();
+    }
+
     private void look() {
         try {
             ServerCertificate found = ServerCertificate.of(configuration);

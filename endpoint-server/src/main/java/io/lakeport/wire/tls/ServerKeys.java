@@ -34,6 +34,10 @@ final class ServerKeys extends X509ExtendedKeyManager {
         }
     }
 
+    ServerCertificate present() {
+        return keys.present();
+    }
+
     /** Returns whether it is another than the present one. */
     synchronized boolean use(ServerCertificate certificate) {
         ServerCertificate present = keys.present();

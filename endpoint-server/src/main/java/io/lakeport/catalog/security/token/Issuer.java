@@ -85,7 +85,7 @@ final class Issuer implements JWKSource<SecurityContext> {
             throw lastFailure;
         }
         try {
-            keys = JWKSourceBuilder.create(discoverKeys().toURL(), web)
+            keys = JWKSourceBuilder.create(discover("jwks_uri").toURL(), web)
                     .cache(KEYS_FRESH.toMillis(), WAIT_FOR_KEYS.toMillis())
                     .refreshAheadCache(false)
                     .rateLimited(BETWEEN_REQUESTS.toMillis())
@@ -99,19 +99,19 @@ final class Issuer implements JWKSource<SecurityContext> {
         }
     }
 
-    /** OpenID Connect Discovery 1.0, section 4. */
-    private URI discoverKeys() throws IOException, ParseException {
+    /** One of the issuer's addresses, by OpenID Connect Discovery 1.0, section 4. */
+    URI discover(String key) throws IOException, ParseException {
         Map<String, Object> document =
                 JSONObjectUtils.parse(web.retrieveResource(URI.create(address + "/.well-known/openid-configuration")
                                 .toURL())
                         .getContent());
         String name = JSONObjectUtils.getString(document, "issuer");
-        String keySet = JSONObjectUtils.getString(document, "jwks_uri");
+        String found = JSONObjectUtils.getString(document, key);
         if (!isNamed(name)) {
             throw new IOException("the issuer calls itself " + name + ", which oidc.issuer must match");
-        } else if (keySet == null || !SAFE_ADDRESS.matcher(keySet).matches()) {
-            throw new IOException("its jwks_uri is not an https address");
+        } else if (found == null || !SAFE_ADDRESS.matcher(found).matches()) {
+            throw new IOException("its " + key + " is not an https address");
         }
-        return URI.create(keySet);
+        return URI.create(found);
     }
 }

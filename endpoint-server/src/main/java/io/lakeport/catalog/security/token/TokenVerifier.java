@@ -48,7 +48,11 @@ public final class TokenVerifier {
     private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
 
     public TokenVerifier(Configuration.Oidc settings) {
-        this(settings, new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, LARGEST_DOCUMENT));
+        this(settings, web());
+    }
+
+    static ResourceRetriever web() {
+        return new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, LARGEST_DOCUMENT);
     }
 
     TokenVerifier(Configuration.Oidc settings, ResourceRetriever web) {

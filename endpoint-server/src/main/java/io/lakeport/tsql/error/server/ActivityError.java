@@ -3,12 +3,16 @@ package io.lakeport.tsql.error.server;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** What goes wrong when one session acts on another. */
 public enum ActivityError implements ErrorCode {
     KILL_DENIED(6102, 14, STATEMENT, "User does not have permission to use the KILL statement."),
     KILL_OWN(6104, 16, STATEMENT, "Cannot use KILL to kill your own process."),
-    KILL_UNKNOWN(6106, 16, STATEMENT, "Process ID %d is not an active process ID.");
+    KILL_UNKNOWN(6106, 16, STATEMENT, "Process ID %d is not an active process ID."),
+    KILL_ENDED(6106, 16, STATEMENT, "The request '%s' has ended, or is not one that you may stop."),
+    REQUEST_KILLED(3617, 16, STATEMENT, "The request was stopped with KILL.");
 
     private final Definition definition;
 

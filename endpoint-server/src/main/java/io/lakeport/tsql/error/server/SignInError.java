@@ -3,11 +3,13 @@ package io.lakeport.tsql.error.server;
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 
 import io.lakeport.tsql.error.ErrorCode;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Why an access token does not sign its bearer in. No message holds any part of the token. */
 public enum SignInError implements ErrorCode {
     NO_ISSUER("This server has no identity provider. Give a user and password."),
     ISSUER_UNAVAILABLE("The identity provider's keys cannot be fetched now. The server's log says why."),
+    NO_TOKEN("The identity provider gave no token. The server's log says why."),
     NOT_SIGNED("The token is not one that this server's identity provider has signed."),
     OTHER_ISSUER("The token comes from another issuer."),
     OTHER_AUDIENCE("The token is meant for another audience."),

@@ -13,6 +13,9 @@ public sealed interface Diagnosis extends Statement {
 
     record Kill(int line, long session) implements Diagnosis {}
 
+    /** Stops one request, named by its {@code dist_statement_id}, and leaves its session open. */
+    record KillRequest(int line, String request) implements Diagnosis {}
+
     /** {@code CREATE}, {@code UPDATE} or {@code DROP STATISTICS}. */
     record Statistics(int line, String verb, List<Name> tables) implements Diagnosis {}
 }

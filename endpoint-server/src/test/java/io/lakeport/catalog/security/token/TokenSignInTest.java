@@ -182,7 +182,7 @@ class TokenSignInTest {
         assertThat(sa.rows("SELECT DISTINCT action FROM sys.audit_log WHERE detail LIKE '%(token subject eve)'"))
                 .containsExactlyInAnyOrder("LOGIN", "LOGIN_FAILED");
 
-        Oidc trusting = new Oidc(issuer.issuerUrl("tenant").toString(), AUDIENCE, "preferred_username");
+        Oidc trusting = new Oidc(issuer.issuerUrl("tenant").toString(), AUDIENCE, "preferred_username", null);
         assertThat(new TokenVerifier(trusting).verify(ann(Map.of())).caller().name())
                 .isEqualTo("annie");
     }
