@@ -55,7 +55,6 @@ public enum OperationKind {
 
     /** The operand, known to be JSON. */
     JSON_TEXT,
-    XML_TEXT,
 
     /** A row for each item of a list. */
     UNNEST(Property.CONDITIONAL, Property.MANY_ROWS),
