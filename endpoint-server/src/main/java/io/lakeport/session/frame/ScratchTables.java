@@ -1,13 +1,18 @@
 package io.lakeport.session.frame;
 
 import io.lakeport.bind.scope.ScratchTable;
+import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.execution.duckdb.ScratchStore;
+import io.lakeport.plan.functions.library.Library;
 import io.lakeport.session.state.SetOption;
 import io.lakeport.session.state.TemporaryTables;
 import io.lakeport.tsql.error.DeclarationError;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ScratchError;
+import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
 import java.util.List;
@@ -120,6 +125,12 @@ public record ScratchTables(Frame frame) {
     public ScratchTable writable(Name name) {
         if (frame.variables().isReadOnly(name.last())) {
             throw DeclarationError.IS_READONLY.with(name);
+        } else if (!isVariable(name.last())
+                && frame.session().identity().current() instanceof Caller.User user
+                && user.isForModule()
+                && asksTheCatalog(get(name))) {
+            // The module's caller may have made the table, and its defaults would look things up as the module's user.
+            throw AccessError.NOT_PERMITTED.with();
         }
 
         ScratchTable table = defined(name);
@@ -137,5 +148,13 @@ public record ScratchTables(Frame frame) {
 
     private TemporaryTables space(String name) {
         return isGlobal(name) ? frame.session().globalTables() : frame.session().scratch();
+    }
+
+    private static boolean asksTheCatalog(ScratchTable table) {
+        return table.definition().findAll(Expression.Call.class).stream()
+                .filter(call -> !call.arguments().isEmpty())
+                .map(call -> call.name().last())
+                .anyMatch(name -> SystemFunctions.ALL.function(name).isPresent()
+                        && Library.BUILT_INS.function(name).isEmpty());
     }
 }
