@@ -1,5 +1,6 @@
 package io.lakeport.app.cli;
 
+import io.lakeport.tsql.result.Column;
 import io.lakeport.wire.output.Format;
 import io.lakeport.wire.output.RowPrinter;
 import io.lakeport.wire.output.RowReader;
@@ -17,16 +18,18 @@ final class BatchPrinter {
     private static final int ROWS_BETWEEN_CHECKS = 4096;
 
     private final Terminal terminal;
-    private final Function<List<String>, RowPrinter> printers;
-    private boolean printedResult;
+    private final Function<List<Column>, RowPrinter> printers;
     private long rows;
 
     BatchPrinter(Terminal terminal, Format format) {
-        this(terminal, columns -> format.start(terminal.out(), columns, false));
+        this(
+                terminal,
+                columns -> format.start(
+                        terminal.out(), columns.stream().map(Column::name).toList(), false));
     }
 
     /** @param printers starts one for a result with these columns */
-    BatchPrinter(Terminal terminal, Function<List<String>, RowPrinter> printers) {
+    BatchPrinter(Terminal terminal, Function<List<Column>, RowPrinter> printers) {
         this.terminal = terminal;
         this.printers = printers;
     }
@@ -60,11 +63,7 @@ final class BatchPrinter {
 
     private void print(ResultSet result) throws SQLException, IOException {
         RowReader reader = new RowReader(result);
-        if (printedResult) {
-            terminal.out().println();
-        }
-        printedResult = true;
-        RowPrinter printer = printers.apply(reader.names());
+        RowPrinter printer = printers.apply(reader.columns());
         try {
             while (result.next()) {
                 printer.row(reader.row());

@@ -80,9 +80,10 @@ final class CompareCommand implements Callable<Integer> {
     public Integer call() throws SQLException, IOException {
         String sql = statement(query("left", left, leftFile), query("right", right, rightFile));
         Findings findings = new Findings();
-        BatchPrinter printer = new BatchPrinter(terminal, columns -> findings.through(output.start(terminal, columns)));
-        try (SqlClient client = server.connect(terminal)) {
-            client.run(sql, printer);
+        try (Output results = output.open(terminal);
+                SqlClient client = server.connect(terminal)) {
+            client.run(sql, new BatchPrinter(terminal, columns -> findings.through(results.start(columns))));
+            results.finish();
         }
         terminal.note(findings.summary());
         return findings.isMatch() ? Lakeport.FINE : Lakeport.ROWS_FOUND;

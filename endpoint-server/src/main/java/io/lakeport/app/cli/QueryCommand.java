@@ -2,7 +2,6 @@ package io.lakeport.app.cli;
 
 import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.config.StartException;
-import io.lakeport.jdbc.LakeportDriver;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -55,13 +54,14 @@ final class QueryCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, IOException {
         List<ScriptBatches.Batch> batches = batches();
-        BatchPrinter printer = new BatchPrinter(terminal, columns -> output.start(terminal, columns));
-        try (SqlClient client = server.connect(terminal)) {
+        try (Output results = output.open(terminal);
+                SqlClient client = server.connect(terminal)) {
+            BatchPrinter printer = new BatchPrinter(terminal, results::start);
             if (transaction) {
                 client.run("SET XACT_ABORT ON; SET TRANSACTION ISOLATION LEVEL SNAPSHOT; BEGIN TRANSACTION", printer);
             }
             for (ScriptBatches.Batch batch : batches) {
-                run(client, batch, printer);
+                client.run(batch, printer);
             }
             if (transaction) {
                 client.run("COMMIT", printer);
@@ -70,17 +70,8 @@ final class QueryCommand implements Callable<Integer> {
             client.run(
                     "IF @@TRANCOUNT > 0 THROW 50000, 'The script left a transaction open, so it is rolled back.', 1",
                     printer);
-        }
-        return failIfRows && printer.rows() > 0 ? Lakeport.ROWS_FOUND : Lakeport.FINE;
-    }
-
-    private static void run(SqlClient client, ScriptBatches.Batch batch, BatchPrinter printer) throws IOException {
-        try {
-            for (int i = 0; i < batch.times(); i++) {
-                client.run(batch.sql(), printer);
-            }
-        } catch (SQLException e) {
-            throw new StartException(LakeportDriver.describe(e, batch.firstLine()), e);
+            results.finish();
+            return failIfRows && printer.rows() > 0 ? Lakeport.ROWS_FOUND : Lakeport.FINE;
         }
     }
 

@@ -1,8 +1,11 @@
 package io.lakeport.app.cli;
 
+import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.config.StartException;
+import io.lakeport.jdbc.LakeportDriver;
 import io.lakeport.storage.Daemons;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,6 +37,17 @@ final class SqlClient implements AutoCloseable {
         run(open -> printer.run(open, batch));
     }
 
+    /** An error names its line in the script. */
+    void run(ScriptBatches.Batch batch, BatchPrinter printer) throws IOException {
+        try {
+            for (int i = 0; i < batch.times(); i++) {
+                run(batch.sql(), printer);
+            }
+        } catch (SQLException e) {
+            throw new StartException(LakeportDriver.describe(e, batch.firstLine()), e);
+        }
+    }
+
     /** Nothing interrupts the driver's wait for a silent server, so with a timeout another thread does the waiting. */
     void run(Work work) throws SQLException, IOException {
         if (timeoutSeconds == 0) {
@@ -58,6 +72,8 @@ final class SqlClient implements AutoCloseable {
             if (e.getCause() instanceof SQLException failure) {
                 throw failure;
             } else if (e.getCause() instanceof IOException failure) {
+                throw failure;
+            } else if (e.getCause() instanceof UncheckedIOException failure) {
                 throw failure;
             }
             throw new IllegalStateException(e);

@@ -1,5 +1,7 @@
 package io.lakeport.wire.output;
 
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.types.TsqlType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -15,7 +17,7 @@ public final class RowReader {
     private static final int SECONDS_END = 19;
 
     private final ResultSet result;
-    private final List<String> names = new ArrayList<>();
+    private final List<Column> described = new ArrayList<>();
     private final int[] types;
     private final int[] scales;
     private final char[] written = "0000-00-00 00:00:00.000000000".toCharArray();
@@ -26,14 +28,35 @@ public final class RowReader {
         types = new int[columns.getColumnCount()];
         scales = new int[types.length];
         for (int i = 0; i < types.length; i++) {
-            names.add(columns.getColumnLabel(i + 1));
+            described.add(new Column(columns.getColumnLabel(i + 1), type(columns, i + 1), true));
             types[i] = columns.getColumnType(i + 1);
             scales[i] = columns.getScale(i + 1);
         }
     }
 
-    public List<String> names() {
-        return names;
+    public List<Column> columns() {
+        return described;
+    }
+
+    /** As far as a printer needs it: text and bytes have no length. */
+    private static TsqlType type(ResultSetMetaData columns, int column) throws SQLException {
+        int scale = columns.getScale(column);
+        return switch (columns.getColumnTypeName(column)) {
+            case "bit" -> TsqlType.BIT;
+            case "tinyint", "smallint" -> TsqlType.SMALLINT;
+            case "int" -> TsqlType.INT;
+            case "bigint" -> TsqlType.BIGINT;
+            case "decimal", "numeric", "money", "smallmoney" -> TsqlType.decimal(columns.getPrecision(column), scale);
+            case "real" -> TsqlType.REAL;
+            case "float" -> TsqlType.FLOAT;
+            case "date" -> TsqlType.DATE;
+            case "time" -> TsqlType.time(scale);
+            case "datetime", "smalldatetime", "datetime2" -> TsqlType.datetime2(scale);
+            case "datetimeoffset" -> TsqlType.datetimeoffset(scale);
+            case "binary", "varbinary", "image" -> TsqlType.VARBINARY_MAX;
+            case "sql_variant" -> TsqlType.SQL_VARIANT;
+            default -> TsqlType.NVARCHAR_MAX;
+        };
     }
 
     /** The row that the result is at. */
