@@ -61,10 +61,15 @@ public final class Modules {
     public static Set<Name> references(Module module) {
         Definition syntax = syntax(module);
         Set<Name> names = new LinkedHashSet<>();
+        List<Name> rowsets = syntax.findAll(TableSource.Bulk.class).stream()
+                .map(TableSource.Bulk::alias)
+                .toList();
         Stream.of(
                         syntax.findAll(TableSource.Table.class).stream().map(TableSource.Table::name),
                         syntax.findAll(TableSource.Function.class).stream().map(TableSource.Function::name),
                         syntax.findAll(Expression.Call.class).stream()
+                                .filter(call -> !call.mayNameFile()
+                                        || !rowsets.contains(call.name().qualifier()))
                                 .map(Expression.Call::name)
                                 .filter(name -> name.size() > 1),
                         syntax.findAll(Statement.Execute.class).stream()

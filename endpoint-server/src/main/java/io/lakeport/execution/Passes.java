@@ -95,7 +95,7 @@ record Passes(Engine engine, Cache cache, Optional<Spark> spark, Reuse reuse, Jo
     }
 
     RelNode chooseFiles(RelNode plan) {
-        return FileSelection.apply(plan, this::evaluate);
+        return FileSelection.apply(plan, this::evaluate, (paths, sink) -> engine.run(paths, job.cancellation(), sink));
     }
 
     RelNode answerFromLog(RelNode plan) {

@@ -18,6 +18,7 @@ import java.util.List;
  * connect NAME PASSWORD [DB]    opens a connection and uses it from here on; "error N" at the end expects a refusal
  * user NAME                     goes back to NAME's connection; the first is sa's, to lh_raw
  * table NAME [overwrite] [partitioned A,B]    commits the rows of a DuckDB query to a Delta table in lh_raw
+ * file NAME                     writes the lines to Files/NAME in lh_raw; for NAME.parquet, the rows of a DuckDB query
  * linked NAME                   runs SQLite statements, with semicolons between them, in a file that is linked as NAME
  * </pre>
  *
@@ -64,7 +65,7 @@ record Script(List<Step> steps) {
     /** Whether it may leave something behind, and so needs a server of its own. */
     boolean changesServer() {
         return steps.stream()
-                .anyMatch(step ->
-                        List.of("statement", "table", "linked", "expressions").contains(step.directive()));
+                .anyMatch(step -> List.of("statement", "table", "file", "linked", "expressions")
+                        .contains(step.directive()));
     }
 }

@@ -2,6 +2,9 @@ package io.lakeport.testing;
 
 import io.lakeport.app.demo.DeltaWriter;
 import io.lakeport.testing.Script.Step;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -60,6 +63,7 @@ final class ScriptRunner {
             case "error" -> expectError(words, () -> ResultText.results(current, step.sql()));
             case "user" -> current = Objects.requireNonNull(users.get(words.get(0)), "no such connection");
             case "table" -> table(words, step.sql());
+            case "file" -> file(words.get(0), step.sql());
             case "linked" -> linked(words.get(0), step.sql());
             case "connect" -> {
                 int error = words.indexOf("error");
@@ -89,6 +93,23 @@ final class ScriptRunner {
             table.overwrite(query);
         } else {
             table.append(query);
+        }
+    }
+
+    private void file(String name, String content) {
+        try {
+            Path file = server.lakehouse().resolve("Files").resolve(name);
+            Files.createDirectories(file.getParent());
+            if (name.endsWith(".parquet")) {
+                try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                        Statement statement = duck.createStatement()) {
+                    statement.execute("COPY (" + content + ") TO '" + file + "'");
+                }
+            } else {
+                Files.writeString(file, content + "\n");
+            }
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -62,6 +62,11 @@ public final class OutsideFiles {
         return folders;
     }
 
+    /** The real locations of the snapshot's data files that lie outside the table's folder. */
+    public Stream<Location> files(Snapshot snapshot) {
+        return found(snapshot).files().stream().map(Map.Entry::getKey);
+    }
+
     /** Footers and results outlast the time when their folder was served, and then no owner guards them. */
     public void requireAllowed(Snapshot snapshot) {
         Found found = found(snapshot);

@@ -35,6 +35,7 @@ public final class Lakehouse {
     private final Sandbox storage;
     private final StorageThreads threads;
     private final Discovery discovery;
+    private final FilesFolder files;
     private final Sweep<TableSource> folderSweep;
     private final Sweep<LakehouseTable> tableSweep;
     private final Sweep<LakehouseTable> watcherSweep;
@@ -64,6 +65,7 @@ public final class Lakehouse {
         this.roots = roots;
         storePace = threads.newPace();
         discovery = new Discovery(storage, location);
+        files = new FilesFolder(location, storage, threads);
         int width = location.isLocal() ? 1 : Fanout.WIDTH;
         folderSweep = new Sweep<>(threads, width, this::visit);
         tableSweep = new Sweep<>(threads, width, LakehouseTable::sync);
@@ -82,6 +84,10 @@ public final class Lakehouse {
     /** Its folder as the configuration or the workspace names it, which may be a link. */
     public Location namedLocation() {
         return location;
+    }
+
+    public FilesFolder files() {
+        return files;
     }
 
     boolean isAt(Location named) {

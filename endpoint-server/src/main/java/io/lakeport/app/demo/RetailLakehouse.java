@@ -17,7 +17,7 @@ public final class RetailLakehouse {
     /** How busy each month of the year is. */
     private static final int[] SEASON = {84, 80, 90, 95, 100, 102, 104, 100, 96, 100, 118, 140};
 
-    private static final String STORES = """
+    static final String STORES = """
             SELECT i::INTEGER AS store_id,
                 ['Leeds', 'Brighton', 'Norwich', 'Bristol', 'York', 'Southampton', 'Cambridge', 'Exeter', 'Newcastle',
                  'Portsmouth', 'Ipswich', 'Bath', 'Manchester', 'Reading', 'Colchester', 'Plymouth', 'Sheffield',

@@ -28,15 +28,25 @@ public final class RetailStory {
             WHERE till = 'old' OR (store_id IN (7, 12) AND sale_date >= DATE '2024-06-03')
             ORDER BY sale_date, store_id, till""";
 
+    /** Head office's list, which is what the update should have led to. */
+    private static final String LANDED_STORES = """
+        COPY (SELECT store_id, store_name, CASE WHEN store_id = 20 THEN 'Wales' ELSE region END AS region
+              FROM (%s) ORDER BY store_id) TO %s (FORMAT csv)""";
+
     private RetailStory() {}
 
-    /** Makes the faulty update, and writes the old reporting database as an SQLite file. Neither is done twice. */
+    /** Makes the faulty update, lands a CSV file, and writes the old reporting database as an SQLite file. None is done twice. */
     public static void add(Path lakehouse, Path oldReports) throws IOException, SQLException {
         Path stores = lakehouse.resolve("Tables/stockline/stores");
         try (ParquetWriter parquet = new ParquetWriter()) {
             DeltaWriter writer = new DeltaWriter(parquet, stores);
             if (!writer.hasVersion(1)) {
                 writer.update(FAULTY_UPDATE.formatted(files(stores)), "store_id >= 20", "store_admin");
+            }
+            Path landed =
+                    Files.createDirectories(lakehouse.resolve("Files/landing")).resolve("stores.csv");
+            if (!Files.exists(landed)) {
+                parquet.run(LANDED_STORES.formatted(RetailLakehouse.STORES, ParquetWriter.literal(landed.toString())));
             }
             if (!Files.exists(oldReports)) {
                 Path draft = oldReports.resolveSibling(oldReports.getFileName() + ".unfinished");

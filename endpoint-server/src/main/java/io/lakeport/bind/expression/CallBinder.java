@@ -32,7 +32,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar, aggregate and window functions. */
@@ -51,7 +53,10 @@ public record CallBinder(BindContext context, Scope scope) {
 
     private Expr dispatch(Expression.Call call) {
         Name name = call.name();
-        if (name.size() > 1) {
+        Optional<Name> fileFact = fileFact(call);
+        if (fileFact.isPresent()) {
+            return scope.column(fileFact.get());
+        } else if (name.size() > 1) {
             return new RoutineBinder(context, scope).scalar(call);
         } else if (name.last().equalsIgnoreCase("GROUPING") || name.last().equalsIgnoreCase("GROUPING_ID")) {
             return grouping(call);
@@ -64,6 +69,20 @@ public record CallBinder(BindContext context, Scope scope) {
             return windowed(call, function, over);
         }
         return function.kind() == Kind.SCALAR ? apply(call, function, scope, NO_ROWS) : aggregated(call, function);
+    }
+
+    /** The hidden column of an {@code OPENROWSET} that {@code r.filepath(1)} or {@code r.filename()} stands for. */
+    private Optional<Name> fileFact(Expression.Call call) {
+        if (!call.mayNameFile() || !scope.seesFiles(call.name().qualifier())) {
+            return Optional.empty();
+        }
+        String arguments = context.expressions(scope).bindAll(call.arguments()).stream()
+                .map(argument ->
+                        String.valueOf(context.evaluate(argument, scope).content()))
+                .collect(Collectors.joining(", "));
+        List<String> parts = new ArrayList<>(call.name().qualifier().parts());
+        parts.add(call.name().last() + "(" + arguments + ")");
+        return Optional.of(new Name(parts, call.name().line()));
     }
 
     private static SqlException unknown(String name) {

@@ -10,6 +10,7 @@ import io.lakeport.bind.scope.Range;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.table.TableBinder;
+import io.lakeport.bind.tablefunction.BulkBinder;
 import io.lakeport.bind.tablefunction.TableFunctionBinder;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.node.Plans;
@@ -77,6 +78,16 @@ record FromBinder(BindContext context, Scope scope) implements TableSource.Visit
             return single(name, function.alias(), rows.named(name.last(), function.columns()));
         } catch (SqlException e) {
             throw e.atLine(name.line());
+        }
+    }
+
+    @Override
+    public From visit(TableSource.Bulk bulk) {
+        try {
+            Range files = new BulkBinder(context, scope).bind(bulk);
+            return new From(files.relation().plan(), List.of(files));
+        } catch (SqlException e) {
+            throw e.atLine(bulk.alias().line());
         }
     }
 

@@ -12,15 +12,20 @@ import java.util.List;
  * @param name its alias, or else its full name
  * @param offset where its columns start in the joined row
  * @param optional whether an outer join can leave it out
+ * @param hidden how many of the relation's last columns no star stands for
  */
-public record Range(Name name, Relation relation, int offset, boolean optional) {
+public record Range(Name name, Relation relation, int offset, boolean optional, int hidden) {
+    public Range(Name name, Relation relation, int offset, boolean optional) {
+        this(name, relation, offset, optional, 0);
+    }
+
     public List<Column> columns() {
-        return relation.columns();
+        return relation.columns().subList(0, relation.columns().size() - hidden);
     }
 
     public Expr read(int index) {
         relation.onRead().accept(index);
-        Column column = columns().get(index);
+        Column column = relation.columns().get(index);
         Expr value = Expr.column(offset + index, column.type(), optional || column.nullable());
         boolean isJson = column.type().isString() && Markup.JSON.marks(relation.plan(), index);
         return isJson ? Markup.JSON.mark(value).withNullable(value.nullable()) : value;
@@ -38,6 +43,6 @@ public record Range(Name name, Relation relation, int offset, boolean optional) 
     }
 
     public Range joined(int shift, boolean outer) {
-        return new Range(name, relation, offset + shift, optional || outer);
+        return new Range(name, relation, offset + shift, optional || outer, hidden);
     }
 }

@@ -103,12 +103,19 @@ public record Scope(
         return Names.match(qualifier.last(), fitting, range -> range.name().last());
     }
 
+    /** Whether the qualifier can mean an {@code OPENROWSET} of this query, or of one around it. */
+    public boolean seesFiles(Name qualifier) {
+        return rangesCalled(qualifier).stream().anyMatch(range -> range.hidden() > 0)
+                || (outer != null && outer.outside().seesFiles(qualifier));
+    }
+
     /** For messages: {@code table.column} for a position in the joined row. */
     String describe(int position) {
         for (Range range : ranges) {
             int index = position - range.offset();
-            if (index >= 0 && index < range.columns().size()) {
-                return range.name().last() + "." + range.columns().get(index).name();
+            if (index >= 0 && index < range.relation().columns().size()) {
+                return range.name().last() + "."
+                        + range.relation().columns().get(index).name();
             }
         }
         return "";
@@ -116,7 +123,7 @@ public record Scope(
 
     private record Candidate(Range range, int index) {
         String name() {
-            return range.columns().get(index).name();
+            return range.relation().columns().get(index).name();
         }
     }
 
@@ -124,8 +131,8 @@ public record Scope(
         List<Range> tables = rangesCalled(name.qualifier());
         List<Candidate> similar = new ArrayList<>();
         for (Range range : tables) {
-            for (int i = 0; i < range.columns().size(); i++) {
-                if (range.columns().get(i).name().equalsIgnoreCase(name.last())) {
+            for (int i = 0; i < range.relation().columns().size(); i++) {
+                if (range.relation().columns().get(i).name().equalsIgnoreCase(name.last())) {
                     similar.add(new Candidate(range, i));
                 }
             }

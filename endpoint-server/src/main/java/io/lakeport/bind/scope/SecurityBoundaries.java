@@ -38,7 +38,7 @@ public final class SecurityBoundaries {
     private final Map<Integer, Boolean> known = new HashMap<>();
 
     /** @param isPlain whether it only picks columns of one table or view */
-    private record Text(boolean asksAboutCaller, boolean isPlain, Set<Name> references) {}
+    private record Text(boolean asksAboutCaller, boolean isPlain, boolean readsFiles, Set<Name> references) {}
 
     SecurityBoundaries(Access access) {
         this.access = access;
@@ -51,8 +51,9 @@ public final class SecurityBoundaries {
                     collect(module, reached);
                     return reached.values().stream().anyMatch(this::dependsOnCaller)
                             && reached.values().stream()
-                                    .anyMatch(object ->
-                                            !(object instanceof CatalogObject.Defined) && !mayReadWhole(object));
+                                    .anyMatch(object -> object instanceof CatalogObject.Defined defined
+                                            ? readsForbiddenFiles(defined)
+                                            : !mayReadWhole(object));
                 });
     }
 
@@ -67,6 +68,11 @@ public final class SecurityBoundaries {
     /** Whether the text, in reading the table, works on values that the caller may never be shown. */
     public boolean hidesValues(Environment environment, CatalogObject table) {
         return !environment.modules().stream().allMatch(module -> text(module).isPlain()) && !mayReadWhole(table);
+    }
+
+    private boolean readsForbiddenFiles(CatalogObject.Defined module) {
+        return text(module.module()).readsFiles()
+                && !access.in(module.database().name()).has(Permission.ADMINISTER_DATABASE_BULK_OPERATIONS);
     }
 
     private boolean mayReadWhole(CatalogObject table) {
@@ -121,6 +127,7 @@ public final class SecurityBoundaries {
             text = new Text(
                     readsCatalog || callsSystemFunction,
                     module.kind() == Module.Kind.SYNONYM || isPlain(syntax),
+                    !syntax.findAll(TableSource.Bulk.class).isEmpty(),
                     references);
             TEXTS.put(module, text);
         }

@@ -2,6 +2,7 @@ package io.lakeport.execution.duckdb;
 
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.execution.duckdb.StatementResources.Scan;
+import io.lakeport.execution.duckdb.scan.BulkSql;
 import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ErrorCode.Reach;
@@ -71,6 +72,8 @@ final class EngineErrors {
                         || text.contains("numeric function")
                         || text.contains("undefined"))) {
             return Optional.of(DataError.INVALID_FLOAT_OPERATION.with());
+        } else if (!statement.bulkScans().isEmpty() && isOfRawFiles(kind, text, statement)) {
+            return Optional.of(BulkSql.diagnose(statement.bulkScans(), text));
         } else if (!statement.scans().isEmpty() && isOfFiles(kind, text)) {
             return Optional.of(unreadable(kind, text, statement.scans()));
         } else if (kind.equals("Out of Range") || kind.equals("Conversion")) {
@@ -85,6 +88,14 @@ final class EngineErrors {
             return Optional.of(ServerError.UNSUPPORTED.with("This combination of joins and sub-queries"));
         }
         return Optional.empty();
+    }
+
+    private static boolean isOfRawFiles(String kind, String text, StatementResources statement) {
+        String cause = text.split("\nLINE ", 2)[0];
+        return cause.contains("CSV")
+                || (isOfFiles(kind, text)
+                        && (statement.scans().isEmpty()
+                                || statement.bulkScans().stream().anyMatch(scan -> scan.isNamedIn(cause))));
     }
 
     private static boolean isOfFiles(String kind, String text) {

@@ -5,9 +5,11 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
 import io.lakeport.execution.cache.Cover;
 import io.lakeport.execution.cache.TrailingSpaces;
+import io.lakeport.execution.duckdb.scan.BulkSql;
 import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.bulk.BulkScan;
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.ColumnUsage;
@@ -21,6 +23,7 @@ import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -46,6 +49,8 @@ record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, Rem
                     statement.readings().put(leaf, reading(delta, use.columns(), cover));
                 } else if (leaf.source() instanceof RowSource.Remote remote) {
                     statement.readings().put(leaf, reading(remote, use.columns()));
+                } else if (leaf.source() instanceof RowSource.Bulk bulk) {
+                    statement.readings().put(leaf, reading(bulk.scan(), use.columns()));
                 }
             });
             return statement.readings();
@@ -116,6 +121,10 @@ record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, Rem
             statement.readings().put(leaf, reading(remote, columns));
             List<TsqlType> types = PlanTypes.columns(leaf.getRowType());
             return Optional.of(feeds.select(remote.scan(), types, columns.asList(), statement, cancellation));
+        } else if (leaf.source() instanceof RowSource.Bulk bulk) {
+            BulkSql sql = new BulkSql(bulk.scan(), columns.asList(), files.workFolder(), statement);
+            statement.bulkScans().add(sql);
+            return Optional.of(sql.select());
         }
         return Optional.empty();
     }
@@ -141,5 +150,18 @@ record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, Rem
 
     private static Reading reading(RowSource.Remote remote, ImmutableBitSet columns) {
         return new Reading("Remote query on " + remote.scan().describe(columns.asList()), null, columns);
+    }
+
+    private static Reading reading(BulkScan scan, ImmutableBitSet columns) {
+        int chosen = scan.chosen().size();
+        return new Reading(
+                String.format(
+                        Locale.ROOT,
+                        "Scan of %s: %,d files read, %,d skipped",
+                        scan.pattern(),
+                        chosen,
+                        scan.files().size() - chosen),
+                null,
+                columns);
     }
 }

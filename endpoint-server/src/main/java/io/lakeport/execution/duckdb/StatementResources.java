@@ -3,6 +3,7 @@ package io.lakeport.execution.duckdb;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.execution.cache.Cover;
+import io.lakeport.execution.duckdb.scan.BulkSql;
 import io.lakeport.execution.duckdb.scan.ScanContext;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.Leaf;
@@ -39,6 +40,7 @@ final class StatementResources implements ScanContext, AutoCloseable {
     private volatile Cancellation cancellation = new Cancellation();
     private final Demand demand = new Demand(() -> cancellation.isCancelled());
     private final List<Scan> scans = new ArrayList<>();
+    private final List<BulkSql> bulkScans = new ArrayList<>();
 
     /** The files of a table that the statement reads. */
     record Scan(Snapshot table, List<DataFile> files) {}
@@ -115,8 +117,13 @@ final class StatementResources implements ScanContext, AutoCloseable {
         return scans;
     }
 
+    List<BulkSql> bulkScans() {
+        return bulkScans;
+    }
+
     long scannedRows() {
-        return scans.stream().mapToLong(scan -> Cover.rows(scan.files())).sum();
+        return scans.stream().mapToLong(scan -> Cover.rows(scan.files())).sum()
+                + bulkScans.stream().mapToLong(BulkSql::estimatedRows).sum();
     }
 
     /** Text that stands for the failure on its way through DuckDB, which passes on nothing but a message. */

@@ -4,6 +4,7 @@ import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
+import io.lakeport.plan.bulk.BulkScan;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
 import java.util.OptionalInt;
@@ -32,6 +33,9 @@ public sealed interface RowSource {
 
     /** A Delta table's change data feed. */
     record Changes(ChangeFeed feed, OptionalInt stringLength) implements RowSource {}
+
+    /** Raw files of a lakehouse. */
+    record Bulk(BulkScan scan) implements RowSource {}
 
     /** What another system computes. */
     record Remote(RemoteScan scan) implements RowSource {}

@@ -8,9 +8,12 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.SubQueryPlans;
+import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -19,18 +22,24 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
-/** Stores on each scan of a Delta table the files that the conditions right above it do not rule out. */
+/** Stores on each scan of a Delta table or of raw files the files that the conditions right above it do not rule out. */
 public final class FileSelection {
     private final FileSkipping skipping;
+    private final PathSkipping paths;
     private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
 
-    private FileSelection(FileSkipping skipping) {
+    private FileSelection(FileSkipping skipping, PathSkipping paths) {
         this.skipping = skipping;
+        this.paths = paths;
     }
 
-    /** @param evaluator computes an expression that reads no column */
-    public static RelNode apply(RelNode plan, Function<Expr, Value> evaluator) {
-        return new FileSelection(new FileSkipping(evaluator)).visit(plan);
+    /**
+     * @param evaluator computes an expression that reads no column
+     * @param runner runs a plan that reads no file
+     */
+    public static RelNode apply(
+            RelNode plan, Function<Expr, Value> evaluator, BiConsumer<RelNode, Consumer<RowChunk>> runner) {
+        return new FileSelection(new FileSkipping(evaluator), new PathSkipping(runner)).visit(plan);
     }
 
     private RelNode visit(RelNode node) {
@@ -48,6 +57,8 @@ public final class FileSelection {
             List<DataFile> files =
                     delta.snapshot().files(skipping.predicate(RexUtil.composeConjunction(PlanTypes.REX, above)));
             return leaf.withSource(new RowSource.Delta(delta.snapshot(), delta.stringLength(), files));
+        } else if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Bulk bulk) {
+            return leaf.withSource(new RowSource.Bulk(paths.narrowed(leaf, bulk.scan(), above)));
         }
         UnaryOperator<RelNode> below = this::visit;
         if (node instanceof Filter filter) {

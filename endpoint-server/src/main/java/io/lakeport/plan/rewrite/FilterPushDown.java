@@ -142,7 +142,9 @@ public final class FilterPushDown {
         for (Deque<RelNode> open = new ArrayDeque<>(List.of(plan)); !open.isEmpty(); nodes++) {
             RelNode node = open.pop();
             readsTable |= node instanceof Leaf leaf
-                    && (leaf.source() instanceof RowSource.Delta || leaf.source() instanceof RowSource.Remote);
+                    && (leaf.source() instanceof RowSource.Delta
+                            || leaf.source() instanceof RowSource.Remote
+                            || leaf.source() instanceof RowSource.Bulk);
             hasCondition |= node instanceof Join || (node instanceof Filter && !(node.getInput(0) instanceof Leaf));
             open.addAll(node.getInputs());
         }

@@ -5,6 +5,7 @@ import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Token.Kind;
 import io.lakeport.tsql.syntax.lexer.Tokens;
+import io.lakeport.tsql.syntax.primary.BulkParser;
 import io.lakeport.tsql.syntax.primary.LiteralParser;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -109,6 +110,9 @@ final class TableSourceParser {
     }
 
     private TableSource primary() {
+        if (tokens.is("OPENROWSET", "(", "BULK")) {
+            return new BulkParser(tokens, grammar.names).rowset();
+        }
         if (tokens.isAny(AD_HOC_SOURCES)) {
             throw tokens.fail(LinkError.ONLY_CONFIGURED, tokens.peek().key());
         }

@@ -2,7 +2,6 @@ package io.lakeport.execution.duckdb.scan;
 
 import io.lakeport.delta.parquet.FileLayout;
 import io.lakeport.delta.parquet.StoredType;
-import io.lakeport.delta.parquet.StoredType.Member;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.Field;
 import io.lakeport.storage.LakehouseException.Kind;
@@ -30,21 +29,10 @@ final class ColumnsByLayout {
 
     /** The column's value in its carrying type. */
     String expression(Field column) {
-        StoredValues values = new StoredValues(layout, column.name(), sampleFile);
-        int position = locate(column, values);
-        if (position < 0) {
-            return SqlText.nullOf(column.type());
-        }
-        Member stored = layout.columns().members().get(position);
-        String value = column.type().isNested()
-                ? new JsonSql(values, "column '" + column.name() + "' of table '" + tableName + "'")
-                        .json("s" + position, stored.type(), column.type())
-                : values.scalar("s" + position, stored.type(), column.type());
-        readsTextAsBytes |= values.readsTextAsBytes();
-        return SqlText.padded(value, column);
+        return SqlText.padded(field(List.of(column)), column);
     }
 
-    /** The value of a scalar inside structs, for which DuckDB reads no other field. The path starts with the column. */
+    /** A value inside structs, for which DuckDB reads no other field. The path starts with the column. */
     String field(List<Field> path) {
         StoredValues values = new StoredValues(layout, path.get(0).name(), sampleFile);
         DeltaType wanted = path.get(path.size() - 1).type();
@@ -66,7 +54,12 @@ final class ColumnsByLayout {
                 throw values.mismatch(stored, path.get(depth - 1).type());
             }
         }
-        return values.scalar(value, stored, wanted);
+        String result = wanted.isNested()
+                ? new JsonSql(values, "column '" + path.get(0).name() + "' of table '" + tableName + "'")
+                        .json(value, stored, wanted)
+                : values.scalar(value, stored, wanted);
+        readsTextAsBytes |= values.readsTextAsBytes();
+        return result;
     }
 
     /** The column's position in the files, or -1 if they are older than the column. */

@@ -33,6 +33,10 @@ public final class DeltaScanSql {
         this.functions = functions;
     }
 
+    public Path workFolder() {
+        return workFolder;
+    }
+
     /** The rows of some of a snapshot's files, and of copies that stand for others. */
     public String select(
             Snapshot snapshot,

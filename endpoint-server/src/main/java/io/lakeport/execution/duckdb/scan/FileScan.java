@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,7 +40,6 @@ record FileScan(
         ScanFunctions functions,
         Path workFolder,
         ScanContext context) {
-    private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
 
     /** Files that can be read alike. */
     private record Group(FileLayout layout, Rows rows) {}
@@ -73,17 +71,19 @@ record FileScan(
         List<String> selects = new ArrayList<>();
         copies.stream()
                 .collect(Collectors.groupingBy(LocalCopy::columns, LinkedHashMap::new, Collectors.toList()))
-                .forEach((stored, alike) -> selects.add(projection(columns.stream()
+                .forEach((stored, alike) -> selects.add(SqlText.projection(columns.stream()
                                 .map(column -> bounded(column, "copy.c" + stored.indexOf(column)))
                                 .toList())
                         + " FROM read_parquet("
-                        + pathList(alike.stream().map(copy -> copy.path().toString())) + options() + ") AS copy"));
+                        + SqlText.pathList(
+                                alike.stream().map(copy -> copy.path().toString()), context) + options()
+                        + ") AS copy"));
         return selects;
     }
 
     String union(List<String> selects) {
         return selects.isEmpty()
-                ? projection(Stream.concat(
+                ? SqlText.projection(Stream.concat(
                                         columns.stream().map(Field::type),
                                         fields.stream().map(path -> Primitive.STRING))
                                 .map(SqlText::nullOf)
@@ -110,7 +110,8 @@ record FileScan(
                 ? IntStream.range(0, data.size())
                         .mapToObj(i -> plainCopy(data.get(i), local.paths().get(i), reader.storedNames()))
                 : local.paths().stream();
-        return projection(list) + " FROM " + reader.from(pathList(paths), options()) + filter(group.rows(), files);
+        return SqlText.projection(list) + " FROM " + reader.from(SqlText.pathList(paths, context), options())
+                + filter(group.rows(), files);
     }
 
     /** The path of a copy that lasts as long as the statement. */
@@ -119,12 +120,6 @@ record FileScan(
         context.onClose(() -> copy.toFile().delete());
         snapshot.store().copyPlainly(file, fetched, storedNames, copy, context.demand());
         return copy.toString();
-    }
-
-    /** DuckDB takes every path for a pattern. */
-    private String pathList(Stream<String> paths) {
-        return SqlText.boundList(
-                paths.map(path -> WILDCARD.matcher(path).replaceAll("[$0]")).toList(), context);
     }
 
     private boolean isStored(Field column, ScanFile file) {
@@ -183,11 +178,5 @@ record FileScan(
         return file.within() == null
                 ? deleted
                 : RoaringBitmap.andNot(snapshot.store().rows(file.data(), file.within()), deleted);
-    }
-
-    private static String projection(List<String> values) {
-        List<String> items = new ArrayList<>();
-        values.forEach(value -> items.add(value + " AS c" + items.size()));
-        return "SELECT " + (items.isEmpty() ? "true AS c0" : String.join(", ", items));
     }
 }

@@ -6,12 +6,17 @@ import io.lakeport.delta.type.DeltaType.Decimal;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.tsql.error.SqlException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of DuckDB's SQL through which a table's names and values pass. */
 public final class SqlText {
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
+
     private SqlText() {}
 
     static String literal(String text) {
@@ -26,6 +31,19 @@ public final class SqlText {
             json.add(value == null ? "null" : VariantJson.quoted(value));
         }
         return "from_json(" + context.bind(json.toString()) + ", '[\"VARCHAR\"]')";
+    }
+
+    /** DuckDB takes every path for a pattern. */
+    static String pathList(Stream<String> paths, ScanContext context) {
+        return boundList(
+                paths.map(path -> WILDCARD.matcher(path).replaceAll("[$0]")).toList(), context);
+    }
+
+    /** The start of a scan's SELECT. */
+    static String projection(List<String> values) {
+        List<String> items = new ArrayList<>();
+        values.forEach(value -> items.add(value + " AS c" + items.size()));
+        return "SELECT " + (items.isEmpty() ? "true AS c0" : String.join(", ", items));
     }
 
     public static String raise(SqlException error) {

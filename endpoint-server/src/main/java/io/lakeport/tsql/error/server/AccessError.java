@@ -20,6 +20,11 @@ public enum AccessError implements ErrorCode {
             14,
             STATEMENT,
             "The SELECT permission was denied on the column '%s' of the object '%s', database '%s', schema " + "'%s'."),
+    BULK_DENIED(
+            4834,
+            16,
+            STATEMENT,
+            "You do not have permission to use the bulk load statement. OPENROWSET needs ADMINISTER DATABASE BULK OPERATIONS in database '%s'."),
     DATABASE_DENIED(262, 14, STATEMENT, "%s permission denied in database '%s'."),
     NO_ACCESS_TO_DATABASE(
             916,

@@ -54,6 +54,12 @@ public sealed interface Expression extends Node {
             boolean ignoreNulls,
             @Nullable Window over)
             implements Expression {
+        /** Whether it has the form of {@code r.filepath(1)} or {@code r.filename()}, where r may be an {@code OPENROWSET}. */
+        public boolean mayNameFile() {
+            return name.size() <= 2
+                    && (name.last().equalsIgnoreCase("filepath") || name.last().equalsIgnoreCase("filename"));
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

@@ -1,6 +1,7 @@
 package io.lakeport.tsql.syntax.tree;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code FROM}. Table and join hints leave no trace, and a list of column aliases may be empty. */
@@ -35,6 +36,15 @@ public sealed interface TableSource extends Node {
             List<JsonColumn> schema,
             @Nullable String alias,
             List<String> columns)
+            implements TableSource {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** {@code OPENROWSET(BULK …)}. The options' names are in upper case, and {@code schema} is its {@code WITH}, or empty. */
+    record Bulk(String path, Map<String, String> options, List<BulkColumn> schema, Name alias, List<String> columns)
             implements TableSource {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -84,6 +94,14 @@ public sealed interface TableSource extends Node {
             @Nullable String path,
             boolean asJson) implements Node {}
 
+    /** @param ordinal its place in the file, from 1; 0 if none is given */
+    record BulkColumn(
+            String name,
+            TypeName type,
+            @Nullable String collation,
+            @Nullable String path,
+            int ordinal) implements Node {}
+
     enum JoinKind {
         INNER,
         LEFT,
@@ -102,6 +120,8 @@ public sealed interface TableSource extends Node {
         R visit(Derived node);
 
         R visit(Function node);
+
+        R visit(Bulk node);
 
         R visit(Join node);
 
