@@ -1,67 +1,68 @@
 package io.lakeport.config;
 
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Where checks report to.
  *
- * @param authorization the value of that header
+ * @param destinations by name, in any letter case
+ * @param consoleUrl the console's address as its users know it, without a slash at its end; empty if that is not known
  * @param ownerSignInTime how long after their last sign-in the checks of a token's bearer go on running
  * @param clock what schedules, time limits and retries go by
  */
 public record CheckSettings(
-        @Nullable Supplier<URI> webhook,
-        @Nullable Supplier<String> authorization,
-        Duration ownerSignInTime,
-        InstantSource clock) {
-    public static final CheckSettings DEFAULT =
-            new CheckSettings(null, null, Duration.ofDays(30), InstantSource.system());
+        Map<String, Destination> destinations, String consoleUrl, Duration ownerSignInTime, InstantSource clock) {
+    /** The name of the destination that is told of every check. No other can have it. */
+    public static final String WEBHOOK = "";
 
-    static CheckSettings read(Setting setting) {
-        Setting section = setting.withKeys("webhook", "authorization", "ownerSignInTime");
+    public static final CheckSettings DEFAULT =
+            new CheckSettings(Map.of(), "", Duration.ofDays(30), InstantSource.system());
+
+    static CheckSettings read(Optional<Setting> checks, Optional<Setting> alerts) {
+        Map<String, Destination> destinations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        alerts.map(Destination::readAll).ifPresent(destinations::putAll);
+        checks.ifPresent(section -> {
+            section.withKeys("webhook", "authorization", "consoleUrl", "ownerSignInTime");
+            if (section.find("webhook").isPresent()
+                    || section.find("authorization").isPresent()) {
+                Destination.Http address =
+                        Destination.Http.read(section.require("webhook"), section.find("authorization"));
+                destinations.put(WEBHOOK, new Destination(Destination.Kind.WEBHOOK, address, 0, true));
+            }
+        });
         return new CheckSettings(
-                section.find("authorization")
-                        .map(unused -> section.require("webhook"))
-                        .or(() -> section.find("webhook"))
-                        .map(value -> value.renewed(CheckSettings::url))
-                        .orElse(null),
-                section.find("authorization")
-                        .map(value -> value.renewed(CheckSettings::header))
-                        .orElse(null),
-                section.find("ownerSignInTime").map(Setting::time).orElse(DEFAULT.ownerSignInTime()),
+                destinations,
+                checks.flatMap(section -> section.find("consoleUrl"))
+                        .map(CheckSettings::consoleUrl)
+                        .orElse(""),
+                checks.flatMap(section -> section.find("ownerSignInTime"))
+                        .map(Setting::time)
+                        .orElse(DEFAULT.ownerSignInTime()),
                 DEFAULT.clock());
     }
 
-    /** A webhook's URL is often its secret. */
-    @Override
-    public String toString() {
-        return "CheckSettings";
+    /** Only a server that serves its own machine alone knows the address by which it is reached. */
+    CheckSettings servedAt(String host, int httpPort) {
+        return consoleUrl.isEmpty()
+                        && httpPort != 0
+                        && Set.of("127.0.0.1", "localhost").contains(host)
+                ? new CheckSettings(destinations, "http://" + host + ":" + httpPort, ownerSignInTime, clock)
+                : this;
     }
 
-    private static URI url(Setting setting) {
-        StartException invalid = setting.invalid("must be an http or https URL without a user name");
-        try {
-            URI url = new URI(setting.text());
-            if (url.getHost() == null
-                    || url.getUserInfo() != null
-                    || !String.valueOf(url.getScheme()).matches("(?i)https?")) {
-                throw invalid;
-            }
-            return url;
-        } catch (URISyntaxException quotesTheUrl) {
-            throw invalid;
-        }
+    public CheckSettings withClock(InstantSource other) {
+        return new CheckSettings(destinations, consoleUrl, ownerSignInTime, other);
     }
 
-    private static String header(Setting setting) {
-        if (!setting.text().matches("[ -~]+")) {
-            throw setting.invalid("must be one line of ASCII text");
+    private static String consoleUrl(Setting setting) {
+        if (!setting.text().matches("(?i)https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
+            throw setting.invalid("must be an address such as https://lakeport.example.org:8433");
         }
-        return setting.text();
+        return setting.text().replaceFirst("/+$", "");
     }
 }

@@ -313,7 +313,7 @@ public record Configuration(
                     scratchTables,
                     limits,
                     cache,
-                    checks,
+                    checks.servedAt(host, httpPort),
                     spark,
                     storage,
                     tls,

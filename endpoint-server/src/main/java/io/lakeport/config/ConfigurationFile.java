@@ -56,6 +56,7 @@ public final class ConfigurationFile {
                         "limits",
                         "cache",
                         "checks",
+                        "alerts",
                         "spark",
                         "storage",
                         "tls",
@@ -76,7 +77,7 @@ public final class ConfigurationFile {
         root.find("scratchTables").map(Setting::flag).ifPresent(builder::scratchTables);
         root.find("limits").map(Limits::read).ifPresent(builder::limits);
         root.find("cache").map(CacheSettings::read).ifPresent(builder::cache);
-        root.find("checks").map(CheckSettings::read).ifPresent(builder::checks);
+        builder.checks(CheckSettings.read(root.find("checks"), root.find("alerts")));
         root.find("spark").map(SparkSettings::read).ifPresent(builder::spark);
         root.find("storage").map(StorageSection::read).ifPresent(builder::storage);
         root.find("tls").map(ConfigurationFile::tls).ifPresent(builder::tls);

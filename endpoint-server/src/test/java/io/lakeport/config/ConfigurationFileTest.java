@@ -45,8 +45,8 @@ class ConfigurationFileTest {
                 ConfigurationFile.read(file, Map.of("ROOT", "s3://b$1")).build();
 
         assertThat(read.port()).isEqualTo(1500);
-        assertThat(read.checks().webhook().get()).hasPath("/hook");
-        assertThat(read.checks().authorization().get()).isEqualTo("Bearer x");
+        assertThat(webhook(read).url().get()).hasPath("/hook");
+        assertThat(webhook(read).authorization().get()).isEqualTo("Bearer x");
         assertThat(read.limits().space().memory()).isEqualTo(1536L << 20);
         assertThat(read.tls().password().get()).isEqualTo("0123");
         assertThat(read.lakehouses())
@@ -109,7 +109,7 @@ class ConfigurationFileTest {
         Supplier<Set<String>> secrets = () -> Set.copyOf(List.of(
                 read.stateLogin().password().get(),
                 read.links().get("l").password(),
-                read.checks().authorization().get(),
+                webhook(read).authorization().get(),
                 read.tls().password().get()));
 
         try (CapturedLog log = new CapturedLog()) {
@@ -141,5 +141,10 @@ class ConfigurationFileTest {
         assertThat(ConfigurationFile.read(Path.of("../conf/lakeport.yaml"), Map.of())
                         .build())
                 .isEqualTo(Configuration.builder().build());
+    }
+
+    private static Destination.Http webhook(Configuration read) {
+        return (Destination.Http)
+                read.checks().destinations().get(CheckSettings.WEBHOOK).address();
     }
 }

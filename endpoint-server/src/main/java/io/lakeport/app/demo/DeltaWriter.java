@@ -51,7 +51,7 @@ public record DeltaWriter(ParquetWriter parquet, Path folder, List<String> parti
     }
 
     /** As {@link #overwrite}, but the history shows someone's {@code UPDATE}. */
-    long update(String query, String predicate, String user) {
+    public long update(String query, String predicate, String user) {
         ObjectNode info = JSON.createObjectNode().put("operation", "UPDATE").put("userName", user);
         info.putObject("operationParameters").put("predicate", predicate);
         return commit(List.of(query), true, info);

@@ -99,6 +99,13 @@ public record TableBinder(BindContext context, Scope scope) {
         CatalogObject object = view.isPresent() ? null : object(name);
         if (object instanceof CatalogObject.Table table) {
             TimeTravel time = new TimeTravel(context, clause);
+            Optional<Long> pinned = time.pinned(table, written.asOf());
+            if (pinned.isPresent()) {
+                return found(
+                        object,
+                        new TableReader(context, scope, table, new HistoryGuard(access(), List.of()))
+                                .rows(context.statement().snapshots().at(table.table(), pinned.get())));
+            }
             TableReader reader = new TableReader(context, scope, table, time.guard(written.asOf()));
             return found(object, reader.rows(time.snapshot(table.table(), written.asOf())));
         } else if (object instanceof CatalogObject.Defined synonym && Synonyms.isSynonym(synonym)) {
@@ -157,7 +164,7 @@ public record TableBinder(BindContext context, Scope scope) {
     }
 
     /** The database that a name is in. */
-    Database database(Name name) {
+    public Database database(Name name) {
         Database database = name.size() > 3
                 ? new ServerNames(access()).database(name)
                 : databaseOf(name, scope.environment().database())

@@ -3,6 +3,7 @@ package io.lakeport.bind.table;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Environment;
 import io.lakeport.bind.scope.Scope;
+import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Snapshots;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.delta.Snapshot;
@@ -15,10 +16,20 @@ import io.lakeport.tsql.syntax.tree.TableSource.AsOf;
 import io.lakeport.tsql.types.TsqlType;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the version of a table that a statement reads. */
 public record TimeTravel(BindContext context, Scope scope) {
+    /** A bisection's choice for a table that would be read as it is now. A row filter still reads the present. */
+    Optional<Long> pinned(CatalogObject.Table table, @Nullable AsOf asOf) {
+        return asOf == null
+                        && context.moment(scope) == null
+                        && scope.environment().filtering().isEmpty()
+                ? context.statement().session().pinnedVersion(table)
+                : Optional.empty();
+    }
+
     /** Null if the present is read. */
     @Nullable
     HistoryGuard guard(@Nullable AsOf asOf) {

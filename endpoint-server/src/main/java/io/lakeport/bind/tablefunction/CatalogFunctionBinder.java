@@ -3,11 +3,14 @@ package io.lakeport.bind.tablefunction;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
+import io.lakeport.bind.table.TableBinder;
+import io.lakeport.catalog.checks.FoundRows;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.functions.PermissionFunctions;
 import io.lakeport.catalog.system.listings.FunctionListings;
 import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -17,9 +20,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Binds the table functions of {@code sys}, whose arguments are known before the query runs. */
 record CatalogFunctionBinder(BindContext context, Scope scope) {
+    private static final int ROWS_CUT = 14278;
+
     Optional<Relation> bind(TableSource.Function call) {
         Name name = call.name();
         if (name.size() > 1 && !name.fromEnd(1).equalsIgnoreCase("sys")) {
@@ -38,6 +44,7 @@ record CatalogFunctionBinder(BindContext context, Scope scope) {
             case "table_history" -> Optional.of(new HistoryBinder(context, scope).history(call));
             case "table_changes" -> Optional.of(new HistoryBinder(context, scope).changes(call));
             case "table_diff" -> Optional.of(new HistoryBinder(context, scope).diff(call));
+            case "check_rows" -> name.size() == 1 ? Optional.empty() : Optional.of(checkRows(call));
             case "compare" ->
                 name.size() == 1 ? Optional.empty() : Optional.of(new CompareBinder(context, scope).bind(call));
             default -> Optional.empty();
@@ -50,6 +57,37 @@ record CatalogFunctionBinder(BindContext context, Scope scope) {
                 context.session(scope).catalog(), text(arguments.get(0)), text(arguments.get(1)));
         return new Relation(
                 context.plans().rows(rows, columns.stream().map(Column::type).toList()), columns);
+    }
+
+    private Relation checkRows(TableSource.Function call) {
+        List<Expression> arguments = arguments(call, call.arguments().size() < 2 ? 1 : 2);
+        String run = arguments.size() == 2 ? text(arguments.get(1)) : "";
+        if (!run.matches("\\d{0,18}")) {
+            throw CheckError.INVALID.with("run", "it must be a run's number");
+        }
+        context.statement().objects().noteUnrepeatable();
+        VisibleCatalog catalog = (call.name().size() > 2
+                        ? context.session(new TableBinder(context, scope).database(call.name()))
+                        : context.session(scope))
+                .catalog();
+        FoundRows.Table found = catalog.checks()
+                .rows(
+                        catalog.database(),
+                        text(arguments.get(0)),
+                        run.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(run)));
+        if (found.rows().size() < found.total()) {
+            context.session(scope)
+                    .warn(
+                            ROWS_CUT,
+                            "The run found " + found.total() + " rows, and only the first "
+                                    + found.rows().size() + " were kept.");
+        }
+        return new Relation(
+                context.plans()
+                        .rows(
+                                found.rows(),
+                                found.columns().stream().map(Column::type).toList()),
+                found.columns());
     }
 
     private Relation rows(CatalogView<?> view) {

@@ -6,6 +6,7 @@ import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.Draft;
+import io.lakeport.config.CheckSettings;
 import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.syntax.Parser;
 import io.lakeport.tsql.syntax.tree.Query;
@@ -15,11 +16,19 @@ import io.lakeport.tsql.syntax.tree.TableSource;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
 /** A check as someone asks for it. */
-public record CheckDefinition(String name, String query, String schedule, String timeZone, long timeout) {
+public record CheckDefinition(
+        String name,
+        String query,
+        String schedule,
+        String timeZone,
+        long timeout,
+        List<String> destinations,
+        boolean enabled) {
     private static final int LONGEST_NAME = 128;
     private static final int LONGEST_QUERY = 100_000;
     private static final int LONGEST_SCHEDULE = 400;
@@ -43,9 +52,21 @@ public record CheckDefinition(String name, String query, String schedule, String
         return select.query();
     }
 
-    /** The check that the caller would own. */
-    public Check toCheck(Access caller, String database, Instant now) {
-        caller.in(database).require(Permission.CREATE_PROCEDURE);
+    /** The names in a list with commas, as the configuration spells them. */
+    public static List<String> destinations(String list, CheckSettings settings) {
+        return Arrays.stream(list.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .map(name -> settings.destinations().keySet().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findAny()
+                        .orElseThrow(() -> CheckError.INVALID.with(
+                                "@notify", "sys.alert_destinations has no destination '" + name + "'")))
+                .distinct()
+                .toList();
+    }
+
+    public Check toCheck(Check.Owner owner, String database, Instant now) {
         if (name.isBlank() || name.length() > LONGEST_NAME || name.chars().anyMatch(Character::isISOControl)) {
             throw CheckError.INVALID.with("@name", "it needs 1 to 128 characters, on one line");
         } else if (timeout < 1 || timeout > LONGEST_TIMEOUT) {
@@ -62,8 +83,11 @@ public record CheckDefinition(String name, String query, String schedule, String
                 when.equalsIgnoreCase(Schedule.ON_CHANGE) ? Schedule.ON_CHANGE : when,
                 zone().getId(),
                 (int) timeout,
-                Owners.of(caller),
-                now.toEpochMilli());
+                owner,
+                now.toEpochMilli(),
+                destinations,
+                enabled,
+                0);
         if (!Schedule.isOnChange(check)) {
             // Refuses a day that never comes, too.
             new Cron(when, zone()).next(now);
@@ -85,6 +109,34 @@ public record CheckDefinition(String name, String query, String schedule, String
         if (caller.caller() instanceof Caller.External bearer) {
             draft.putAll(Owners.changedBy(bearer, draft.state(), check.created()));
         }
+    }
+
+    /** The check with this definition. A run spends its owner's rights, so others who see it may only pause it. */
+    public Check replacing(Check old, Access caller, Instant now) {
+        Check asked = toCheck(old.owner(), old.database(), now);
+        boolean runsAnew = !asked.query().equals(old.query())
+                || !asked.schedule().equals(old.schedule())
+                || !asked.timeZone().equals(old.timeZone())
+                || (enabled && !old.enabled());
+        if (runsAnew || timeout != old.timeout() || !destinations.equals(old.destinations())) {
+            if (!caller.isSysadmin() && !Owners.owns(caller, old)) {
+                throw CheckError.NOT_OWNER.with(name);
+            }
+            caller.in(old.database()).require(Permission.CREATE_PROCEDURE);
+        }
+        return new Check(
+                old.id(),
+                old.database(),
+                old.name(),
+                query,
+                asked.schedule(),
+                asked.timeZone(),
+                asked.timeout(),
+                old.owner(),
+                old.created(),
+                destinations,
+                enabled,
+                runsAnew ? now.toEpochMilli() : old.changed());
     }
 
     private ZoneId zone() {

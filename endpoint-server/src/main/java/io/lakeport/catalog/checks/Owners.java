@@ -10,10 +10,12 @@ import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.LastSignIn;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.state.State;
+import io.lakeport.tsql.error.server.CheckError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,7 +23,7 @@ import java.util.Set;
 public final class Owners {
     private Owners() {}
 
-    static Owner of(Access access) {
+    public static Owner of(Access access) {
         if (access.caller() instanceof Caller.External bearer) {
             return of(bearer);
         }
@@ -33,6 +35,41 @@ public final class Owners {
     static Owner of(Caller.External bearer) {
         List<String> groups = bearer.groups().stream().sorted().toList();
         return new Owner(Owner.Kind.TOKEN, bearer.name(), 0, bearer.subject(), groups);
+    }
+
+    /** As {@link #named} reads it; empty for one who has been dropped. */
+    public static Optional<String> written(Check check, State state) {
+        Owner owner = check.owner();
+        Optional<String> name = switch (owner.kind()) {
+            case LOGIN ->
+                new Principals(state, Principals.SERVER).byId(owner.principal()).map(Principal::name);
+            case USER ->
+                new Principals(state, check.database()).byId(owner.principal()).map(Principal::name);
+            case TOKEN -> Optional.of(owner.subject() + "::" + owner.name());
+        };
+        return name.map(known -> owner.kind() + "::" + known);
+    }
+
+    /** A token's bearer has no groups until they next sign in. */
+    public static Owner named(String written, String database, Access caller) {
+        String[] parts = written.split("::", 2);
+        String kind = parts.length == 2 ? parts[0].toUpperCase(Locale.ROOT) : "";
+        if (kind.equals("TOKEN") && parts[1].contains("::")) {
+            String[] bearer = parts[1].split("::", 2);
+            return new Owner(Owner.Kind.TOKEN, bearer[1], 0, bearer[0], List.of());
+        }
+        boolean isLogin = kind.equals("LOGIN");
+        return Optional.of(new Principals(caller.state(), isLogin ? Principals.SERVER : database))
+                .filter(all -> isLogin || kind.equals("USER"))
+                .flatMap(all -> all.named(parts[1]))
+                .filter(found -> !found.isRole())
+                .map(found -> of(new Access(
+                        caller.catalog(),
+                        caller.state(),
+                        isLogin ? new Caller.Login(found.id()) : new Caller.User(database, found.id()))))
+                .orElseThrow(() -> CheckError.INVALID.with(
+                        "@owner",
+                        "it must be LOGIN::name or USER::name, of one that exists, which '" + written + "' is not"));
     }
 
     public static Access access(Check check, Catalog catalog, State state) {
@@ -52,7 +89,7 @@ public final class Owners {
         return new Access(catalog, state, caller);
     }
 
-    static boolean owns(Access access, Check check) {
+    public static boolean owns(Access access, Check check) {
         Owner owner = check.owner();
         if (access.caller() instanceof Caller.External bearer) {
             return owner.kind() == Owner.Kind.TOKEN && owner.subject().equals(bearer.subject());

@@ -27,12 +27,12 @@ public record Schedule(Check check, Optional<CheckRun> latest) {
         return check.schedule().equals(ON_CHANGE);
     }
 
-    /** Empty for a check that runs on change. */
+    /** Empty for a check that runs on change, or is paused. */
     Optional<Instant> nextTime() {
-        return isOnChange(check)
+        return isOnChange(check) || !check.enabled()
                 ? Optional.empty()
                 : Optional.of(cron().next(Instant.ofEpochMilli(
-                        latest.map(CheckRun::started).orElse(check.created()))));
+                        Math.max(check.changed(), latest.map(CheckRun::started).orElse(check.created())))));
     }
 
     public boolean isRunning() {
@@ -41,11 +41,12 @@ public record Schedule(Check check, Optional<CheckRun> latest) {
 
     /** Why it should run now, if it should. */
     public Optional<Trigger> due(Instant now, Access owner) {
-        if (isRunning()) {
+        if (isRunning() || !check.enabled()) {
             return Optional.empty();
         } else if (!isOnChange(check)) {
             return nextTime().filter(time -> !time.isAfter(now)).map(time -> Trigger.SCHEDULE);
-        } else if (latest.isEmpty()) {
+        } else if (latest.isEmpty()
+                || (latest.get().started() < check.changed() && check.changed() <= now.toEpochMilli())) {
             return Optional.of(Trigger.CHANGE);
         }
         CheckRun run = latest.get();

@@ -11,7 +11,10 @@ import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Basis;
 import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.catalog.state.State.Index;
+import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Destination;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.server.CheckError;
@@ -21,19 +24,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * What one caller sees of checks: their own, and all in a database that they control.
  *
  * @param isCheck whether the caller is a check, whose own sample would keep another's past a REVOKE
  */
-public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
+public record VisibleChecks(RunLog log, Access access, boolean isCheck, CheckSettings settings) {
     static final Index<String, Check> BY_DATABASE = new Index<>(Check.class, Check::database);
 
     public record Listed(Check check, Optional<Instant> nextTime, boolean isRunning, Optional<CheckRun> lastEnded) {}
 
     /** @param showsFindings whether the caller may see what it tells of the data */
-    public record Run(Check check, RunLog.Entry entry, boolean showsFindings) {}
+    public record Run(
+            Check check, RunLog.Entry entry, boolean showsFindings, Map<String, Outbox.Delivery> deliveries) {}
 
     /** One that may not be seen is not told from one that is not there. */
     public static Check named(Access access, Database database, String name) {
@@ -50,6 +55,36 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
             throw CheckError.UNKNOWN.with(name);
         }
         return check;
+    }
+
+    /** The named destinations, for one who may add checks. */
+    public List<Map.Entry<String, Destination>> destinations(Database database) {
+        boolean mayAdd = access.in(database.name()).has(Permission.CREATE_PROCEDURE);
+        return settings.destinations().entrySet().stream()
+                .filter(named -> mayAdd && !named.getKey().equals(CheckSettings.WEBHOOK))
+                .toList();
+    }
+
+    /** @param number empty for the newest run */
+    public FoundRows.Table rows(Database database, String name, OptionalLong number) {
+        Check check = named(access, database, name);
+        RunLog.Entry entry = log
+                .ended(check.id(), number.isEmpty() ? 1 : log.kept().count())
+                .stream()
+                .filter(ended -> number.isEmpty() || ended.run().number() == number.getAsLong())
+                .findFirst()
+                .orElseThrow(() -> CheckError.NO_SUCH_RUN.with(name));
+        CheckRun run = entry.run();
+        requireFindings(check, run);
+        return FoundRows.read(
+                log.rows(check.id(), run.number()).orElseThrow(() -> CheckError.ROWS_GONE.with(run.number(), name)),
+                run.outcome().rows());
+    }
+
+    public void requireFindings(Check check, CheckRun run) {
+        if (!showsFindings(check, run.basis(), new HashMap<>())) {
+            throw CheckError.FINDINGS_HIDDEN.with(run.number(), check.name());
+        }
     }
 
     public List<Listed> list(Database database) {
@@ -72,9 +107,13 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
     /** Newest first. */
     public List<Run> runs(Check check) {
         Map<List<Source>, String> digests = new HashMap<>();
+        Map<Long, Map<String, Outbox.Delivery>> deliveries = log.outbox().deliveries(check.id());
         return log.ended(check.id(), log.kept().count()).stream()
-                .map(entry ->
-                        new Run(check, entry, showsFindings(check, entry.run().basis(), digests)))
+                .map(entry -> new Run(
+                        check,
+                        entry,
+                        showsFindings(check, entry.run().basis(), digests),
+                        deliveries.getOrDefault(entry.run().number(), Map.of())))
                 .toList();
     }
 
@@ -122,7 +161,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck) {
         }
     }
 
-    private static List<Check> checks(Access access, Database database) {
+    public static List<Check> checks(Access access, Database database) {
         boolean seesAll = access.in(database.name()).controlsDatabase();
         return access.state().find(BY_DATABASE, database.name()).stream()
                 .filter(check -> access.mayEnter(database) && (seesAll || Owners.owns(access, check)))

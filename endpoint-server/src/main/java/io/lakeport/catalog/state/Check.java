@@ -7,6 +7,8 @@ import java.util.List;
  *
  * @param id random, so that the runs of one state are never taken for those of a check imported from another
  * @param timeout in seconds
+ * @param destinations the names of those that its messages go to
+ * @param changed when it last got another query or schedule, or was resumed; at first, 0
  */
 public record Check(
         String id,
@@ -17,7 +19,10 @@ public record Check(
         String timeZone,
         int timeout,
         Owner owner,
-        long created)
+        long created,
+        List<String> destinations,
+        boolean enabled,
+        long changed)
         implements Entity {
     /**
      * Whom it runs as.
@@ -40,7 +45,8 @@ public record Check(
     }
 
     public Check ownedBy(Owner other) {
-        return new Check(id, database, name, query, schedule, timeZone, timeout, other, created);
+        return new Check(
+                id, database, name, query, schedule, timeZone, timeout, other, created, destinations, enabled, changed);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.lakeport.catalog.system;
 
+import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
 import io.lakeport.plan.functions.AnsiOptions;
 import io.lakeport.plan.functions.SessionFacts;
@@ -23,6 +24,12 @@ public interface SystemFacts extends SessionFacts {
 
     /** The moment at which the session reads tables, unless that is the present. */
     Optional<OffsetDateTime> asOf();
+
+    /** The version at which a bisection has the table read, in place of the newest. */
+    Optional<Long> pinnedVersion(CatalogObject.Table table);
+
+    /** Tells the client something that is no error. */
+    void warn(int number, String text);
 
     Progress progress();
 

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.lakeport.catalog.CatalogObject;
+import io.lakeport.catalog.checks.FoundRows;
 import io.lakeport.catalog.checks.TableFingerprint;
 import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.catalog.state.CheckRun.Source;
+import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.functions.library.markup.Markup;
 import io.lakeport.session.api.SilentResponse;
@@ -31,11 +33,22 @@ public final class CheckRunCollector extends SilentResponse {
     private final Map<String, Source> sources = new TreeMap<>();
     private final Map<String, Long> versions = new TreeMap<>();
     private final ArrayNode sample = JsonNodeFactory.instance.arrayNode();
+    private final Map<String, Long> pinned;
+    private FoundRows found = new FoundRows(List.of());
     private List<Column> columns = List.of();
     private long rows;
     private int sampled;
     private @Nullable SqlException error;
     private Disclosure disclosure = new Disclosure();
+
+    /** @param pinned the versions to read in place of the newest, by the tables' full names */
+    CheckRunCollector(Map<String, Long> pinned) {
+        this.pinned = pinned;
+    }
+
+    public Optional<Long> pinnedVersion(CatalogObject.Table table) {
+        return Optional.ofNullable(pinned.get(table.fullName()));
+    }
 
     /** @param isForFilter whether a row filter uses it, so that its rows decide who may see what */
     public synchronized void noteUse(CatalogObject object, boolean isForFilter) {
@@ -62,11 +75,13 @@ public final class CheckRunCollector extends SilentResponse {
     @Override
     public void columns(List<Column> result) {
         columns = result;
+        found = new FoundRows(result);
     }
 
     @Override
     public void rows(RowChunk chunk) {
         rows += chunk.size();
+        found.add(chunk);
         List<TsqlType> types = columns.stream().map(Column::type).toList();
         for (int i = 0; i < chunk.size() && sample.size() < SAMPLE_ROWS && sampled <= SAMPLE_CHARACTERS; i++) {
             ObjectNode row = json(chunk.row(i, types));
@@ -96,8 +111,10 @@ public final class CheckRunCollector extends SilentResponse {
         return rows;
     }
 
-    String sample() {
-        return sample.isEmpty() ? "" : sample.toString();
+    RunLog.Found found() {
+        return error != null
+                ? RunLog.Found.NOTHING
+                : new RunLog.Found(sample.isEmpty() ? "" : sample.toString(), found.count(), found.stored());
     }
 
     synchronized List<Source> sources() {

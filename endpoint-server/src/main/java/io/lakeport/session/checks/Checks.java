@@ -20,6 +20,7 @@ import io.lakeport.catalog.state.store.StateStore;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.execution.threads.WorkerThreads;
 import io.lakeport.session.api.Session;
+import io.lakeport.session.checks.alerts.Alerts;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.error.server.StateError;
@@ -36,6 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -60,14 +62,15 @@ public final class Checks implements AutoCloseable {
     private final StateStore store;
     private final RunLog log;
     private final InstantSource clock;
-    private final Webhook webhook;
+    private final Alerts alerts;
+    private final CheckSettings settings;
     private final Runner runner;
     private final Orphans orphans;
     private final SampleErasure erasure;
     private final Catalog catalog;
     private final Map<String, CompletableFuture<?>> started = new HashMap<>();
 
-    /** A job for each chore, so that slow storage or a slow webhook holds up nothing else. */
+    /** A job for each chore, so that slow storage or a slow destination holds up nothing else. */
     private volatile List<BackgroundJob> timers = List.of();
 
     private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS, WorkerThreads.factory("check"));
@@ -81,8 +84,9 @@ public final class Checks implements AutoCloseable {
         this.store = store;
         this.log = log;
         clock = settings.clock();
-        webhook = new Webhook(settings, log);
-        runner = new Runner(catalog, store, log, webhook, settings);
+        this.settings = settings;
+        alerts = new Alerts(settings, log);
+        runner = new Runner(catalog, store, log, alerts, settings);
         orphans = new Orphans(log, runner);
         erasure = new SampleErasure(catalog, log, clock);
     }
@@ -99,7 +103,7 @@ public final class Checks implements AutoCloseable {
                 supervisor.every(second, "check-deadlines", Duration.ofMinutes(1), () -> guarded(stopOverdue)),
                 supervisor.every(
                         purgeInterval, "sample-erasure", Duration.ofHours(1), () -> guarded(this::eraseSamples)),
-                supervisor.every(second, "webhook", Duration.ofHours(1), () -> guarded(webhook::sendDue)));
+                supervisor.every(second, "alerts", Duration.ofHours(1), () -> guarded(alerts::sendDue)));
     }
 
     public Instant now() {
@@ -119,7 +123,7 @@ public final class Checks implements AutoCloseable {
     }
 
     public VisibleChecks visibleTo(Access access, boolean isCheck) {
-        return new VisibleChecks(log, access, isCheck);
+        return new VisibleChecks(log, access, isCheck, settings);
     }
 
     /** Runs a check on this thread, after any run that is under way, and returns the run's number. */
@@ -141,6 +145,20 @@ public final class Checks implements AutoCloseable {
         }
     }
 
+    /** @param admit is shown the failed run and the tables that will be searched, and throws if the caller may not know of them */
+    public Bisection.Answer bisect(
+            Check check, Cancellation caller, BiConsumer<CheckRun, List<CheckRun.Source>> admit) {
+        return new Bisection(
+                        catalog,
+                        check,
+                        versions -> runner.tryOn(versions, check, Objects.requireNonNull(sessions), caller))
+                .search(
+                        log.ended(check.id(), log.kept().count()).stream()
+                                .map(RunLog.Entry::run)
+                                .toList(),
+                        admit);
+    }
+
     /** A token is the only news that there is of its bearer: of their groups, and that they have not left. */
     public void noteSignIn(Caller.External bearer) {
         if (!Owners.changedBy(bearer, store.current(), clock.millis()).isEmpty()) {
@@ -155,7 +173,7 @@ public final class Checks implements AutoCloseable {
         startDue();
         awaitRuns();
         eraseSamples();
-        webhook.sendDue();
+        alerts.sendDue();
     }
 
     private void eraseSamples() {
@@ -195,6 +213,7 @@ public final class Checks implements AutoCloseable {
         }
         if (Math.abs(clock.millis() - sweptAt) >= SWEEP.toMillis()) {
             state.all(Check.class).forEach(check -> log.forgetOld(check.id(), clock.millis()));
+            log.outbox().sweep();
             sweptAt = clock.millis();
         }
     }

@@ -19,6 +19,7 @@ import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateStore;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.session.api.Session;
+import io.lakeport.session.checks.alerts.Alerts;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.AccessError;
@@ -45,17 +46,17 @@ final class Runner {
     private final Catalog catalog;
     private final StateStore store;
     private final RunLog log;
-    private final Webhook webhook;
+    private final Alerts alerts;
     private final InstantSource clock;
     private final Duration ownerSignInTime;
     private final List<Consumer<CheckRun>> listeners = new CopyOnWriteArrayList<>();
     private final Map<Cancellation, CheckRun> running = new ConcurrentHashMap<>();
 
-    Runner(Catalog catalog, StateStore store, RunLog log, Webhook webhook, CheckSettings settings) {
+    Runner(Catalog catalog, StateStore store, RunLog log, Alerts alerts, CheckSettings settings) {
         this.catalog = catalog;
         this.store = store;
         this.log = log;
-        this.webhook = webhook;
+        this.alerts = alerts;
         clock = settings.clock();
         ownerSignInTime = settings.ownerSignInTime();
     }
@@ -79,7 +80,7 @@ final class Runner {
                 return Optional.empty();
             }
             Access owner = owner(check);
-            CheckRunCollector collector = new CheckRunCollector();
+            CheckRunCollector collector = new CheckRunCollector(Map.of());
             query(check, owner, sessions, collector, cancellation);
             if (cancellation.isCancelled()) {
                 collector.error(
@@ -91,11 +92,40 @@ final class Runner {
             }
             CheckRun run =
                     claim.ending(clock.millis(), outcome(collector), basis(check, owner, collector, claim.basis()));
-            record(check, run, run.status() == Status.FAILED ? collector.sample() : "");
+            record(check, run, collector.found());
             return Optional.of(run.number());
         } finally {
             running.remove(cancellation);
         }
+    }
+
+    /** Runs the query as its owner over earlier versions, within its time limit, and records nothing. */
+    CheckRunCollector tryOn(Map<String, Long> versions, Check check, Checks.Sessions sessions, Cancellation caller) {
+        CheckRunCollector collector = new CheckRunCollector(versions);
+        Cancellation own = new Cancellation();
+        long now = clock.millis();
+        running.put(
+                own,
+                new CheckRun(
+                        check.id(),
+                        0,
+                        Trigger.MANUAL,
+                        0,
+                        now,
+                        now + Duration.ofSeconds(check.timeout()).toMillis(),
+                        Outcome.RUNNING,
+                        new Basis(List.of(), "")));
+        Cancellation.Registration registration = caller.onCancel(own::cancel);
+        try (registration) {
+            query(check, owner(check), sessions, collector, own);
+        } finally {
+            running.remove(own);
+        }
+        caller.throwIfCancelled();
+        if (own.isCancelled()) {
+            throw CheckError.TIMED_OUT.with(check.timeout());
+        }
+        return collector;
     }
 
     boolean isMaking(CheckRun run) {
@@ -105,9 +135,9 @@ final class Runner {
 
     /** Ends a run that nobody is making any longer. */
     void abandon(Check check, CheckRun run) {
-        CheckRunCollector collector = new CheckRunCollector();
+        CheckRunCollector collector = new CheckRunCollector(Map.of());
         collector.error(CheckError.INTERRUPTED.with());
-        record(check, run.ending(clock.millis(), outcome(collector), run.basis()), "");
+        record(check, run.ending(clock.millis(), outcome(collector), run.basis()), RunLog.Found.NOTHING);
     }
 
     /** Stops the runs whose time is up by then, and those whose check is gone. */
@@ -182,7 +212,7 @@ final class Runner {
         return new Basis(sources, rights.equals(RightsDigest.of(owner(check), check, sources)) ? rights : "");
     }
 
-    private static boolean isRefusal(SqlException error) {
+    static boolean isRefusal(SqlException error) {
         return Arrays.stream(AccessError.values()).anyMatch(error::is);
     }
 
@@ -195,10 +225,10 @@ final class Runner {
                         () -> new Outcome(status, collector.rowCount(), collector.versions(), 0, collector.warning()));
     }
 
-    private void record(Check check, CheckRun run, String sample) {
+    private void record(Check check, CheckRun run, RunLog.Found found) {
         Optional<CheckRun> previous =
                 log.ended(check.id(), 1).stream().findAny().map(RunLog.Entry::run);
-        if (!log.finish(run, sample, webhook.report(check, run, previous))) {
+        if (!log.finish(run, found, alerts.messages(check, run, previous))) {
             return;
         }
         listeners.forEach(listener -> listener.accept(run));

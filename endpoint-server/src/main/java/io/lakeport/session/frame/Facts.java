@@ -1,5 +1,6 @@
 package io.lakeport.session.frame;
 
+import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.Database;
 import io.lakeport.catalog.system.Progress;
 import io.lakeport.catalog.system.SystemFacts;
@@ -137,5 +138,17 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
     @Override
     public int transactionCount() {
         return session().transaction().count();
+    }
+
+    @Override
+    public Optional<Long> pinnedVersion(CatalogObject.Table table) {
+        return session().collector().flatMap(collector -> collector.pinnedVersion(table));
+    }
+
+    @Override
+    public void warn(int number, String text) {
+        if (!frame.isFunction()) {
+            frame.response().message(number, 10, 1, text, 1);
+        }
     }
 }

@@ -21,6 +21,15 @@ public final class Changes implements Transaction.Participant {
 
     private record Step(Consumer<Draft> change, AuditEvent event) {}
 
+    /** What keeps a script that {@code lakeport deploy} runs from committing by itself. */
+    public enum Hold {
+        NONE,
+        DEPLOYMENT,
+        /** Never ends. */
+        REHEARSAL
+    }
+
+    private Hold hold = Hold.NONE;
     private final StateStore store;
     private final Transaction transaction;
     private final List<Step> steps = new ArrayList<>();
@@ -52,8 +61,29 @@ public final class Changes implements Transaction.Participant {
         return conflict == null ? result : current;
     }
 
+    public void hold(Hold next) {
+        if (!isRehearsal()) {
+            hold = next;
+        }
+    }
+
+    public boolean isHeld() {
+        return hold != Hold.NONE;
+    }
+
+    public boolean isRehearsal() {
+        return hold == Hold.REHEARSAL;
+    }
+
+    private void checkNotHeld() {
+        if (isHeld()) {
+            throw DefinitionError.DEPLOYMENT_ENDED.with();
+        }
+    }
+
     public void apply(Consumer<Draft> change, AuditEvent event) {
         if (!transaction.isOpen()) {
+            checkNotHeld();
             store.commit(change, List.of(event));
             return;
         }
@@ -68,6 +98,7 @@ public final class Changes implements Transaction.Participant {
 
     @Override
     public void commit() {
+        checkNotHeld();
         checkNoConflict();
         store.commit(this::replay, steps.stream().map(Step::event).toList());
         rollBack();

@@ -22,12 +22,17 @@ public enum DefinitionError implements ErrorCode {
     LOGIN_HAS_USER(15063, 16, STATEMENT, "The login already has an account with the user name '%s'."),
     NOT_A_LOGIN(15007, 16, STATEMENT, "'%s' is not a valid login or you do not have permission."),
     SPECIAL_PRINCIPAL(15405, 16, STATEMENT, "Cannot use the special principal '%s'."),
+    DEPLOYMENT_ENDED(
+            33281,
+            16,
+            BATCH,
+            "A script that is being deployed must not end the deployment's transaction. Nothing of it is kept."),
     LIFTS_PROTECTION(
             33280,
             16,
             BATCH,
             "The script would lift or change these protections, so nothing of it is kept: %s. Script the database "
-                    + "again, or lift them yourself first."),
+                    + "again, or give lakeport deploy --force."),
     COMMON_PASSWORD(
             15118,
             16,

@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Worksheet;
 
 /** How one column's values go into a sheet. A number or a time of which a spreadsheet would lose a digit goes as text. */
@@ -26,9 +27,9 @@ final class XlsxColumn {
     /** Excel takes 1900 for a leap year, so spreadsheets disagree on the days before this one. */
     private static final LocalDate FIRST_DAY = LocalDate.of(1900, 3, 1);
 
-    /** What XML cannot hold, white space that a reader would trim, and what looks like an escape (ECMA-376, ST_Xstring). */
+    /** What XML cannot hold, and what looks like an escape (ECMA-376, ST_Xstring). */
     private static final Pattern ESCAPED =
-            Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|\\A\\s|\\s\\z|_(?=x\\p{XDigit}{4})");
+            Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4})");
 
     private final String name;
     private final TsqlType type;
@@ -109,11 +110,15 @@ final class XlsxColumn {
                     + " characters, and a spreadsheet's cell holds 32767. Shorten it with LEFT, or choose Parquet.";
             throw new UncheckedIOException(cause, new IOException(cause));
         }
-        sheet.inlineString(
-                row,
-                column,
-                ESCAPED.matcher(text)
-                        .replaceAll(match -> String.format(
-                                Locale.ROOT, "_x%04X_", (int) match.group().charAt(0))));
+        String escaped = ESCAPED.matcher(text)
+                .replaceAll(match -> String.format(
+                        Locale.ROOT, "_x%04X_", (int) match.group().charAt(0)));
+        if (text.equals(text.strip())) {
+            sheet.inlineString(row, column, escaped);
+        } else {
+            // Only in this form does the library tell readers to keep white space.
+            sheet.inlineString(
+                    row, column, RichText.builder().run(escaped).end().build());
+        }
     }
 }

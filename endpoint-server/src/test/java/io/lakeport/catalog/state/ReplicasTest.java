@@ -9,6 +9,7 @@ import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.catalog.state.store.StateStore;
 import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Destination;
 import io.lakeport.config.Retention;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Postgres;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -64,7 +66,13 @@ class ReplicasTest {
         });
         webhook.start();
         URI url = URI.create("http://127.0.0.1:" + webhook.getAddress().getPort());
-        CheckSettings checks = new CheckSettings(() -> url, null, Duration.ofDays(30), () -> now);
+        CheckSettings checks = new CheckSettings(
+                Map.of(
+                        CheckSettings.WEBHOOK,
+                        new Destination(Destination.Kind.WEBHOOK, new Destination.Http(() -> url, null), 0, true)),
+                "",
+                Duration.ofDays(30),
+                () -> now);
         one = TestServer.start((settings, folder) -> state.use(settings, folder).checks(checks));
         two = TestServer.start((settings, folder) -> state.use(settings, folder)
                 .checks(checks)

@@ -10,6 +10,7 @@ import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.config.Configuration.Oidc;
+import io.lakeport.config.Destination;
 import io.lakeport.config.Retention;
 import io.lakeport.testing.Clones;
 import io.lakeport.testing.Sql;
@@ -69,8 +70,17 @@ class ChecksTest {
         issuer = new MockOAuth2Server();
         issuer.start(InetAddress.getLoopbackAddress(), 0);
         URI url = URI.create("http://127.0.0.1:" + webhook.getAddress().getPort() + "/");
-        server = TestServer.start((settings, folder) -> settings.checks(
-                        new CheckSettings(() -> url, () -> "Bearer x", Duration.ofDays(30), () -> now))
+        server = TestServer.start((settings, folder) -> settings.checks(new CheckSettings(
+                        Map.of(
+                                CheckSettings.WEBHOOK,
+                                new Destination(
+                                        Destination.Kind.WEBHOOK,
+                                        new Destination.Http(() -> url, () -> "Bearer x"),
+                                        0,
+                                        true)),
+                        "",
+                        Duration.ofDays(30),
+                        () -> now))
                 .oidc(new Oidc(issuer.issuerUrl("tenant").toString(), "lakeport")));
         sa = Sql.asAdministrator(server);
     }

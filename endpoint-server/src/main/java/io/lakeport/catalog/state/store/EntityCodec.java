@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.Entity;
 import io.lakeport.catalog.state.Module;
 import java.sql.SQLException;
@@ -47,6 +48,11 @@ final class EntityCodec {
                     type,
                     module.set("bindings", JSON.valueToTree(Module.Bindings.NONE))
                             .toString());
+        }
+        if (type == Check.class && tree(kind, json) instanceof ObjectNode check && !check.has("enabled")) {
+            // Format 2 had none of these.
+            check.put("enabled", true).put("changed", 0).putArray("destinations");
+            return decode(type, check.toString());
         }
         return decode(type, json);
     }

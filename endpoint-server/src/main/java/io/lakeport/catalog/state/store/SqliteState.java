@@ -150,6 +150,9 @@ final class SqliteState implements StateDatabase {
                 try (Connection copied = DriverManager.getConnection("jdbc:sqlite:" + copy.toUri())) {
                     Transactions.execute(
                             copied, "UPDATE check_run SET sample = '', body = json_set(body, '$.outcome.message', '')");
+                    if (formatOf(connection) >= StateFormat.FIRST_WITH_FOUND_ROWS) {
+                        Transactions.execute(copied, "UPDATE check_run SET " + RunLog.NO_ROWS);
+                    }
                     Transactions.execute(copied, "VACUUM");
                 }
             }

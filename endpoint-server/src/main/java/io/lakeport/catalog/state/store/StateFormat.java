@@ -9,6 +9,7 @@ import java.util.List;
  */
 record StateFormat(List<List<String>> steps) {
     static final int FIRST_WITH_CHECKS = 2;
+    static final int FIRST_WITH_FOUND_ROWS = 3;
 
     static final StateFormat CURRENT = new StateFormat(List.of(
             List.of(
@@ -22,8 +23,21 @@ record StateFormat(List<List<String>> steps) {
                             + " body TEXT NOT NULL, sample TEXT NOT NULL, delivery TEXT NOT NULL, report TEXT NOT NULL,"
                             + " attempts INTEGER NOT NULL, next_attempt BIGINT NOT NULL, PRIMARY KEY (check_id, number))",
                     "CREATE INDEX pending_report ON check_run (next_attempt) WHERE delivery = 'PENDING'"),
-            // Format 3 has more kinds of entity and of audit event.
-            List.of()));
+            // Format 3 also has more kinds of entity and of audit event.
+            List.of(
+                    "CREATE TABLE check_message (check_id TEXT NOT NULL, number BIGINT NOT NULL, destination TEXT NOT NULL,"
+                            + " report TEXT NOT NULL, delivery TEXT NOT NULL, attempts INTEGER NOT NULL,"
+                            + " next_attempt BIGINT NOT NULL, PRIMARY KEY (check_id, number, destination))",
+                    "INSERT INTO check_message SELECT check_id, number, '', report, delivery, attempts, next_attempt"
+                            + " FROM check_run WHERE delivery <> 'NONE'",
+                    "DROP INDEX pending_report",
+                    "CREATE INDEX pending_message ON check_message (next_attempt) WHERE delivery = 'PENDING'",
+                    "ALTER TABLE check_run DROP COLUMN report",
+                    "ALTER TABLE check_run DROP COLUMN delivery",
+                    "ALTER TABLE check_run DROP COLUMN attempts",
+                    "ALTER TABLE check_run DROP COLUMN next_attempt",
+                    "ALTER TABLE check_run ADD COLUMN kept_rows INTEGER NOT NULL DEFAULT -1",
+                    "ALTER TABLE check_run ADD COLUMN found_rows TEXT NOT NULL DEFAULT ''")));
 
     int version() {
         return steps.size();

@@ -13,14 +13,19 @@ import io.lakeport.catalog.checks.VisibleChecks.Run;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.CheckRun.Outcome;
 import io.lakeport.catalog.state.CheckRun.Status;
+import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.reports.TableReports;
+import io.lakeport.config.CheckSettings;
+import io.lakeport.config.Destination;
 import io.lakeport.tsql.types.TsqlType;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +56,14 @@ public final class CheckViews {
             .nullableColumn(
                     "last_status",
                     WORD,
-                    row -> row.lastEnded().map(run -> word(run.status())).orElse(null));
+                    row -> row.lastEnded().map(run -> word(run.status())).orElse(null))
+            .column("is_enabled", BIT, row -> row.check().enabled())
+            .column("notify", NVARCHAR_MAX, row -> String.join(",", row.check().destinations()));
+
+    static final CatalogView<?> DESTINATIONS = CatalogView.<Map.Entry<String, Destination>>over(
+                    "sys", "alert_destinations", catalog -> catalog.checks().destinations(catalog.database()))
+            .column("name", SYSNAME, Map.Entry::getKey)
+            .column("kind", WORD, row -> word(row.getValue().kind()));
 
     static final CatalogView<?> RUNS = runs(catalog -> catalog.checks().runs(catalog.database()));
 
@@ -87,12 +99,29 @@ public final class CheckViews {
                                 row,
                                 isError(row) && !run(row).outcome().message().isEmpty(),
                                 Outcome::message))
-                .column("webhook_status", WORD, row -> word(row.entry().delivery()))
+                .column("webhook_status", WORD, row -> delivery(row, true))
                 .column("is_limited", BIT, row -> run(row).outcome().wasLimited())
                 .nullableColumn(
                         "warning",
                         NVARCHAR_MAX,
-                        row -> finding(row, run(row).outcome().wasLimited(), Outcome::message));
+                        row -> finding(row, run(row).outcome().wasLimited(), Outcome::message))
+                .nullableColumn(
+                        "kept_rows",
+                        INT,
+                        row -> finding(
+                                row,
+                                row.entry().keptRows() >= 0,
+                                outcome -> row.entry().keptRows()))
+                .column("alert_status", WORD, row -> delivery(row, false));
+    }
+
+    /** The worst among the run's messages to the webhook, or else to the named destinations. */
+    private static String delivery(Run row, boolean toWebhook) {
+        return word(row.deliveries().entrySet().stream()
+                .filter(sent -> sent.getKey().equals(CheckSettings.WEBHOOK) == toWebhook)
+                .map(Map.Entry::getValue)
+                .max(Comparator.naturalOrder())
+                .orElse(Outbox.Delivery.NONE));
     }
 
     private static @Nullable Object finding(Run row, boolean exists, Function<Outcome, Object> value) {

@@ -43,7 +43,7 @@ class RetentionTest {
                                 List.of(StateFaultsTest.event(AuditEvent.Action.CHANGE, "" + days, time)));
                 CheckRun run = StateFaultsTest.run("c", 5 - days, time.toEpochMilli());
                 runs.claim(run);
-                runs.finish(run, "" + days, "");
+                runs.finish(run, new RunLog.Found("" + days, 0, ""), List.of());
             }
 
             try (AuditLog audit = new AuditLog(database, kept, new Supervisor())) {

@@ -82,8 +82,9 @@ class StateFaultsTest {
         }
         CheckRun run = run(name, 1, 0);
         runs.claim(run);
-        runs.finish(run, "[]", "{}");
-        assertThat(runs.ended(name, 5)).containsExactly(new RunLog.Entry(run, "[]", RunLog.Delivery.PENDING));
+        runs.finish(run, new RunLog.Found("[]", 0, "[]"), List.of(new Outbox.Message(name, 1, "", "{}", 0)));
+        assertThat(runs.ended(name, 5)).containsExactly(new RunLog.Entry(run, "[]", 0));
+        assertThat(runs.outbox().deliveries(name)).containsEntry(1L, Map.of("", Outbox.Delivery.PENDING));
         assertThat(audit.newest()).extracting(AuditEvent::detail).contains(name);
     }
 
