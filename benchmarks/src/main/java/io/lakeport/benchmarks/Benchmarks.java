@@ -32,6 +32,7 @@ public final class Benchmarks {
         cases.put("append", Dashboards::afterAppend);
         cases.put("clicks", Clicks::besideDuckDb);
         cases.put("small-files", SmallFiles::besideDuckDb);
+        cases.put("files", RawFiles::besideDuckDb);
         cases.put("deletions", Deletions::besidePlainScan);
         cases.put("one-day", SmallFiles::oneDay);
         cases.put("round-trip", FirstScan::roundTrip);

@@ -71,6 +71,12 @@ public final class DeltaColumns {
         };
     }
 
+    /** The type of a struct's field. Its strings have the collation of the struct's column, and no greater length. */
+    public static TsqlType fieldType(Field field, TsqlType column) {
+        return type(field, column.isMax() ? OptionalInt.empty() : OptionalInt.of(column.length()))
+                .collatedLike(column);
+    }
+
     public static OptionalInt declaredBytes(Field field) {
         RelDataType type = RowTypes.of(field);
         return IntStream.of(type.getSqlTypeName() == SqlTypeName.VARCHAR ? type.getPrecision() : 0)

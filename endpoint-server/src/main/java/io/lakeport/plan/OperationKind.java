@@ -53,6 +53,14 @@ public enum OperationKind {
     /** The scalar in a JSON text that constant keys lead to, as text; or NULL if it is longer than the type. */
     FIELD,
 
+    /** The field of a struct that constant keys lead to, in its own type. The struct is its JSON. */
+    MEMBER,
+    /** That field of each struct in an array. It is a list of DuckDB's, which only {@link #UNNEST} may take. */
+    MEMBERS,
+    /** The first operand, which a mask shows in place of the second. That one only tells which fields there are. */
+    MASKED(Property.CONDITIONAL),
+    /** The first operand, or an error if it is longer than the type. */
+    CHECKED_LENGTH(Property.CONDITIONAL),
     /** The operand, known to be JSON. */
     JSON_TEXT,
 

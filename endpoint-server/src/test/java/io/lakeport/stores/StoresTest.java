@@ -12,6 +12,7 @@ import io.lakeport.testing.Patience;
 import io.lakeport.testing.Program;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -71,6 +73,30 @@ record StoresTest(Emulator store) {
         assertThat(lake.sql.rows(query.replace("@", "lake.dbo.") + SCAN))
                 .isNotEmpty()
                 .isEqualTo(lake.sql.rows(query.replace("@", "lh_raw.dbo.") + SCAN));
+    }
+
+    @Test
+    void rawFilesAreReadAsTheyAreNow() throws Exception {
+        String folder = lake.folder + "/lake/Files/landed/";
+        String csv =
+                "SELECT r.filepath(1), SUM(n) FROM OPENROWSET(BULK '/Files/landed/**/*.csv', HEADER_ROW = TRUE) r GROUP BY r.filepath(1)";
+        String parquet = "SELECT SUM(n) FROM OPENROWSET(BULK '/Files/landed/a.parquet')";
+        lake.sql.run("USE lake");
+        for (int n = 1; n <= 2; n++) {
+            store.put(folder + "x/a.csv", ("n\n" + n + "\n").getBytes(StandardCharsets.UTF_8));
+            lake.server.table("raw" + n).append("SELECT " + n + " AS n");
+            try (Stream<Path> files = Files.list(lake.local("raw" + n))) {
+                store.put(
+                        folder + "a.parquet",
+                        Files.readAllBytes(
+                                files.filter(Files::isRegularFile).findAny().orElseThrow()));
+            }
+            assertThat(lake.sql.rows(csv)).containsExactly("x | " + n);
+            assertThat(lake.sql.rows(parquet)).containsExactly(String.valueOf(n));
+        }
+        store.upload(lake.local("raw1"), folder + "table");
+        lake.sql.fails(4860, "SELECT * FROM OPENROWSET(BULK '/Files/landed/table/*.parquet')");
+        lake.sql.fails(4860, "SELECT * FROM OPENROWSET(BULK '/Files/landed/none.csv')");
     }
 
     @Test

@@ -157,7 +157,7 @@ public record CallBinder(BindContext context, Scope scope) {
         List<@Nullable Correlation> edges = new ArrayList<>();
         for (var column : call.findAll(Expression.ColumnReference.class, node -> !(node instanceof Query))) {
             if (!keywords.contains(column)) {
-                edges.add(scope.edgeOf(column.name()));
+                edges.add(scope.edgeOf(scope.columnIn(column.name())));
             }
         }
         if (edges.stream().distinct().count() > 1) {

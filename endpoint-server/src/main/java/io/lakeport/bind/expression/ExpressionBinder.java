@@ -27,7 +27,6 @@ import io.lakeport.tsql.types.Collation.Strength;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Binds scalar expressions in one scope. */
@@ -68,19 +67,12 @@ public record ExpressionBinder(BindContext context, Scope scope)
         try {
             return scope.column(name);
         } catch (SqlException e) {
-            Optional<SqlException> refusal = ClrMembers.refusal(name.last());
-            throw refusal.isPresent() && e.is(QueryError.UNBOUND_IDENTIFIER) && isColumn(name.qualifier())
-                    ? refusal.get()
-                    : e;
-        }
-    }
-
-    private boolean isColumn(Name name) {
-        try {
-            scope.edgeOf(name);
-            return true;
-        } catch (SqlException unknown) {
-            return false;
+            if (!e.is(QueryError.UNBOUND_IDENTIFIER) || scope.columnIn(name).equals(name)) {
+                throw e;
+            }
+            return new FieldBinder(context, scope)
+                    .field(name)
+                    .orElseThrow(() -> ClrMembers.refusal(name.last()).orElse(e));
         }
     }
 

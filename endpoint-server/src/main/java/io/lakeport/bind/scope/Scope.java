@@ -1,6 +1,7 @@
 package io.lakeport.bind.scope;
 
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.node.NestedValue;
 import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -103,6 +104,24 @@ public record Scope(
         return Names.match(qualifier.last(), fitting, range -> range.name().last());
     }
 
+    /** The start of a name that stands for a column; any further parts are its fields. A table's alias wins over a column. */
+    public Name columnIn(Name name) {
+        for (Name start = name; start.size() > 0; start = start.qualifier()) {
+            for (Scope scope = this; scope != null; scope = scope.outer == null ? null : scope.outer.outside()) {
+                if (scope.find(start).isPresent()) {
+                    return start;
+                }
+            }
+        }
+        return name;
+    }
+
+    /** What is known of one of this query's own columns, if it is nested. */
+    public Optional<NestedValue> nested(Name column) {
+        return find(column)
+                .flatMap(found -> NestedValue.of(found.range().relation().plan(), found.index()));
+    }
+
     /** Whether the qualifier can mean an {@code OPENROWSET} of this query, or of one around it. */
     public boolean seesFiles(Name qualifier) {
         return rangesCalled(qualifier).stream().anyMatch(range -> range.hidden() > 0)
@@ -128,6 +147,10 @@ public record Scope(
     }
 
     private Optional<Expr> own(Name name) {
+        return find(name).map(column -> column.range().read(column.index()));
+    }
+
+    private Optional<Candidate> find(Name name) {
         List<Range> tables = rangesCalled(name.qualifier());
         List<Candidate> similar = new ArrayList<>();
         for (Range range : tables) {
@@ -143,6 +166,6 @@ public record Scope(
         } else if (found.isEmpty() && name.size() > 1 && !tables.isEmpty()) {
             throw QueryError.UNKNOWN_COLUMN.with(name.last()).atLine(name.line());
         }
-        return found.stream().findFirst().map(column -> column.range().read(column.index()));
+        return found.stream().findFirst();
     }
 }

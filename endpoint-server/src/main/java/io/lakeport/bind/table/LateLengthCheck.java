@@ -5,6 +5,7 @@ import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.DeltaColumns;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.error.server.LakehouseError;
@@ -47,10 +48,11 @@ record LateLengthCheck(BindContext context, CatalogObject table) {
                 values.set(
                         i,
                         Expr.sql(
-                                type,
-                                "CASE WHEN " + length + " > " + type.length() + " THEN {1} ELSE {0} END",
-                                values.get(i),
-                                refusal));
+                                        type,
+                                        "CASE WHEN " + length + " > " + type.length() + " THEN {1} ELSE {0} END",
+                                        values.get(i),
+                                        refusal)
+                                .as(OperationKind.CHECKED_LENGTH));
             }
         }
         return table.database().stringLength().isEmpty() ? rows : Plans.project(rows, values);

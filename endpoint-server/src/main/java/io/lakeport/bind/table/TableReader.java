@@ -24,7 +24,9 @@ import io.lakeport.catalog.system.DeclaredTypes;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.functions.library.json.StructFields;
 import io.lakeport.plan.node.Barrier;
+import io.lakeport.plan.node.NestedValue;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.operators.DeclaredCast;
@@ -245,7 +247,10 @@ public final class TableReader {
             }
             for (int i = 0; i < keys.keys().size(); i++) {
                 if (keys.covers(mask.column(), i)) {
-                    values.set(i, mask(mask, values.get(i)));
+                    Expr masked = mask(mask, values.get(i));
+                    values.set(
+                            i,
+                            NestedValue.of(rows, i).isPresent() ? StructFields.masked(masked, values.get(i)) : masked);
                 }
             }
         }

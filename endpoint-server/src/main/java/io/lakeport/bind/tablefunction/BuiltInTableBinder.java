@@ -1,6 +1,7 @@
 package io.lakeport.bind.tablefunction;
 
 import io.lakeport.bind.expression.CallBinder;
+import io.lakeport.bind.expression.FieldBinder;
 import io.lakeport.bind.expression.XmlMethodBinder;
 import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
@@ -9,6 +10,7 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.TableFunction;
 import io.lakeport.plan.functions.library.Library;
+import io.lakeport.plan.functions.library.json.JsonMembers;
 import io.lakeport.plan.functions.library.json.OpenJson;
 import io.lakeport.plan.functions.library.math.Series;
 import io.lakeport.plan.node.Plans;
@@ -40,7 +42,7 @@ record BuiltInTableBinder(BindContext context, Scope scope) {
         String name = written.name().toString().toUpperCase(Locale.ROOT);
         return switch (name) {
             case "GENERATE_SERIES" -> Optional.of(series(Series.of(call(written, 2, 3))));
-            case "OPENJSON" -> Optional.of(openJson(call(written, 1, 2), written.schema()));
+            case "OPENJSON" -> structs(written).or(() -> Optional.of(openJson(call(written, 1, 2), written.schema())));
             case "SYS.DM_EXEC_DESCRIBE_FIRST_RESULT_SET" -> Optional.of(firstResult(call(written, 3, 3)));
             default ->
                 context.builtIns().tableFunction(name).map(function -> {
@@ -115,14 +117,51 @@ record BuiltInTableBinder(BindContext context, Scope scope) {
         }
         List<Expr> values = new ArrayList<>();
         for (TableSource.JsonColumn column : schema) {
-            TsqlType type = column.type().declared().collatedLike(call.type(0));
-            String collation = column.collation();
-            if (collation != null) {
-                type = type.collated(context.expressions(scope).collation(collation), Collation.Strength.IMPLICIT);
-            }
+            TsqlType type = typeOf(column, call.type(0));
             values.add(OpenJson.column(row, column.name(), column.path(), type, column.asJson(), context.casts()));
         }
         return table(rows, schema.stream().map(TableSource.JsonColumn::name).toList(), values);
+    }
+
+    /** {@code OPENJSON … WITH} over an array of structs, which needs no JSON. */
+    private Optional<Relation> structs(TableSource.Function written) {
+        List<TableSource.JsonColumn> schema = written.schema();
+        if (written.arguments().size() != 1
+                || !(written.arguments().get(0) instanceof Expression.ColumnReference array)
+                || schema.isEmpty()
+                || schema.stream()
+                        .anyMatch(column ->
+                                column.asJson() || (column.path() != null && JsonMembers.isStrict(column.path())))) {
+            return Optional.empty();
+        }
+        List<List<Object>> paths = schema.stream()
+                .map(column ->
+                        column.path() == null ? List.<Object>of(column.name()) : JsonMembers.steps(column.path()))
+                .toList();
+        return new FieldBinder(context, scope)
+                .elements(
+                        array.name(),
+                        paths,
+                        schema.stream().map(column -> column.type().declared()).toList())
+                .map(elements -> {
+                    RelNode rows = generated(elements.columns());
+                    List<Expr> values = Plans.columns(rows);
+                    for (int i = 0; i < values.size(); i++) {
+                        values.set(i, context.casts().explicit(values.get(i), typeOf(schema.get(i), elements.json())));
+                    }
+                    return table(
+                            rows,
+                            schema.stream().map(TableSource.JsonColumn::name).toList(),
+                            values);
+                });
+    }
+
+    private TsqlType typeOf(TableSource.JsonColumn column, TsqlType json) {
+        TsqlType type = column.type().declared().collatedLike(json);
+        String collation = column.collation();
+        return collation == null
+                ? type
+                : type.collated(context.expressions(scope).collation(collation), Collation.Strength.IMPLICIT);
     }
 
     private RelNode generated(List<Expr> columns) {

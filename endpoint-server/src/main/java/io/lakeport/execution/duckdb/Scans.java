@@ -13,6 +13,7 @@ import io.lakeport.plan.bulk.BulkScan;
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.job.Reading;
 import io.lakeport.plan.node.ColumnUsage;
+import io.lakeport.plan.node.FieldRead;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
@@ -103,7 +104,7 @@ record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, Rem
             RowSource.Delta delta = nested.table();
             int width = Plans.width(leaf) - nested.paths().size();
             ImmutableBitSet whole = columns.get(0, width);
-            List<List<Field>> paths = columns.except(whole).asList().stream()
+            List<FieldRead> paths = columns.except(whole).asList().stream()
                     .map(i -> nested.paths().get(i - width))
                     .toList();
             statement.scans().add(new StatementResources.Scan(delta.snapshot(), delta.files()));

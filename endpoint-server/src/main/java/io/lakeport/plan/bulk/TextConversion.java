@@ -3,6 +3,7 @@ package io.lakeport.plan.bulk;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.SqlException;
@@ -39,12 +40,13 @@ public record TextConversion(TsqlType type, boolean isInferred, BiFunction<Integ
         }
         Optional<String> form = TextForm.of(type);
         Pattern required = isInferred ? form.map(Pattern::compile).orElse(null) : null;
-        return Expr.java(
+        Expr value = Expr.java(
                 identity,
                 type,
                 List.of(text, file),
                 template(form),
                 row -> convert(row.text(0), (int) row.integer(1), required));
+        return type.isString() ? value.as(OperationKind.CHECKED_LENGTH) : value;
     }
 
     private String template(Optional<String> form) {

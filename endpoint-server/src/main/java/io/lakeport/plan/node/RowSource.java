@@ -3,7 +3,6 @@ package io.lakeport.plan.node;
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
-import io.lakeport.delta.type.Field;
 import io.lakeport.plan.bulk.BulkScan;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
@@ -24,12 +23,8 @@ public sealed interface RowSource {
         }
     }
 
-    /**
-     * A Delta table's columns, and then some fields of its structs, as text.
-     *
-     * @param paths each from the table's column down to a field
-     */
-    record Fields(Delta table, List<List<Field>> paths) implements RowSource {}
+    /** A Delta table's columns, and then some fields of its structs. */
+    record Fields(Delta table, List<FieldRead> paths) implements RowSource {}
 
     /** A Delta table's change data feed. */
     record Changes(ChangeFeed feed, OptionalInt stringLength) implements RowSource {}

@@ -8,6 +8,8 @@ import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
+import io.lakeport.plan.node.FieldRead;
+import io.lakeport.plan.node.LateralJoin;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
@@ -15,8 +17,8 @@ import io.lakeport.plan.node.SubQueryPlans;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +33,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Has a scan read a field of a struct as a column of its own, where the plan would take it out of the struct's JSON. */
@@ -42,13 +43,16 @@ public final class FieldPushDown {
     private static final Set<DeltaType> PLAIN_IN_JSON = Set.of(
             Primitive.STRING, Primitive.BOOLEAN, Primitive.BYTE, Primitive.SHORT, Primitive.INTEGER, Primitive.LONG);
 
+    private static final Set<OperationKind> READING_FIELDS =
+            Set.of(OperationKind.FIELD, OperationKind.MEMBER, OperationKind.MEMBERS);
+
     private final Map<Leaf, Leaf> shared = new HashMap<>();
     private int visits;
 
-    /** A field of one of a node's columns. The path starts with the table's column. */
-    private record Wanted(int column, List<Field> path) {
+    /** A field of one of a node's columns. */
+    private record Wanted(int column, FieldRead read, TsqlType type) {
         Wanted of(int other) {
-            return new Wanted(other, path);
+            return new Wanted(other, read, type);
         }
     }
 
@@ -58,7 +62,7 @@ public final class FieldPushDown {
         return new FieldPushDown().visit(plan, List.of());
     }
 
-    /** The node's columns, and then the wanted fields as text. {@link ColumnLineage} has traced each to a scan. */
+    /** The node's columns, and then the wanted fields. {@link ColumnLineage} has traced each to a scan. */
     private RelNode visit(RelNode original, List<Wanted> wanted) {
         if (++visits > MOST_VISITS && wanted.isEmpty()) {
             return original;
@@ -87,8 +91,13 @@ public final class FieldPushDown {
                 RelNode rows = Plans.filter(visit(filter.getInput(), extraction.fields), condition);
                 return Plans.project(rows, Plans.columns(rows).subList(0, Plans.width(node) + wanted.size()));
             }
-        } else if (node instanceof Join join && !wanted.isEmpty()) {
-            return join(join, wanted);
+        } else if (node instanceof Join join) {
+            Extraction extraction = new Extraction(join, wanted);
+            extraction.apply(join.getCondition());
+            parameters(join).values().forEach(extraction::apply);
+            if (!extraction.fields.isEmpty()) {
+                return join(join, extraction, wanted.size());
+            }
         }
         return Plans.mapInputs(node, input -> visit(input, wanted));
     }
@@ -103,39 +112,55 @@ public final class FieldPushDown {
             return leaf;
         }
         List<TsqlType> types = new ArrayList<>(PlanTypes.columns(leaf.getRowType()));
-        types.addAll(Collections.nCopies(wanted.size(), TsqlType.VARCHAR_MAX));
+        wanted.forEach(field -> types.add(field.type()));
         return new Leaf(
                 leaf.getCluster(),
                 new RowSource.Fields(
                         (RowSource.Delta) leaf.source(),
-                        wanted.stream().map(Wanted::path).toList()),
+                        wanted.stream().map(Wanted::read).toList()),
                 types);
     }
 
-    private RelNode join(Join join, List<Wanted> wanted) {
+    /** @param passedOn how many of the fields are wanted above the join */
+    private RelNode join(Join join, Extraction extraction, int passedOn) {
+        List<Wanted> wanted = extraction.fields;
         int split = Plans.width(join.getLeft());
+        int width = Plans.width(join);
         List<Wanted> ofLeft =
                 wanted.stream().filter(field -> field.column() < split).toList();
         List<Wanted> ofRight =
                 wanted.stream().filter(field -> field.column() >= split).toList();
-        RelNode rows = join.copy(
-                join.getTraitSet(),
-                RexUtil.shift(join.getCondition(), split, ofLeft.size()),
-                visit(join.getLeft(), ofLeft),
-                visit(
-                        join.getRight(),
-                        ofRight.stream()
-                                .map(field -> field.of(field.column() - split))
-                                .toList()),
-                join.getJoinType(),
-                false);
-        List<Expr> all = Plans.columns(rows);
-        int end = Plans.width(join) + ofLeft.size();
-        List<Expr> columns = new ArrayList<>(all.subList(0, split));
-        columns.addAll(all.subList(split + ofLeft.size(), end));
-        wanted.forEach(field -> columns.add(
-                all.get(field.column() < split ? split + ofLeft.indexOf(field) : end + ofRight.indexOf(field))));
-        return Plans.project(rows, columns);
+        List<Integer> places = new ArrayList<>();
+        IntStream.range(0, width).forEach(i -> places.add(i < split ? i : i + ofLeft.size()));
+        wanted.forEach(field -> places.add(
+                field.column() < split
+                        ? split + ofLeft.indexOf(field)
+                        : width + ofLeft.size() + ofRight.indexOf(field)));
+        RexShuttle moved = new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef column) {
+                return new RexInputRef(places.get(column.getIndex()), column.getType());
+            }
+        };
+        RexNode condition = moved.apply(extraction.apply(join.getCondition()));
+        Map<Integer, RexNode> parameters = new LinkedHashMap<>(parameters(join));
+        parameters.replaceAll((id, value) -> moved.apply(extraction.apply(value)));
+        RelNode left = visit(join.getLeft(), ofLeft);
+        RelNode right = visit(
+                join.getRight(),
+                ofRight.stream().map(field -> field.of(field.column() - split)).toList());
+        RelNode rows = join instanceof LateralJoin
+                ? new LateralJoin(left, right, condition, join.getJoinType(), parameters)
+                : join.copy(join.getTraitSet(), condition, left, right, join.getJoinType(), false);
+        return Plans.project(
+                rows,
+                places.subList(0, width + passedOn).stream()
+                        .map(Plans.columns(rows)::get)
+                        .toList());
+    }
+
+    private static Map<Integer, RexNode> parameters(Join join) {
+        return join instanceof LateralJoin lateral ? lateral.parameters() : Map.of();
     }
 
     /** Turns the fields in a node's expressions into columns that follow those of its input. */
@@ -149,16 +174,20 @@ public final class FieldPushDown {
         }
 
         Expr column(int field) {
-            return Expr.column(Plans.width(input) + field, TsqlType.VARCHAR_MAX, true);
+            return Expr.column(Plans.width(input) + field, fields.get(field).type(), true);
         }
 
         @Override
         public RexNode visitCall(RexCall call) {
-            Wanted field = PlanOperator.kindOf(call) == OperationKind.FIELD ? traced(call.getOperands()) : null;
+            OperationKind kind = PlanOperator.kindOf(call);
+            Wanted field = READING_FIELDS.contains(kind) ? traced(call, kind) : null;
             if (field == null) {
                 return super.visitCall(call);
             } else if (!fields.contains(field)) {
                 fields.add(field);
+            }
+            if (kind != OperationKind.FIELD) {
+                return column(fields.indexOf(field)).node();
             }
             TsqlType type = PlanTypes.tsql(call.getType());
             return Expr.java(
@@ -171,7 +200,8 @@ public final class FieldPushDown {
                     .node();
         }
 
-        private @Nullable Wanted traced(List<RexNode> operands) {
+        private @Nullable Wanted traced(RexCall call, OperationKind kind) {
+            List<RexNode> operands = call.getOperands();
             RexNode json = operands.get(0);
             while (PlanOperator.kindOf(json) == OperationKind.WIDEN) {
                 json = ((RexCall) json).getOperands().get(0);
@@ -183,17 +213,25 @@ public final class FieldPushDown {
             Optional<Field> field = ColumnLineage.of(input, column.getIndex()).map(ColumnLineage::field);
             for (RexNode key : operands.subList(1, operands.size())) {
                 field.ifPresent(path::add);
-                field = field.flatMap(
-                        parent -> member(parent, Expr.of(key).value().orElseThrow()));
+                field = field.map(Field::type)
+                        .map(type -> kind == OperationKind.MEMBERS && type instanceof DeltaType.Array array
+                                ? array.element()
+                                : type)
+                        .flatMap(parent -> member(parent, Expr.of(key).value().orElseThrow()));
             }
             field.ifPresent(path::add);
-            return field.filter(last -> PLAIN_IN_JSON.contains(last.type())).isPresent()
-                    ? new Wanted(column.getIndex(), path)
+            boolean asText = kind == OperationKind.FIELD;
+            return field.filter(last -> !asText || PLAIN_IN_JSON.contains(last.type()))
+                            .isPresent()
+                    ? new Wanted(
+                            column.getIndex(),
+                            new FieldRead(path, asText),
+                            asText ? TsqlType.VARCHAR_MAX : PlanTypes.tsql(call.getType()))
                     : null;
         }
 
-        private static Optional<Field> member(Field parent, Value key) {
-            return parent.type() instanceof DeltaType.Struct struct
+        private static Optional<Field> member(DeltaType parent, Value key) {
+            return parent instanceof DeltaType.Struct struct
                     ? struct.fields().stream()
                             .filter(field -> field.name().equals(key.content()))
                             .findFirst()

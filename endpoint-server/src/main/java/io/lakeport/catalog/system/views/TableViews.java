@@ -4,10 +4,12 @@ import static io.lakeport.tsql.types.TsqlType.BIGINT;
 import static io.lakeport.tsql.types.TsqlType.INT;
 
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.ColumnField;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +22,19 @@ public final class TableViews {
             return table.id();
         }
     }
+
+    static final CatalogView<ColumnField> COLUMN_FIELDS = CatalogView.over(
+                    "sys",
+                    "column_fields",
+                    catalog -> catalog.objects(ObjectType.USER_TABLE).stream()
+                            .flatMap(table -> ColumnField.of(catalog, table).stream())
+                            .toList())
+            .column("object_id", INT, row -> row.column().object().id())
+            .findsObjects()
+            .column("column_id", INT, row -> row.column().position())
+            .column("name", TsqlType.NVARCHAR_MAX, row -> row.field().name())
+            .column("path", TsqlType.NVARCHAR_MAX, ColumnField::path)
+            .column("system_type_name", TsqlType.SYSNAME, row -> row.type().toString());
 
     static final CatalogView<SchemaObject> TABLES = ObjectViews.objects("tables", ObjectType.USER_TABLE)
             .fixedColumns("lob_data_space_id int, filestream_data_space_id int NULL")

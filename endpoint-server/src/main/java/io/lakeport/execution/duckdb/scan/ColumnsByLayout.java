@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Files of one layout are read as they are stored, and each value is converted by position. */
 final class ColumnsByLayout {
+    private static final StoredType VOID = new StoredType.Scalar(DeltaType.Primitive.VOID);
+
     private final FileLayout layout;
     private final String tableName;
     private final String sampleFile;
@@ -35,22 +37,46 @@ final class ColumnsByLayout {
     /** A value inside structs, for which DuckDB reads no other field. The path starts with the column. */
     String field(List<Field> path) {
         StoredValues values = new StoredValues(layout, path.get(0).name(), sampleFile);
-        DeltaType wanted = path.get(path.size() - 1).type();
         int position = locate(path.get(0), values);
-        if (position < 0) {
-            return SqlText.nullOf(wanted);
+        return position < 0
+                ? SqlText.nullOf(path.get(path.size() - 1).type())
+                : inside(
+                        "s" + position, layout.columns().members().get(position).type(), path, values);
+    }
+
+    /** A list with one field of each struct in an array. The path starts with the array's column. */
+    String list(List<Field> path) {
+        StoredValues values = new StoredValues(layout, path.get(0).name(), sampleFile);
+        int position = locate(path.get(0), values);
+        StoredType stored =
+                position < 0 ? VOID : layout.columns().members().get(position).type();
+        if (stored instanceof StoredType.ListOf list) {
+            return "list_transform(s" + position + ", lambda item: " + inside("item", list.element(), path, values)
+                    + ")";
+        } else if (!stored.equals(VOID)) {
+            throw values.mismatch(stored, path.get(0).type());
         }
-        String value = "s" + position;
-        StoredType stored = layout.columns().members().get(position).type();
+        return SqlText.nullOf(path.get(path.size() - 1).type()) + "[]";
+    }
+
+    /** Follows the rest of the path from the value of its first step. */
+    private String inside(String start, StoredType startType, List<Field> path, StoredValues values) {
+        DeltaType wanted = path.get(path.size() - 1).type();
+        String value = start;
+        StoredType stored = startType;
         for (int depth = 1; depth < path.size(); depth++) {
+            if (stored instanceof StoredType.Lone lone) {
+                value = "struct_pack(lone := " + value + ")";
+                stored = lone.struct();
+            }
             if (stored instanceof StoredType.Group group) {
-                position = values.find(path.get(depth), group);
+                int position = values.find(path.get(depth), group);
                 if (position < 0) {
                     return SqlText.nullOf(wanted);
                 }
                 value = SqlText.member(value, position);
                 stored = group.members().get(position).type();
-            } else if (!stored.equals(new StoredType.Scalar(DeltaType.Primitive.VOID))) {
+            } else if (!stored.equals(VOID)) {
                 throw values.mismatch(stored, path.get(depth - 1).type());
             }
         }

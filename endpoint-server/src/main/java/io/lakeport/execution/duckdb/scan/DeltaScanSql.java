@@ -6,6 +6,7 @@ import io.lakeport.delta.ChangeFeed.Change;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.delta.action.DataFile;
 import io.lakeport.delta.type.Field;
+import io.lakeport.plan.node.FieldRead;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.SqlException;
 import java.nio.file.Path;
@@ -49,12 +50,12 @@ public final class DeltaScanSql {
                 new FileScan(snapshot, wanted, List.of(), stringLength, functions, workFolder, context), files, copies);
     }
 
-    /** The wanted columns of some files, and then fields of structs as text. Each path starts with a column. */
+    /** The wanted columns of some files, and then fields of structs. */
     public String selectFields(
             Snapshot snapshot,
             List<DataFile> files,
             List<Field> wanted,
-            List<List<Field>> fields,
+            List<FieldRead> fields,
             OptionalInt stringLength,
             ScanContext context) {
         return select(

@@ -9,6 +9,7 @@ import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
 import io.lakeport.execution.duckdb.scan.ScanFile.Rows;
+import io.lakeport.plan.node.FieldRead;
 import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Storage.LocalFiles;
 import io.lakeport.tsql.error.server.LakehouseError;
@@ -30,12 +31,12 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * One scan of some columns. Files that can be read alike share a SELECT; for most tables that is all of them.
  *
- * @param fields the paths to fields of structs, which follow the columns as text
+ * @param fields of structs, which follow the columns
  */
 record FileScan(
         Snapshot snapshot,
         List<Field> columns,
-        List<List<Field>> fields,
+        List<FieldRead> fields,
         OptionalInt stringLength,
         ScanFunctions functions,
         Path workFolder,
@@ -84,9 +85,11 @@ record FileScan(
     String union(List<String> selects) {
         return selects.isEmpty()
                 ? SqlText.projection(Stream.concat(
-                                        columns.stream().map(Field::type),
-                                        fields.stream().map(path -> Primitive.STRING))
-                                .map(SqlText::nullOf)
+                                        columns.stream().map(column -> SqlText.nullOf(column.type())),
+                                        fields.stream()
+                                                .map(field -> inForm(
+                                                        field,
+                                                        SqlText.nullOf(field.type()) + (field.isList() ? "[]" : ""))))
                                 .toList())
                         + " WHERE false"
                 : String.join(" UNION ALL ", selects);
@@ -102,7 +105,10 @@ record FileScan(
         }
         List<String> list = Stream.concat(
                         columns.stream().map(values::get),
-                        fields.stream().map(path -> "CAST(" + reader.field(path) + " AS VARCHAR)"))
+                        fields.stream()
+                                .map(field -> inForm(
+                                        field,
+                                        field.isList() ? reader.list(field.path()) : reader.field(field.path()))))
                 .toList();
         LocalFiles local = snapshot.store().fetch(data, reader.storedNames(), context.demand());
         context.onClose(local.release());
@@ -112,6 +118,10 @@ record FileScan(
                 : local.paths().stream();
         return SqlText.projection(list) + " FROM " + reader.from(SqlText.pathList(paths, context), options())
                 + filter(group.rows(), files);
+    }
+
+    private static String inForm(FieldRead field, String value) {
+        return field.asText() ? "CAST(" + value + " AS VARCHAR)" : value;
     }
 
     /** The path of a copy that lasts as long as the statement. */
@@ -154,8 +164,8 @@ record FileScan(
 
     private String options() {
         StringBuilder options = new StringBuilder(", hive_partitioning = false");
-        if (columns.stream()
-                .anyMatch(column -> column.type() == Primitive.FLOAT || column.type() == Primitive.DOUBLE)) {
+        if (Stream.concat(columns.stream().map(Field::type), fields.stream().map(FieldRead::type))
+                .anyMatch(type -> type == Primitive.FLOAT || type == Primitive.DOUBLE)) {
             // Parquet's minima and maxima leave NaN out.
             options.append(", can_have_nan = true");
         }

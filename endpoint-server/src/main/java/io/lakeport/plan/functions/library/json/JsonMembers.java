@@ -17,13 +17,23 @@ public final class JsonMembers {
         return JsonPath.parse(path, false).steps();
     }
 
+    public static boolean isStrict(String path) {
+        return JsonPath.parse(path, false).strict();
+    }
+
     /** A scalar as plain text, and an object or array as JSON. */
     public static @Nullable String text(String json, List<Object> steps) {
         JsonText text = new JsonText(json);
         return text.find(steps).map(text::of).map(JsonText::plain).orElse(null);
     }
 
-    /** The same in a plan. DuckDB would write fractions and containers its own way, so Java finds those. */
+    /** The JSON of each value in an array. */
+    static List<String> elements(String array) {
+        JsonText text = new JsonText(array);
+        return text.members(text.whole()).stream().map(text::of).toList();
+    }
+
+    /** {@link #text(String, List)} in a plan. DuckDB would write fractions and containers its own way, so Java finds those. */
     public static Expr text(Expr json, List<Object> steps) {
         String path = steps.stream()
                 .map(step -> step instanceof String key ? "." + JsonText.quote(key) : "[" + step + "]")
