@@ -1,4 +1,4 @@
-"""pyodbc or pymssql, as ScriptClient.java drives them."""
+"""pyodbc on either ODBC driver, or pymssql, as ScriptClient.java drives them."""
 
 import json
 import re
@@ -6,9 +6,12 @@ import struct
 import sys
 from datetime import datetime, timedelta, timezone
 
-import pymssql
 import pyodbc
 import server
+
+# It is not installed beside Microsoft's driver.
+if sys.argv[1] == "pymssql":
+    import pymssql
 
 DATETIMEOFFSET, VARIANT = -155, -150
 
@@ -23,8 +26,8 @@ def datetimeoffset(raw):
 
 
 class Pyodbc:
-    def __init__(self):
-        self.connection = pyodbc.connect(server.ODBC)
+    def __init__(self, connection_string):
+        self.connection = pyodbc.connect(connection_string)
         self.connection.add_output_converter(DATETIMEOFFSET, datetimeoffset)
         # Otherwise it asks FreeTDS for the inner type, which only Microsoft's driver can tell.
         self.connection.add_output_converter(VARIANT, lambda raw: raw and int.from_bytes(raw, "little"))
@@ -75,13 +78,17 @@ def answer(client, request):
     try:
         rows = getattr(client, request["action"])(*request["arguments"])
         return {"rows": [[text(value) for value in row] for row in rows]}
-    except pymssql.Error as error:
-        return {"error": error.args[0], "message": error.args[1].decode()}
     except pyodbc.Error as error:
         number = re.search(r"\((\d+)\)", error.args[1])
         return {"error": int(number[1]) if number else 0, "message": error.args[1]}
+    except pymssql.Error as error:
+        return {"error": error.args[0], "message": error.args[1].decode()}
 
 
-client = {"pyodbc": Pyodbc, "pymssql": Pymssql}[sys.argv[1]]()
+client = {
+    "pyodbc": lambda: Pyodbc(server.ODBC),
+    "microsoft": lambda: Pyodbc(server.microsoft_odbc(f"UID=sa;PWD={server.PASSWORD};" + sys.argv[2])),
+    "pymssql": Pymssql,
+}[sys.argv[1]]()
 for line in sys.stdin:
     print(json.dumps(answer(client, json.loads(line))), flush=True)

@@ -1,7 +1,9 @@
 """The way to the server under test, from the environment."""
 
 import os
+import platform
 import sys
+import sysconfig
 from pathlib import Path
 from urllib.parse import quote_plus
 
@@ -19,3 +21,13 @@ URLS = {
     "pyodbc": f"mssql+pyodbc:///?odbc_connect={quote_plus(ODBC)}",
     "pymssql": f"mssql+pymssql://sa:{PASSWORD}@{HOST}:{PORT}/lh_raw",
 }
+
+
+def microsoft_driver():
+    """Microsoft's ODBC Driver 18, as its package for Python holds it."""
+    folder = Path(sysconfig.get_path("platlib"), "mssql_python_odbc/libs/linux/debian_ubuntu")
+    return next(folder.glob(f"{platform.machine().replace('aarch64', 'arm64')}/lib/libmsodbcsql-18*"))
+
+
+def microsoft_odbc(options):
+    return f"DRIVER={microsoft_driver()};SERVER={HOST},{PORT};DATABASE=lh_raw;{options}"

@@ -27,13 +27,13 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
-/** A plan as indented lines, for people. It names steps and columns, and shows no value of a table. */
+/** A plan as a tree of steps, for people. It names steps and columns, and shows no value of a table. */
 final class Explanation {
-    private static final int MOST_LINES = 1000;
+    private static final int MOST_STEPS = 1000;
 
     private final Map<Leaf, Reading> readings;
     private final boolean showsCounts;
-    private final List<String> lines = new ArrayList<>();
+    private int count;
 
     /** @param showsCounts false if a row filter or a mask is in play, about whose data file counts would tell */
     Explanation(Map<Leaf, Reading> readings, boolean showsCounts) {
@@ -41,37 +41,67 @@ final class Explanation {
         this.showsCounts = showsCounts;
     }
 
-    List<String> lines(RelNode plan) {
-        visit(plan, 0);
-        return lines;
-    }
-
-    private void visit(RelNode node, int depth) {
-        String step = describe(node);
-        if (lines.size() >= MOST_LINES) {
-            return;
-        } else if (!step.isEmpty()) {
-            lines.add("  " + "     ".repeat(depth) + "|--" + step);
+    /** The step of a node, or those of its inputs if it only computes columns. */
+    List<PlanStep> steps(RelNode node) {
+        if (count >= MOST_STEPS) {
+            return List.of();
         }
-        int below = step.isEmpty() ? depth : depth + 1;
+        String text = describe(node);
+        count += text.isEmpty() ? 0 : 1;
+        List<PlanStep> inputs = new ArrayList<>();
         // The condition of a row filter is not for everyone who reads the table.
         RelNode shown = node instanceof Barrier && node.getInput(0) instanceof Filter filter ? filter : node;
-        shown.getInputs().forEach(input -> visit(input, below));
+        shown.getInputs().forEach(input -> inputs.addAll(steps(input)));
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Remote remote) {
-            remote.scan().tables().forEach(table -> visit(table, below));
+            remote.scan().tables().forEach(table -> inputs.addAll(steps(table)));
         }
-        expressions(node).forEach(expression -> visitSubQueries(expression, below));
+        expressions(node).forEach(expression -> addSubQueries(expression, inputs));
+        if (text.isEmpty()) {
+            return inputs;
+        }
+        Reading reading = node instanceof Leaf leaf ? readings.get(leaf) : null;
+        QueryStats.Scan scan = reading == null ? null : reading.scan();
+        String physical = scan == null ? physical(node) : "Table Scan";
+        String logical = node instanceof Join join ? logical(join) : node instanceof Aggregate ? "Aggregate" : physical;
+        return List.of(new PlanStep(
+                physical, logical, text, scan == null ? "" : scan.table(), showsCounts ? scan : null, inputs));
     }
 
-    private void visitSubQueries(RexNode expression, int depth) {
+    private void addSubQueries(RexNode expression, List<PlanStep> steps) {
         if (PlanOperator.of(expression).orElse(null) instanceof Operation.SubQuery query) {
-            lines.add("  " + "     ".repeat(depth)
-                    + (query.parameters().isEmpty() ? "|--Sub-query" : "|--Correlated sub-query"));
-            visit(query.plan(), depth + 1);
+            count++;
+            steps.add(PlanStep.result(
+                    query.parameters().isEmpty() ? "Sub-query" : "Correlated sub-query", steps(query.plan())));
         }
-        if (expression instanceof RexCall call && lines.size() < MOST_LINES) {
-            call.getOperands().forEach(operand -> visitSubQueries(operand, depth));
+        if (expression instanceof RexCall call && count < MOST_STEPS) {
+            call.getOperands().forEach(operand -> addSubQueries(operand, steps));
         }
+    }
+
+    private static String physical(RelNode node) {
+        if (node instanceof Leaf leaf) {
+            return leaf.source() instanceof RowSource.Remote
+                    ? "Remote Query"
+                    : leaf.source() instanceof RowSource.Scratch ? "Table Scan" : "Constant Scan";
+        } else if (node instanceof Join || node instanceof Aggregate) {
+            return node instanceof LateralJoin ? "Nested Loops" : "Hash Match";
+        } else if (node instanceof Sort sort) {
+            return sort.getCollation().getKeys().isEmpty() ? "Top" : "Sort";
+        } else if (node instanceof Filter || node instanceof Barrier) {
+            return "Filter";
+        }
+        return node instanceof Windowed ? "Window Aggregate" : "Concatenation";
+    }
+
+    private static String logical(Join join) {
+        return switch (join.getJoinType()) {
+            case LEFT -> "Left Outer Join";
+            case RIGHT -> "Right Outer Join";
+            case FULL -> "Full Outer Join";
+            case SEMI -> "Left Semi Join";
+            case ANTI -> "Left Anti Semi Join";
+            default -> "Inner Join";
+        };
     }
 
     private static List<RexNode> expressions(RelNode node) {

@@ -16,10 +16,8 @@ import io.lakeport.tsql.result.BoxedVector;
 import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.ColumnVector;
 import io.lakeport.tsql.result.RowChunk;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -62,12 +60,11 @@ public record QueryPipeline(Engine engine, Cache cache, Rollups rollups, Optiona
                 optimize(write.rows(), passes), passes, new Destination.Table(engine.scratch(), job, write, check));
     }
 
-    /** The steps that {@link #run} would take now, a line each. It reads no data. */
-    public List<String> explain(RelNode bound, Reuse reuse, Job job, boolean showsCounts) {
+    /** The steps that {@link #run} would take now. It reads no data. */
+    public PlanStep explain(RelNode bound, Reuse reuse, Job job, boolean showsCounts) {
         Passes passes = new Passes(engine, cache, spark, reuse, job);
         RelNode plan = optimize(bound, passes);
-        List<String> lines =
-                new ArrayList<>(passes.hasStoredResult(plan) ? List.of("Stored result, in place of:") : List.of());
+        String note = passes.hasStoredResult(plan) ? "Stored result, in place of:" : "";
         plan = narrow(plan, passes);
         Map<Leaf, Reading> readings = new HashMap<>();
         try (RollupAnswers answers = passes.rollupAnswers(rollups, false);
@@ -85,9 +82,8 @@ public record QueryPipeline(Engine engine, Cache cache, Rollups rollups, Optiona
                 plan = showsCounts ? passes.usePartialResults(plan, partials) : plan;
             }
             readings.putAll(engine.survey(plan));
-            lines.addAll(new Explanation(readings, showsCounts).lines(plan));
+            return PlanStep.result(note, new Explanation(readings, showsCounts).steps(plan));
         }
-        return lines;
     }
 
     private static RelNode optimize(RelNode bound, Passes passes) {

@@ -79,8 +79,8 @@ public final class SqlEndpoint implements Endpoint, Ticket.Office {
                 services.checks().noteSignIn(bearer.caller());
             }
             name = access(caller).loginName();
-            SessionInfo.Client client =
-                    new SessionInfo.Client(login.address(), login.host(), login.application(), login.encrypted());
+            SessionInfo.Client client = new SessionInfo.Client(
+                    login.address(), login.host(), login.application(), login.encrypted(), login.driver());
             T result = step.apply(new SignedIn(this, name, caller, validUntil, isUnchanged, client));
             audit(Action.LOGIN, name, login, database.apply(result), login.application() + subject);
             return result;

@@ -82,9 +82,12 @@ final class SqlSession implements Session {
     }
 
     @Override
-    public void reset() {
+    public void reset(boolean keepsTransaction) {
         if (state.identity().isConfined()) {
             wasRefusedReset = true;
+            return;
+        } else if (keepsTransaction && state.transaction().isOpen()) {
+            state.resetAroundTransaction(firstDatabase);
             return;
         }
         PointInTime kept = state.pointInTime().afterPoolReset();

@@ -50,6 +50,10 @@ class EveryClientTest {
                 named("tedious", ScriptClient::tedious),
                 named("go-sqlcmd", SqlcmdClient::new),
                 named("pyodbc on FreeTDS", ScriptClient::pyodbc),
+                named("Microsoft's ODBC driver", port -> ScriptClient.microsoftOdbc(port, "")),
+                named(
+                        "Microsoft's ODBC driver with MARS",
+                        port -> ScriptClient.microsoftOdbc(port, "MARS_Connection=yes")),
                 named("pymssql", ScriptClient::pymssql),
                 named("SqlClient", ScriptClient::sqlClient));
     }

@@ -30,6 +30,14 @@ final class ScriptClient implements Client {
                 Toolbox.PYTHON.command(port, Toolbox.script("python_client.py"), "pyodbc"), false, true);
     }
 
+    static ScriptClient microsoftOdbc(int port, String options) throws Exception {
+        return new ScriptClient(
+                Toolbox.MICROSOFT.command(
+                        port, Toolbox.script("python_client.py"), "microsoft", "TrustServerCertificate=yes;" + options),
+                false,
+                true);
+    }
+
     static ScriptClient pymssql(int port) throws Exception {
         return new ScriptClient(
                 Toolbox.PYTHON.command(port, Toolbox.script("python_client.py"), "pymssql"), false, false);

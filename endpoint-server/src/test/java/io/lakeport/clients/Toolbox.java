@@ -30,7 +30,15 @@ enum Toolbox {
     NODE("node", "nodejs=20 && npm install --prefix / tedious@19", "-e", "require.resolve('tedious')"),
     POWERSHELL("pwsh", "powershell"),
     SQLCMD("sqlcmd", "go-sqlcmd"),
-    SUPERSET("python", "superset pyodbc freetds 'flask-limiter<3.12' 'marshmallow<4' 'setuptools<81'");
+    SUPERSET("python", "superset pyodbc freetds 'flask-limiter<3.12' 'marshmallow<4' 'setuptools<81'"),
+    /** Microsoft's ODBC driver and SQL Tools Service, and dbt. */
+    MICROSOFT(
+            "python",
+            "python=3.13 pip pyodbc krb5 libtool && pip install mssql-python 'dbt-core<1.12' 'dbt-sqlserver<1.12'"
+                    + " && pip install --no-deps mssql-cli==1.0.0"
+                    + " && micromamba create -y -p /dotnet-2 -c conda-forge openssl=1.0.2 icu=58"),
+    POLARS("python", "polars connectorx pyarrow"),
+    R("Rscript", "r-base r-dbi r-odbc freetds", "-e", "library(odbc)");
 
     static final Path SCRIPTS = Path.of("src/test/clients").toAbsolutePath();
 
@@ -60,7 +68,14 @@ enum Toolbox {
             Testcontainers.exposeHostPorts(port);
             command.addAll(List.of("docker", "exec", "-i", container().getContainerId()));
         }
-        command.addAll(List.of(
+        command.addAll(environment(host, port));
+        command.add(hasDocker ? program : local().toString());
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    private static List<String> environment(String host, int port) {
+        return List.of(
                 "env",
                 "LC_ALL=C.UTF-8",
                 "TZ=UTC",
@@ -71,20 +86,43 @@ enum Toolbox {
                 "LAKEPORT_PORT=" + port,
                 "LAKEPORT_PASSWORD=" + TestServer.PASSWORD,
                 "SQLCMDSERVER=tcp:" + host + "," + port,
-                "SQLCMDPASSWORD=" + TestServer.PASSWORD,
-                hasDocker ? program : local().toString()));
+                "SQLCMDPASSWORD=" + TestServer.PASSWORD);
+    }
+
+    /** As {@link #command}, for a program that trusts the certificate, and so must call the server by a name that it holds. */
+    List<String> commandOnHost(int port, Path certificate, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(environment("localhost", port));
+        command.addAll(List.of("SSL_CERT_FILE=" + certificate, local().toString()));
         command.addAll(List.of(arguments));
         return command;
     }
 
+    /** A path at which the program finds a copy of the file. */
+    String share(Path file) {
+        if (DockerClientFactory.instance().isDockerAvailable()) {
+            container().copyFileToContainer(MountableFile.forHostPath(file), file.toString());
+        }
+        return file.toString();
+    }
+
     private Path local() throws IOException, InterruptedException {
         Optional<Path> found = Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-                .map(folder -> Path.of(folder, this == SUPERSET ? "superset" : program))
+                .map(folder -> Path.of(folder, sought()))
                 .filter(Files::isExecutable)
                 .findFirst();
         assumeTrue(found.isPresent() && passesProbe(found.get()), "This test needs Docker, or on PATH: " + packages);
-        // Superset's own Python stands beside it.
-        return this == SUPERSET ? found.get().toRealPath().resolveSibling(program) : found.get();
+        return sought().equals(program) ? found.get() : found.get().toRealPath().resolveSibling(program);
+    }
+
+    /** A Python with packages of its own is found through a program that stands beside it. */
+    private String sought() {
+        return switch (this) {
+            case SUPERSET -> "superset";
+            case MICROSOFT -> "dbt";
+            case POLARS -> "Rscript";
+            default -> program;
+        };
     }
 
     private boolean passesProbe(Path found) throws IOException, InterruptedException {
@@ -101,6 +139,8 @@ enum Toolbox {
                             .user("root")
                             .env("PATH", "/opt/conda/bin:/usr/bin:/bin")
                             .env("NODE_PATH", "/node_modules")
+                            .env("DOTNET_2_LIBRARIES", "/dotnet-2/lib")
+                            .env("LD_LIBRARY_PATH", "/opt/conda/lib")
                             .run("micromamba install -y -n base -c conda-forge " + packages)));
             container.withCopyFileToContainer(MountableFile.forHostPath(SCRIPTS), SCRIPTS.toString());
             container.withAccessToHost(true).withCommand("sleep", "infinity").start();

@@ -7,6 +7,7 @@ import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -71,17 +72,18 @@ class ActivityTest {
                             statement.execute(
                                     "SELECT SUM(amount) FROM stockline.sales WHERE sale_date < '20220301' OPTION (USE HINT ('DISABLE_RESULT_SET_CACHE'))"))
                     .isTrue();
+            assertThat(statement.getMoreResults()).isTrue();
+            ResultSet plan = statement.getResultSet();
+            assertThat(plan.next()).isTrue();
+            assertThat(plan.getString("Microsoft SQL Server 2005 XML Showplan"))
+                    .contains("LogicalOp=\"Aggregate\"", "ActualRows=\"1\"", "SegmentReads=\"2\" SegmentSkips=\"34\"");
             assertThat(statement.getMoreResults()).isFalse();
             List<String> messages = Stream.iterate(
                             statement.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
                     .map(SQLWarning::getMessage)
                     .toList();
             assertThat(String.join("\n", messages))
-                    .contains(
-                            "no graphical plan",
-                            "Table 'lh_raw.stockline.sales': 2 files read",
-                            "34 skipped",
-                            "Elapsed time");
+                    .contains("Table 'lh_raw.stockline.sales': 2 files read", "34 skipped", "Elapsed time");
         }
     }
 

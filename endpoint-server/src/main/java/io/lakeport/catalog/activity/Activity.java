@@ -23,6 +23,7 @@ public final class Activity {
     private final Deque<Ended> ended = new ArrayDeque<>();
     private final Deque<Request> requests = new ArrayDeque<>();
     private final List<Consumer<Request>> listeners = new CopyOnWriteArrayList<>();
+    private final ApplicationLocks locks = new ApplicationLocks();
     private long characters;
     private long endedCharacters;
 
@@ -99,5 +100,9 @@ public final class Activity {
                 || (!requests.isEmpty() && requests.element().end().isBefore(oldest))) {
             characters -= requests.remove().text().length();
         }
+    }
+
+    public ApplicationLocks locks() {
+        return locks;
     }
 }

@@ -24,7 +24,16 @@ public final class SessionInfo {
     private volatile boolean wasKilled;
     private volatile Runnable disconnect = () -> {};
 
-    public record Client(String address, String host, String program, boolean encrypted) {}
+    public record Client(String address, String host, String program, boolean encrypted, Driver driver) {
+        public Client(String address, String host, String program, boolean encrypted) {
+            this(address, host, program, encrypted, Driver.NONE);
+        }
+    }
+
+    /** What a client of TDS says of itself and asks for at its login. */
+    public record Driver(String library, int processId, int protocol, int packetSize, int port, String language) {
+        public static final Driver NONE = new Driver("", 0, 0, 0, 0, "");
+    }
 
     /** @param options those of {@code SET}, by name */
     public record Settings(String database, Map<String, String> options, int openTransactions) {}

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 /** A named type, at its widest short of {@code max}. */
 public record DataType(String name, int systemId, int userId, TsqlType widest, Optional<UserType> user) {
     public static final int TABLE = 243;
+    private static final int CLR = 240;
+    private static final int ROW_VERSION = 189;
 
     public static final List<DataType> ALL = Stream.concat(
                     Arrays.stream(TypeKind.values())
@@ -30,13 +32,27 @@ public record DataType(String name, int systemId, int userId, TsqlType widest, O
                             new DataType("sysname", 231, 256, TsqlType.SYSNAME)))
             .toList();
 
+    /** SQL Server's types that no column of the catalog has. {@code sys.types} lists them all the same. */
+    private static final List<DataType> UNUSED = List.of(
+            new DataType("image", 34, 34, TsqlType.varbinary(16)),
+            new DataType("text", 35, 35, TsqlType.varchar(16)),
+            new DataType("ntext", 99, 99, TsqlType.nvarchar(8)),
+            new DataType("hierarchyid", CLR, 128, TsqlType.varbinary(892)),
+            new DataType("geometry", CLR, 129, TsqlType.VARBINARY_MAX),
+            new DataType("geography", CLR, 130, TsqlType.VARBINARY_MAX),
+            new DataType("timestamp", ROW_VERSION, ROW_VERSION, TsqlType.varbinary(8)));
+
     private DataType(String name, int systemId, int userId, TsqlType widest) {
         this(name, systemId, userId, widest, Optional.empty());
     }
 
     /** The built-in types, and those of the database. */
     public static List<DataType> all(VisibleCatalog catalog) {
-        return Stream.concat(ALL.stream(), catalog.userTypes().stream().map(DataType::of))
+        return Stream.of(
+                        ALL.stream(),
+                        UNUSED.stream(),
+                        catalog.userTypes().stream().map(DataType::of))
+                .flatMap(types -> types)
                 .toList();
     }
 
@@ -68,7 +84,11 @@ public record DataType(String name, int systemId, int userId, TsqlType widest, O
 
     /** Of the built-in types only {@code sysname} is one, and it takes neither a size nor NULL. */
     public boolean isAlias() {
-        return userId != systemId;
+        return userId != systemId && !isClr();
+    }
+
+    public boolean isClr() {
+        return systemId == CLR;
     }
 
     public boolean isTable() {
@@ -76,7 +96,8 @@ public record DataType(String name, int systemId, int userId, TsqlType widest, O
     }
 
     public boolean isNullable() {
-        return user.map(type -> !isTable() && UserTypes.syntax(type).nullable()).orElse(!isAlias());
+        return user.map(type -> !isTable() && UserTypes.syntax(type).nullable())
+                .orElse(!isAlias() && systemId != ROW_VERSION);
     }
 
     public int schemaId(VisibleCatalog catalog) {

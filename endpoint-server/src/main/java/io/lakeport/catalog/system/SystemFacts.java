@@ -8,7 +8,9 @@ import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the functions on identity and metadata can know, beyond what all functions can. */
 public interface SystemFacts extends SessionFacts {
@@ -37,6 +39,11 @@ public interface SystemFacts extends SessionFacts {
     int cursorStatus(boolean global, String name);
 
     AnsiOptions ansiOptions();
+
+    /** Those that {@code SET} has given a value, by their names in upper case. */
+    Map<String, String> options();
+
+    byte @Nullable [] contextInfo();
 
     /** The temporary tables that the session sees. One that hides another of its name comes later. */
     List<TemporaryTable> temporaryTables();

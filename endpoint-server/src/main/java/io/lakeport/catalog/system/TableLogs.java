@@ -7,16 +7,24 @@ import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.delta.action.CommitInfo;
 import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.remote.linked.source.SourceTable;
+import io.lakeport.storage.Demand;
+import io.lakeport.storage.Fanout;
+import io.lakeport.storage.LakehouseException;
 import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.TableName;
 import io.lakeport.sync.TableStatus;
 import io.lakeport.tsql.result.Column;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +36,10 @@ final class TableLogs {
     private static final int MOST_SINGLE_REQUESTS = 8;
     private static final int MOST_SINGLE_QUESTIONS = 2;
 
+    private static final Map<Snapshot, Optional<Instant>> COMMIT_TIMES =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    private final AtomicInteger timesAsked = new AtomicInteger();
     private final Database database;
     private final State state;
     private final Map<TableName, Optional<TableStatus>> statuses = new HashMap<>();
@@ -53,6 +65,35 @@ final class TableLogs {
                             seen -> statuses.putIfAbsent(new TableName(seen.schema(), seen.name()), Optional.of(seen)));
         }
         return statuses.computeIfAbsent(new TableName(table.schema(), table.name()), lakehouse::status);
+    }
+
+    /** When the version was committed, or a later one. In a store, past a few tables, all are asked at once. */
+    Optional<Instant> commitTime(SchemaObject table, Snapshot snapshot) {
+        if (!COMMIT_TIMES.containsKey(snapshot)
+                && !snapshot.location().isLocal()
+                && timesAsked.incrementAndGet() == MOST_SINGLE_REQUESTS) {
+            Fanout.each(
+                    database.lakehouse().map(Lakehouse::tables).orElse(List.of()),
+                    Fanout.WIDTH,
+                    Demand.steady(),
+                    seen -> readCommitTime(seen.schema(), seen.name(), seen.snapshot()));
+        }
+        readCommitTime(table.schema(), table.name(), snapshot);
+        return COMMIT_TIMES.getOrDefault(snapshot, Optional.empty());
+    }
+
+    private void readCommitTime(String schema, String name, @Nullable Snapshot snapshot) {
+        if (snapshot != null && !COMMIT_TIMES.containsKey(snapshot)) {
+            try {
+                COMMIT_TIMES.put(
+                        snapshot,
+                        database.table(schema, name)
+                                .flatMap(table -> table.history(1).stream().findFirst())
+                                .map(CommitInfo::timestamp));
+            } catch (LakehouseException unreadable) {
+                // One broken table must not fail the list of all, and it is asked again next time.
+            }
+        }
     }
 
     /** A table that cannot be read has none. */

@@ -19,6 +19,7 @@ import io.lakeport.sync.TableStatus;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -256,6 +257,10 @@ public final class VisibleCatalog {
 
     public Optional<Snapshot> snapshot(SchemaObject table) {
         return status(table).map(TableStatus::snapshot);
+    }
+
+    public Optional<Instant> commitTime(SchemaObject table, Snapshot snapshot) {
+        return logs.commitTime(table, snapshot);
     }
 
     /** The id of the user or role that owns the object, itself or through its schema. */

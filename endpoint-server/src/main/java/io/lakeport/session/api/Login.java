@@ -1,5 +1,7 @@
 package io.lakeport.session.api;
 
+import io.lakeport.catalog.activity.SessionInfo;
+
 /**
  * A request to sign in.
  *
@@ -8,7 +10,23 @@ package io.lakeport.session.api;
  * @param address the client's IP address
  */
 public record Login(
-        Credentials credentials, String database, String application, String host, String address, boolean encrypted) {
+        Credentials credentials,
+        String database,
+        String application,
+        String host,
+        String address,
+        boolean encrypted,
+        SessionInfo.Driver driver) {
+    public Login(
+            Credentials credentials,
+            String database,
+            String application,
+            String host,
+            String address,
+            boolean encrypted) {
+        this(credentials, database, application, host, address, encrypted, SessionInfo.Driver.NONE);
+    }
+
     public sealed interface Credentials {}
 
     public record Password(String user, String password) implements Credentials {

@@ -7,6 +7,7 @@ import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Value;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -35,6 +36,9 @@ public interface Response {
     default void cursorColumns(List<Column> columns) {
         columns(columns);
     }
+
+    /** Follows {@link #columns} in browse mode. A column that is not in the map is an expression. */
+    default void baseColumns(Map<Integer, BaseColumn> byIndex) {}
 
     void rows(RowChunk chunk);
 
@@ -66,6 +70,9 @@ public interface Response {
     default Duration waitingForClient() {
         return Duration.ZERO;
     }
+
+    /** The column of a table that a result's column shows. The table's name has three parts. */
+    record BaseColumn(List<String> table, String name, boolean isKey) {}
 
     /** The last value of the argument at this position of the call, from 0. */
     record Output(int position, String name, Value value) {

@@ -31,7 +31,7 @@ public interface Session extends AutoCloseable {
     void load(BulkRows rows, Response response, Cancellation cancellation);
 
     /** Returns to the state just after signing in, as a connection pool asks. */
-    void reset();
+    void reset(boolean keepsTransaction);
 
     /** Sets how the server ends the connection, when its login is disabled for one. Any thread may run it. */
     void onKill(Runnable disconnect);

@@ -17,7 +17,9 @@ import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Value;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What functions are told of a session, during one statement. */
 record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, VisibleCatalog catalog)
@@ -48,6 +50,16 @@ record Facts(Frame frame, OffsetDateTime now, Optional<OffsetDateTime> asOf, Vis
     @Override
     public AnsiOptions ansiOptions() {
         return session().options().ansi();
+    }
+
+    @Override
+    public Map<String, String> options() {
+        return session().options().values();
+    }
+
+    @Override
+    public byte @Nullable [] contextInfo() {
+        return session().status().contextInfo();
     }
 
     @Override

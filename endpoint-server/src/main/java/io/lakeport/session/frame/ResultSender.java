@@ -9,6 +9,7 @@ import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -28,12 +29,24 @@ public record ResultSender(Frame frame) {
     }
 
     public long send(Relation result, ToLongFunction<Consumer<RowChunk>> source) {
+        return send(result, Map.of(), source);
+    }
+
+    /** @param bases what browse mode tells of the columns, if anything */
+    public long send(
+            Relation result, Map<Integer, Response.BaseColumn> bases, ToLongFunction<Consumer<RowChunk>> source) {
         Response response = frame.response();
+        Runnable start = () -> {
+            response.columns(ByteLengths.noted(result));
+            if (!bases.isEmpty()) {
+                response.baseColumns(bases);
+            }
+        };
         // The columns wait for the first rows, so that a query that fails at once gives an error and nothing else.
         boolean[] started = {false};
         Consumer<RowChunk> sink = chunk -> {
             if (!started[0]) {
-                response.columns(ByteLengths.noted(result));
+                start.run();
                 started[0] = true;
             }
             response.rows(chunk);
@@ -48,7 +61,7 @@ public record ResultSender(Frame frame) {
             throw e;
         }
         if (!started[0]) {
-            response.columns(ByteLengths.noted(result));
+            start.run();
         }
         frame.session().request().ifPresent(request -> request.noteRows(rows));
         boolean counts = !frame.session().options().isOn(SetOption.NOCOUNT);

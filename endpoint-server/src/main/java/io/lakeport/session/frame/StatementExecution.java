@@ -18,6 +18,7 @@ import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.execution.Place;
+import io.lakeport.execution.PlanStep;
 import io.lakeport.execution.QueryPipeline;
 import io.lakeport.execution.Reuse;
 import io.lakeport.execution.duckdb.ScratchStore;
@@ -37,7 +38,6 @@ import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
-import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -51,6 +51,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -187,9 +188,9 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
     }
 
     /** A plan names the tables behind views, so it takes the right to see plans wherever it reads. */
-    public List<String> explain(Query query) {
+    public PlanStep explain(Supplier<RelNode> bound) {
         catalog().rights().require(Permission.SHOWPLAN);
-        RelNode plan = binder.bind(query).plan();
+        RelNode plan = bound.get();
         databasesRead.forEach(database -> catalog().access().in(database).require(Permission.SHOWPLAN));
         return pipeline().explain(plan, reuse(), job, !files.isRestricted());
     }

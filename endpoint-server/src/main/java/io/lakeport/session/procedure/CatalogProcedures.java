@@ -31,11 +31,15 @@ final class CatalogProcedures {
             "@procedure_name nvarchar(390) = '%', @procedure_owner nvarchar(384) = NULL, "
                     + "@procedure_qualifier sysname = NULL, @column_name nvarchar(384) = NULL" + OPTIONS;
 
-    static final BuiltInProcedure TABLES = listing(
-            "sp_tables",
+    private static final String TABLE_PATTERN =
             "@table_name nvarchar(384) = NULL, @table_owner nvarchar(384) = NULL, @table_qualifier sysname = NULL, "
-                    + "@table_type varchar(100) = NULL, @fUsePattern bit = 1",
-            ObjectListings::tables);
+                    + "@table_type varchar(100) = NULL, @fUsePattern bit = 1";
+
+    static final BuiltInProcedure TABLES = listing("sp_tables", TABLE_PATTERN, ObjectListings::tables);
+
+    /** ODBC drivers call this one if the database's name has a wildcard, as {@code _} is. */
+    static final BuiltInProcedure TABLES_BY_WILDCARD = listing("sp_tableswc", TABLE_PATTERN, ObjectListings::tables);
+
     static final BuiltInProcedure COLUMNS = listing("sp_columns", COLUMN + OPTIONS, ColumnListings::columns);
     static final BuiltInProcedure COLUMNS_100 =
             listing("sp_columns_100", COLUMN + ", @NameScope int = 0" + OPTIONS, ColumnListings::columns);
@@ -69,6 +73,8 @@ final class CatalogProcedures {
     static final BuiltInProcedure HELP = listings("sp_help", "@objname nvarchar(776) = NULL", HelpListings::help);
     static final BuiltInProcedure HELP_INDEX =
             listings("sp_helpindex", "@objname nvarchar(776)", HelpListings::indexes);
+    static final BuiltInProcedure HELP_CONSTRAINT = listings(
+            "sp_helpconstraint", "@objname nvarchar(776), @nomsg varchar(5) = 'msg'", HelpListings::constraints);
     static final BuiltInProcedure SPACE_USED = listings(
             "sp_spaceused", "@objname nvarchar(776) = NULL, @updateusage varchar(5) = NULL", HelpListings::space);
 

@@ -64,23 +64,6 @@ final class DescribeProcedures {
                 send(frame, ResultDescription.collations(columns));
             });
 
-    /** .NET's {@code GetSchema("Columns")}. Type 2 asks for the columns of column sets, of which there are none. */
-    static final BuiltInProcedure MANAGED_COLUMNS = new BuiltInProcedure(
-            "sp_columns_managed",
-            "@Catalog sysname = NULL, @Owner sysname = NULL, @Table sysname = NULL, @Column sysname = NULL, "
-                    + "@SchemaType int = 0",
-            frame -> frame.interpreter().runAll(frame.parse("""
-                    SELECT TABLE_CATALOG, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_DEFAULT,
-                      IS_NULLABLE, DATA_TYPE, CHARACTER_MAXIMUM_LENGTH, CHARACTER_OCTET_LENGTH, NUMERIC_PRECISION,
-                      NUMERIC_PRECISION_RADIX, NUMERIC_SCALE, DATETIME_PRECISION, CHARACTER_SET_CATALOG,
-                      CHARACTER_SET_SCHEMA, CHARACTER_SET_NAME, COLLATION_CATALOG, CAST(0 AS bit) AS IS_SPARSE,
-                      CAST(0 AS bit) AS IS_COLUMN_SET, CAST(0 AS bit) AS IS_FILESTREAM
-                    FROM INFORMATION_SCHEMA.COLUMNS
-                    WHERE (@Catalog IS NULL OR TABLE_CATALOG LIKE @Catalog) AND (@Owner IS NULL OR TABLE_SCHEMA LIKE @Owner)
-                      AND (@Table IS NULL OR TABLE_NAME LIKE @Table) AND (@Column IS NULL OR COLUMN_NAME LIKE @Column)
-                      AND @SchemaType <> 2
-                    ORDER BY TABLE_SCHEMA, TABLE_NAME, ORDINAL_POSITION""")));
-
     private DescribeProcedures() {}
 
     private static Prepared batch(Frame frame) {

@@ -16,6 +16,7 @@ final class SystemProcedures {
     private static final List<Class<?>> FAMILIES = List.of(
             CatalogProcedures.class,
             CheckProcedures.class,
+            QueryProcedures.class,
             RowsetProcedures.class,
             LakehouseProcedures.class,
             DefinitionProcedures.class,
@@ -57,6 +58,7 @@ final class SystemProcedures {
             });
         }
         all.putAll(CursorCall.PROCEDURES);
+        all.putAll(LockProcedures.ALL);
         BuiltIns.declared(FAMILIES, BuiltInProcedure.class).forEach(procedure -> all.put(procedure.name(), procedure));
         return all;
     }

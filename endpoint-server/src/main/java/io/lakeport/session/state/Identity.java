@@ -57,6 +57,15 @@ public final class Identity {
         return new Identity(original, loginName, address, validUntil);
     }
 
+    /** As {@link #fresh}, in place. */
+    void reset(MemoryContext session) {
+        stack.clear();
+        context.clear();
+        readOnlyKeys.clear();
+        session.add(-contextHeap);
+        contextHeap = 0;
+    }
+
     public boolean hasExpired() {
         return Instant.now().isAfter(validUntil);
     }

@@ -36,6 +36,15 @@ public record Options(Map<String, String> values) {
             Set.of("ANSI_NULLS", "ANSI_PADDING", "ANSI_WARNINGS", "IMPLICIT_TRANSACTIONS", "QUOTED_IDENTIFIER");
     private static final Set<String> KEEPING_VERSIONS = Set.of("SNAPSHOT", "REPEATABLE READ", "SERIALIZABLE");
 
+    /** @param language as the login names it; empty for the default */
+    public static Options atLogin(String language) {
+        return language.isEmpty() ? DEFAULT : DEFAULT.with("LANGUAGE", language);
+    }
+
+    Options withIsolationOf(Options other) {
+        return with(ISOLATION, other.get(ISOLATION));
+    }
+
     public Options with(String name, String written) {
         String value = written.strip().toUpperCase(Locale.ROOT);
         check(name, value);

@@ -35,9 +35,11 @@ public final class SessionState implements AutoCloseable {
     private final PreparedStatements prepared;
     private final Deque<SqlException> caughtErrors = new ArrayDeque<>();
     private final ServerCursors serverCursors;
+    private final HeldLocks sessionLocks;
+    private final HeldLocks transactionLocks;
     private PointInTime pointInTime = PointInTime.PRESENT;
     private Database database;
-    private Options options = Options.DEFAULT;
+    private Options options;
     private boolean rightsAreConfirmed;
     private long rowCount;
     private int lastError;
@@ -52,6 +54,7 @@ public final class SessionState implements AutoCloseable {
         this.info = info;
         this.identity = identity;
         this.database = database;
+        options = Options.atLogin(info.client().driver().language());
         memory = services.heap().open(info.login());
         transaction = new Transaction(memory);
         prepared = new PreparedStatements(memory);
@@ -59,6 +62,8 @@ public final class SessionState implements AutoCloseable {
         scratch = new ScratchSpace(services.scratch(), transaction, memory);
         globalTables = new GlobalSpace(services, transaction, identity, memory);
         serverCursors = new ServerCursors(services.scratch(), memory);
+        sessionLocks = new HeldLocks(services.activity().locks());
+        transactionLocks = new HeldLocks(services.activity().locks());
     }
 
     /** Makes this the session of a check's run. */
@@ -95,6 +100,16 @@ public final class SessionState implements AutoCloseable {
 
     public ServerCursors serverCursors() {
         return serverCursors;
+    }
+
+    public HeldLocks sessionLocks() {
+        return sessionLocks;
+    }
+
+    /** Call only in an open transaction. */
+    public HeldLocks transactionLocks() {
+        transaction.enlist(transactionLocks);
+        return transactionLocks;
     }
 
     public PointInTime pointInTime() {
@@ -265,14 +280,34 @@ public final class SessionState implements AutoCloseable {
         lastError = number;
     }
 
+    /** Forgets what a pool's last user left, except for the open transaction and its isolation level. */
+    public void resetAroundTransaction(Database first) {
+        identity.reset(memory);
+        database = first;
+        options = Options.atLogin(info.client().driver().language()).withIsolationOf(options);
+        pointInTime = pointInTime.afterPoolReset();
+        scratch.all().forEach(scratch::drop);
+        sessionLocks.releaseAll();
+        closeCursors();
+        status.setContextInfo(null);
+        rowCount = 0;
+        lastError = 0;
+    }
+
+    private void closeCursors() {
+        serverCursors.closeAll();
+        cursors.values().forEach(Cursor::deallocate);
+        cursors.clear();
+    }
+
     @Override
     public void close() {
         try (memory) {
             transaction.abandon();
+            sessionLocks.releaseAll();
             globalTables.close();
             scratch.dropAll();
-            serverCursors.closeAll();
-            cursors.values().forEach(Cursor::deallocate);
+            closeCursors();
         }
     }
 }

@@ -9,6 +9,7 @@ public enum SetOption {
     CONCAT_NULL_YIELDS_NULL,
     FMTONLY,
     IMPLICIT_TRANSACTIONS,
+    NO_BROWSETABLE,
     NOCOUNT,
     NOEXEC,
     PARSEONLY,

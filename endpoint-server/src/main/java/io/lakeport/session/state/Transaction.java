@@ -8,6 +8,7 @@ import io.lakeport.tsql.error.ProgramError;
 import io.lakeport.tsql.memory.MemoryContext;
 import io.lakeport.tsql.memory.Sizes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,10 @@ public final class Transaction {
             return;
         }
         try {
-            participants.forEach(Participant::commit);
+            // Locks go last, so that whoever waits for one finds what it guarded.
+            participants.stream()
+                    .sorted(Comparator.comparing(HeldLocks.class::isInstance))
+                    .forEach(Participant::commit);
         } catch (RuntimeException e) {
             rollBack("", response);
             throw e;

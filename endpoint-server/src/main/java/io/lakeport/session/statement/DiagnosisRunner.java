@@ -1,10 +1,13 @@
 package io.lakeport.session.statement;
 
+import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.store.AuditEvent;
+import io.lakeport.execution.PlanStep;
+import io.lakeport.session.describe.Showplan;
 import io.lakeport.session.frame.Flow;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
@@ -26,12 +29,14 @@ import io.lakeport.tsql.types.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Shows plans and what a query took, and ends sessions. */
 record DiagnosisRunner(Frame frame) {
     private static final int TABLE_READ = 3615;
     private static final int TIME_TAKEN = 3612;
     private static final List<Column> PLAN = List.of(new Column("StmtText", TsqlType.NVARCHAR_MAX, false));
+    private static final List<Column> XML_PLAN = List.of(new Column(Showplan.COLUMN, TsqlType.NVARCHAR_MAX, false));
     private static final List<SetOption> SHOWING =
             List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
 
@@ -83,14 +88,31 @@ record DiagnosisRunner(Frame frame) {
         return Optional.of(Flow.NEXT);
     }
 
+    /** The plan for {@code SET STATISTICS XML}. It is taken before the query runs, which may store its result. */
+    Optional<PlanStep> planToReport(StatementExecution execution, Relation query) {
+        Options options = frame.session().options();
+        return options.isOn(SetOption.STATISTICS_XML) && !options.isOn(SetOption.FMTONLY)
+                ? Optional.of(execution.explain(query::plan))
+                : Optional.empty();
+    }
+
+    void sendActualPlan(PlanStep plan, StatementExecution query, long rows, Duration elapsed) {
+        sendXml(
+                plan,
+                new Showplan.Actual(
+                        rows, elapsed, query.showsCounts() ? query.stats().scans() : List.of()));
+    }
+
+    private void sendXml(PlanStep plan, Showplan.@Nullable Actual actual) {
+        String batch = frame.session().request().map(Request::text).orElse("");
+        new ResultSender(frame)
+                .send(XML_PLAN, List.of(List.of(new Value(TsqlType.NVARCHAR_MAX, Showplan.of(batch, plan, actual)))));
+    }
+
     /** What {@code SET STATISTICS} asks for, after a query. */
     void report(StatementExecution query, Duration elapsed) {
         Options options = frame.session().options();
-        boolean wantsPlan = options.isOn(SetOption.STATISTICS_XML) || options.isOn(SetOption.STATISTICS_PROFILE);
-        if (wantsPlan) {
-            notice(0, "Lakeport has no graphical plan. EXPLAIN or SET SHOWPLAN_TEXT ON gives one as text.");
-        }
-        if ((wantsPlan || options.isOn(SetOption.STATISTICS_IO))
+        if ((options.isOn(SetOption.STATISTICS_PROFILE) || options.isOn(SetOption.STATISTICS_IO))
                 && query.catalog().rights().has(Permission.SHOWPLAN)) {
             if (query.showsCounts()) {
                 query.stats()
@@ -115,14 +137,16 @@ record DiagnosisRunner(Frame frame) {
     }
 
     private void explain(Query query) {
-        List<String> lines = frame.evaluate(execution -> execution.explain(query));
+        PlanStep plan = frame.evaluate(execution ->
+                execution.explain(() -> execution.binder().bind(query).plan()));
         if (frame.session().options().isOn(SetOption.SHOWPLAN_XML)) {
-            notice(0, "Lakeport has no graphical plan, so this one is text.");
+            sendXml(plan, null);
+            return;
         }
         new ResultSender(frame)
                 .send(
                         PLAN,
-                        lines.stream()
+                        plan.lines().stream()
                                 .map(line -> List.of(new Value(TsqlType.NVARCHAR_MAX, line)))
                                 .toList());
     }

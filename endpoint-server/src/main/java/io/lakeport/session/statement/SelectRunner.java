@@ -1,9 +1,13 @@
 package io.lakeport.session.statement;
 
 import io.lakeport.bind.scope.Relation;
+import io.lakeport.execution.PlanStep;
+import io.lakeport.session.api.Response;
+import io.lakeport.session.describe.BaseColumns;
 import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.StatementExecution;
+import io.lakeport.session.state.SetOption;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
@@ -12,6 +16,8 @@ import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Runs a query, and sends its rows to the client or into variables. */
 record SelectRunner(Frame frame) {
@@ -42,8 +48,15 @@ record SelectRunner(Frame frame) {
         long start = System.nanoTime();
         Relation result = execution.binder().bind(query);
         ResultSender sender = new ResultSender(frame);
-        long rows = sender.send(result, sink -> execution.run(sender.limited(result), sink));
-        new DiagnosisRunner(frame).report(execution, Duration.ofNanos(System.nanoTime() - start));
+        DiagnosisRunner diagnosis = new DiagnosisRunner(frame);
+        Optional<PlanStep> plan = diagnosis.planToReport(execution, result);
+        Map<Integer, Response.BaseColumn> bases = frame.session().options().isOn(SetOption.NO_BROWSETABLE)
+                ? BaseColumns.of(query, result, execution.catalog())
+                : Map.of();
+        long rows = sender.send(result, bases, sink -> execution.run(sender.limited(result), sink));
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+        plan.ifPresent(steps -> diagnosis.sendActualPlan(steps, execution, rows, elapsed));
+        diagnosis.report(execution, elapsed);
         return rows;
     }
 }

@@ -11,6 +11,7 @@ import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.SessionEditor;
 import io.lakeport.session.procedure.ProcedureCalls;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.session.state.Status;
 import io.lakeport.session.state.Transaction;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.memory.Sizes;
@@ -23,8 +24,10 @@ import io.lakeport.tsql.syntax.tree.Modification;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
 import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +66,12 @@ record StatementRunner(Frame frame) implements Statement.Visitor<Flow> {
 
     @Override
     public Flow visit(Statement.SetOption set) {
+        if (set.options().equals(List.of("CONTEXT_INFO"))) {
+            Value bytes =
+                    frame.evaluate(execution -> execution.value(set.value(), TsqlType.varbinary(Status.CONTEXT_BYTES)));
+            frame.session().status().setContextInfo((byte[]) bytes.content());
+            return frame.done();
+        }
         String value = text(set.value());
         for (String option : set.options()) {
             frame.session().setOptions(frame.session().options().with(option, value));

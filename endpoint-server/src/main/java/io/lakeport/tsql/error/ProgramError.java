@@ -3,8 +3,11 @@ package io.lakeport.tsql.error;
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
+import io.lakeport.tsql.syntax.tree.Definition;
+
 /** Faults in cursors, in raising errors, and in the bodies of functions. */
 public enum ProgramError implements ErrorCode {
+    LOCK_NOT_HELD(1223, 16, STATEMENT, "Cannot release the application lock '%s', because it is not held."),
     CURSOR_EXISTS(16915, 16, STATEMENT, "A cursor with the name '%s' already exists."),
     UNKNOWN_CURSOR(16916, 16, STATEMENT, "A cursor with the name '%s' does not exist."),
     CURSOR_IS_OPEN(16905, 16, STATEMENT, "The cursor is already open."),

@@ -1,14 +1,17 @@
 package io.lakeport.wire.tds;
 
+import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.config.Configuration;
 import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
+import io.lakeport.tsql.convert.Language;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.WireError;
 import io.lakeport.wire.tds.login.Login7;
 import io.lakeport.wire.tds.login.Prelogin;
 import io.lakeport.wire.tds.login.Prelogin.Encryption;
 import io.lakeport.wire.tds.login.TlsStart;
+import io.lakeport.wire.tds.packet.MarsDecoder;
 import io.lakeport.wire.tds.packet.Message;
 import io.lakeport.wire.tds.packet.MessageDecoder;
 import io.lakeport.wire.tds.packet.MessageReader;
@@ -60,6 +63,7 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
     private final InetAddress address;
     private Stage stage = Stage.NEW;
     private boolean encryptsLoginOnly;
+    private boolean usesMars;
     private @Nullable Login7 awaitingToken;
     private Future<?> deadline;
 
@@ -98,6 +102,7 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
     }
 
     private void negotiate(Prelogin prelogin) {
+        usesMars = prelogin.wantsMars();
         Encryption answer = isEncrypted()
                 ? Encryption.NOT_SUPPORTED
                 : prelogin.encryption().answer(security.mustEncrypt().test(address));
@@ -144,47 +149,67 @@ final class LoginHandler extends SimpleChannelInboundHandler<Message> {
                 login.application(),
                 login.host(),
                 address.getHostAddress(),
-                isEncrypted());
+                isEncrypted(),
+                new SessionInfo.Driver(
+                        login.library(),
+                        login.processId(),
+                        login.dialect().version(),
+                        packetSize(login),
+                        channel.remoteAddress().getPort(),
+                        login.language()));
         String name = credentials instanceof Login.Password given ? given.user().toLowerCase(Locale.ROOT) : "";
         shared.lobby().signIn(channel, request.address() + " " + name, () -> {
             Session session;
+            Language language;
             try {
+                language = login.language().isEmpty() ? Language.ENGLISH : Language.named(login.language());
                 session = shared.endpoint().open(request);
             } catch (RuntimeException | Error e) {
                 refuse(login, Reply.asClientError(e));
                 return;
             }
             try {
-                channel.eventLoop().execute(() -> accept(login, credentials, session));
+                channel.eventLoop().execute(() -> accept(login, credentials, session, language));
             } catch (RejectedExecutionException serverIsStopping) {
                 session.close();
             }
         });
     }
 
-    private void accept(Login7 login, Login.Credentials credentials, Session session) {
+    private void accept(Login7 login, Login.Credentials credentials, Session session, Language language) {
         if (!channel.isActive()) {
             shared.workers().execute(session::close);
             return;
         }
-        int asked = login.packetSize() <= 0 ? Packet.DEFAULT_SIZE : login.packetSize();
-        int packetSize = Math.max(MIN_PACKET, Math.min(asked, isEncrypted() ? MAX_ENCRYPTED_PACKET : MAX_PACKET));
+        int packetSize = packetSize(login);
         Client client = new Client(channel, login.dialect(), packetSize, session.id());
         channel.pipeline().get(MessageDecoder.class).signedIn(session::openMemory);
         channel.pipeline()
                 .addFirst(new IdleStateHandler(0, 0, shared.limits().idleTime().toMillis(), TimeUnit.MILLISECONDS))
                 .replace(this, null, new RequestHandler(client, session, shared));
+        if (usesMars) {
+            channel.pipeline()
+                    .addBefore(
+                            channel.pipeline().context(MessageDecoder.class).name(),
+                            null,
+                            new MarsDecoder(session::openMemory));
+        }
         session.onKill(channel::close);
         send(
                 login,
                 session.id(),
                 EnvironmentChange.database("master", session.database()),
                 EnvironmentChange.collation(WireCollation.of(session.collation(), login.dialect())),
-                EnvironmentChange.language("us_english"),
+                EnvironmentChange.language(language.name()),
                 new LoginAck(),
                 EnvironmentChange.packetSize(Packet.DEFAULT_SIZE, packetSize),
                 new FeatureAck(credentials instanceof Login.AccessToken),
                 Done.of(0));
+    }
+
+    private int packetSize(Login7 login) {
+        int asked = login.packetSize() <= 0 ? Packet.DEFAULT_SIZE : login.packetSize();
+        return Math.max(MIN_PACKET, Math.min(asked, isEncrypted() ? MAX_ENCRYPTED_PACKET : MAX_PACKET));
     }
 
     private void refuse(Login7 login, SqlException error) {

@@ -3,6 +3,7 @@ package io.lakeport.wire.tds;
 import static java.util.Objects.requireNonNull;
 
 import io.lakeport.session.api.Response;
+import io.lakeport.session.api.Response.BaseColumn;
 import io.lakeport.session.api.Response.TransactionEvent;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
@@ -12,6 +13,7 @@ import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.wire.tds.packet.MessageWriter;
+import io.lakeport.wire.tds.token.BrowseInfo;
 import io.lakeport.wire.tds.token.ColumnMetadata;
 import io.lakeport.wire.tds.token.CursorColumns;
 import io.lakeport.wire.tds.token.Done;
@@ -26,6 +28,7 @@ import io.lakeport.wire.tds.type.WireCollation;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ final class Reply implements Response {
     private final MessageWriter writer;
     private final ByteBuf out;
     private final MemoryContext memory;
+    private List<Column> resultColumns = List.of();
     private @Nullable RowEncoder result;
     /** Held back, because only what follows tells whether it is the last. */
     private @Nullable Done pending;
@@ -84,7 +88,13 @@ final class Reply implements Response {
         cancellation.throwIfCancelled();
         ColumnMetadata metadata = new ColumnMetadata(columns, client.dialect());
         write(metadata);
+        resultColumns = columns;
         result = metadata.rowEncoder();
+    }
+
+    @Override
+    public void baseColumns(Map<Integer, BaseColumn> byIndex) {
+        write(new BrowseInfo(resultColumns, byIndex));
     }
 
     @Override

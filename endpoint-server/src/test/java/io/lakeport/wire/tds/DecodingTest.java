@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -118,7 +119,7 @@ class DecodingTest {
         byte[] message = bytes("00 000B 0006 01 0011 0001 FF 090000000000 03");
 
         assertThat(Prelogin.decode(new MessageReader(message)))
-                .isEqualTo(new Prelogin(Prelogin.Encryption.REQUIRED, false));
+                .isEqualTo(new Prelogin(Prelogin.Encryption.REQUIRED, Set.of(0, 1), false));
         assertRobust(message, damaged -> Prelogin.decode(new MessageReader(damaged)));
     }
 
@@ -144,7 +145,8 @@ class DecodingTest {
 
         assertThat(channel.<Message>readInbound())
                 .usingRecursiveComparison()
-                .isEqualTo(new Message(Packet.SQL_BATCH, true, true, null, bytes("AABB"), MemoryContext.UNCOUNTED));
+                .isEqualTo(new Message(
+                        Packet.SQL_BATCH, Message.Reset.WHOLE, true, null, bytes("AABB"), MemoryContext.UNCOUNTED));
     }
 
     @Test
@@ -208,7 +210,8 @@ class DecodingTest {
     }
 
     private static TdsRequest request(int type, byte[] payload) {
-        return TdsRequest.decode(new Message(type, false, false, null, payload, MemoryContext.UNCOUNTED), DIALECT);
+        return TdsRequest.decode(
+                new Message(type, Message.Reset.NONE, false, null, payload, MemoryContext.UNCOUNTED), DIALECT);
     }
 
     private static byte[] bytes(String hex) {

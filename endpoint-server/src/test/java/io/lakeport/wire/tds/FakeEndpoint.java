@@ -160,7 +160,7 @@ final class FakeEndpoint implements Endpoint, AutoCloseable {
         }
 
         @Override
-        public void reset() {
+        public void reset(boolean keepsTransaction) {
             events.add("reset");
         }
 

@@ -37,7 +37,12 @@ public final class MessageFuzzer {
             return;
         }
         Message message = new Message(
-                input[0], false, false, null, Arrays.copyOfRange(input, 2, input.length), MemoryContext.UNCOUNTED);
+                input[0],
+                Message.Reset.NONE,
+                false,
+                null,
+                Arrays.copyOfRange(input, 2, input.length),
+                MemoryContext.UNCOUNTED);
         TdsDialect dialect =
                 new TdsDialect((input[1] & 1) == 0 ? TdsDialect.TDS_7_4 : TdsDialect.TDS_7_1, (input[1] & 2) == 0);
         try {

@@ -8,6 +8,7 @@ import static io.lakeport.tsql.types.TsqlType.NVARCHAR_MAX;
 import static io.lakeport.tsql.types.TsqlType.SYSNAME;
 
 import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.security.Principals;
 import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.catalog.system.VisibleCatalog;
@@ -18,12 +19,21 @@ import io.lakeport.plan.functions.Call;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Who the caller is, and who others are as far as the caller may see them. */
 final class IdentityFunctions {
+    /** SQL Server's fixed roles that Lakeport lacks. They have no members, and tools add up the answers. */
+    private static final Set<String> ABSENT_SERVER_ROLES =
+            Set.of("bulkadmin", "dbcreator", "diskadmin", "processadmin", "securityadmin", "serveradmin", "setupadmin");
+
+    private static final Set<String> ABSENT_DATABASE_ROLES =
+            Set.of("db_accessadmin", "db_backupoperator", "db_securityadmin");
+
     static final BuiltIn CURRENT_USER = BuiltIn.scalar("CURRENT_USER").is(IdentityFunctions::userName);
     static final BuiltIn SESSION_USER = BuiltIn.scalar("SESSION_USER").is(IdentityFunctions::userName);
     static final BuiltIn USER = BuiltIn.scalar("USER").is(IdentityFunctions::userName);
@@ -144,11 +154,17 @@ final class IdentityFunctions {
         List<Principal> groups = own.principals().all().stream()
                 .filter(group -> group.isRole() || group.type() == Principal.Type.EXTERNAL_GROUP)
                 .toList();
+        Set<String> absent =
+                own.principals().database().equals(Principals.SERVER) ? ABSENT_SERVER_ROLES : ABSENT_DATABASE_ROLES;
         return lookUp(call, INT, List.of(NVARCHAR_MAX, NVARCHAR_MAX), row -> {
             Optional<Rights> member = row.size() == 1
                     ? Optional.of(own)
                     : named(visible, row.text(1)).map(other -> new Rights(own.principals(), List.of(other)));
-            return isIn(member, named(groups, row.text(0)));
+            Optional<Principal> role = named(groups, row.text(0));
+            boolean isAbsent = role.isEmpty()
+                    && member.isPresent()
+                    && absent.contains(row.text(0).toLowerCase(Locale.ROOT));
+            return isAbsent ? Long.valueOf(0) : isIn(member, role);
         });
     }
 

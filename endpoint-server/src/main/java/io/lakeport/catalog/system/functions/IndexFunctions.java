@@ -48,9 +48,33 @@ final class IndexFunctions {
                             .findFirst()
                             .orElse(null)));
 
+    static final BuiltIn INDEXKEY_PROPERTY = BuiltIn.scalar("INDEXKEY_PROPERTY")
+            .takes(4)
+            .is(call -> lookUp(
+                    call,
+                    INT,
+                    List.of(INT, INT, INT, NVARCHAR_MAX),
+                    row -> indexes(catalog(call), catalog(call).object(row.integer(0)))
+                            .filter(key -> key.declared().index() == row.integer(1))
+                            .flatMap(key -> key.parts().stream())
+                            .filter(part -> part.ordinal() == row.integer(2))
+                            .findFirst()
+                            .map(part -> switch (PropertyFunctions.property(row)) {
+                                case "columnid" -> Long.valueOf(part.column().position());
+                                case "isdescending" -> Long.valueOf(0);
+                                default -> null;
+                            })
+                            .orElse(null)));
+
     static final BuiltIn STATS_DATE = absent("STATS_DATE", 2, DATETIME);
     static final BuiltIn FILEGROUP_NAME = absent("FILEGROUP_NAME", 1, SYSNAME);
     static final BuiltIn XML_SCHEMA_NAMESPACE = absent("XML_SCHEMA_NAMESPACE", 2, NVARCHAR_MAX);
+    static final BuiltIn FILEGROUP_ID = absent("FILEGROUP_ID", 1, INT);
+    static final BuiltIn FILEGROUPPROPERTY = absent("FILEGROUPPROPERTY", 2, INT);
+    static final BuiltIn FILE_NAME = absent("FILE_NAME", 1, SYSNAME);
+    static final BuiltIn FILEPROPERTY = absent("FILEPROPERTY", 2, INT);
+    static final BuiltIn FULLTEXTCATALOGPROPERTY = absent("FULLTEXTCATALOGPROPERTY", 2, INT);
+    static final BuiltIn ASSEMBLYPROPERTY = absent("ASSEMBLYPROPERTY", 2, TsqlType.SQL_VARIANT);
     static final BuiltIn IDENT_SEED = absent("IDENT_SEED", 1, TsqlType.decimal(38, 0));
     static final BuiltIn IDENT_INCR = absent("IDENT_INCR", 1, TsqlType.decimal(38, 0));
 

@@ -33,6 +33,7 @@ import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -153,11 +154,18 @@ final class PropertyFunctions {
         boolean hasLength = type.isString() || type.isBytes();
         return switch (property) {
             case "allowsnull" -> flag(column.nullable());
-            case "columnid" -> Long.valueOf(found.position());
+            case "octetmaxlen" -> hasLength ? Long.valueOf(SystemTypes.bytes(type)) : null;
+            case "columnid", "ordinal" -> Long.valueOf(found.position());
             case "charmaxlen" -> hasLength ? Long.valueOf(type.length()) : null;
             case "precision" -> Long.valueOf(hasLength ? type.length() : SystemTypes.precision(type));
             case "scale" -> type.isExactNumber() || type.isTemporal() ? Long.valueOf(type.scale()) : null;
-            case "generatedalwaystype",
+            case "usesansitrim" -> hasLength && !type.isUnicode() ? flag(true) : null;
+            case "isindexable" -> flag(!type.isMax());
+            case "fulltexttypecolumn",
+                    "iscursortype",
+                    "isoutparam",
+                    "isxmlindexable",
+                    "generatedalwaystype",
                     "iscolumnset",
                     "iscomputed",
                     "isfulltextindexed",
@@ -195,6 +203,22 @@ final class PropertyFunctions {
             case "isansinullson", "isquotedidenton" -> flag(true);
             case "isindexable",
                     "tablehasactivefulltextindex",
+                    "tabledeletetriggercount",
+                    "tablefulltextbackgroundupdateindexon",
+                    "tablefulltextcatalogid",
+                    "tablefulltextchangetrackingon",
+                    "tablefulltextkeycolumn",
+                    "tablefulltextpopulatestatus",
+                    "tableinserttriggercount",
+                    "tableislockedonbulkload",
+                    "tableispinned",
+                    "tabletextinrowlimit",
+                    "tableupdatetriggercount",
+                    "hasaftertrigger",
+                    "hasdeletetrigger",
+                    "hasinserttrigger",
+                    "hasinsteadoftrigger",
+                    "hasupdatetrigger",
                     "tablehascheckcnst",
                     "tablehasclustindex",
                     "tablehascolumnset",
@@ -238,10 +262,24 @@ final class PropertyFunctions {
             case "isuniquecnst" -> flag(type == ObjectType.UNIQUE_CONSTRAINT);
             case "isforeignkey" -> flag(type == ObjectType.FOREIGN_KEY_CONSTRAINT);
             case "cnstisnottrusted" -> object.isKey() ? flag(true) : null;
-            case "cnstisclustkey", "cnstisdisabled", "cnstisdeletecascade", "cnstisupdatecascade" ->
-                object.isKey() ? flag(false) : null;
-            case "issystemtable", "istrigger", "isextendedproc", "ischeckcnst", "isdefaultcnst", "execisstartup" ->
-                flag(false);
+            case "cnstisnonclustkey" -> object.isKey() ? flag(type != ObjectType.FOREIGN_KEY_CONSTRAINT) : null;
+            case "isexecuted" -> flag(object.isRoutine() || type == ObjectType.VIEW);
+            case "cnstiscolumn",
+                    "cnstisnotrepl",
+                    "cnstisclustkey",
+                    "cnstisdisabled",
+                    "cnstisdeletecascade",
+                    "cnstisupdatecascade" -> object.isKey() ? flag(false) : null;
+            case "isdefault",
+                    "isrule",
+                    "isqueue",
+                    "isreplproc",
+                    "issystemtable",
+                    "istrigger",
+                    "isextendedproc",
+                    "ischeckcnst",
+                    "isdefaultcnst",
+                    "execisstartup" -> flag(false);
             default ->
                 type == ObjectType.USER_TABLE
                         ? ofTable(catalog, object, property)
@@ -256,7 +294,10 @@ final class PropertyFunctions {
             case "isansinullson" -> flag(module.ansiNulls());
             case "isquotedidenton" -> flag(module.quotedIdentifier());
             case "isencrypted" -> flag(Modules.options(module).encryption());
-            case "isdeterministic",
+            case "execiswithnativecompilation",
+                    "isprecise",
+                    "issystemverified",
+                    "isdeterministic",
                     "isindexable",
                     "isindexed",
                     "hasaftertrigger",
@@ -277,7 +318,10 @@ final class PropertyFunctions {
             case "recovery" -> new Value(SYSNAME, "SIMPLE");
             case "lcid", "comparisonstyle" -> TypeFunctions.ofCollation(database.collation(), property);
             case "sqlcharset" -> new Value(TINYINT, 1L);
-            case "sqlsortorder" -> new Value(TINYINT, 0L);
+            case "sqlsortorder" ->
+                new Value(TINYINT, (long) database.collation().sortId());
+            case "edition", "serviceobjective" -> new Value(SYSNAME, "DataWarehouse");
+            case "lastgoodcheckdbtime" -> new Value(TsqlType.DATETIME, LocalDateTime.of(1900, 1, 1, 0, 0));
             case "isansinullsenabled",
                     "isansiwarningsenabled",
                     "isansipaddingenabled",
@@ -285,8 +329,29 @@ final class PropertyFunctions {
                     "isarithmeticabortenabled",
                     "isnullconcat",
                     "isquotedidentifiersenabled" -> Value.ofInt(1);
-            case "isclone", "isxtpsupported", "isautoclose", "isautoshrink", "isfulltextenabled", "isinstandby" ->
-                Value.ofInt(0);
+            case "isautocreatestatistics",
+                    "isautocreatestatisticsincremental",
+                    "isautoupdatestatistics",
+                    "isclosecursorsoncommitenabled",
+                    "isdatabasesuspendedforsnapshotbackup",
+                    "islocalcursorsdefault",
+                    "ismemoryoptimizedelevatetosnapshotenabled",
+                    "ismergepublished",
+                    "isnumericroundabortenabled",
+                    "isoptimizedlockingon",
+                    "isparameterizationforced",
+                    "ispublished",
+                    "isrecursivetriggersenabled",
+                    "issubscribed",
+                    "issyncwithbackup",
+                    "istornpagedetectionenabled",
+                    "isverifiedclone",
+                    "isclone",
+                    "isxtpsupported",
+                    "isautoclose",
+                    "isautoshrink",
+                    "isfulltextenabled",
+                    "isinstandby" -> Value.ofInt(0);
             default -> null;
         };
     }

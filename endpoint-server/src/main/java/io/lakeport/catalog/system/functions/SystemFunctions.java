@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 public final class SystemFunctions {
     public static final BuiltIns ALL = Library.BUILT_INS.plus(List.of(
             ActivityFunctions.class,
+            ConnectionFunctions.class,
             IdentityFunctions.class,
             IndexFunctions.class,
             MetadataFunctions.class,

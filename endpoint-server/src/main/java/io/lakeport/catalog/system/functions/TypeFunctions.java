@@ -64,6 +64,20 @@ final class TypeFunctions {
                             ? CollationFacts.read(wire).map(Collation::name).orElse(null)
                             : null));
 
+    /** .NET's {@code GetSchema} asks for the scale as ODBC gives it, which only exact numbers and times have. */
+    static final BuiltIn ODBCSCALE = BuiltIn.scalar("ODBCSCALE")
+            .takes(2)
+            .is(call -> lookUp(
+                    call,
+                    INT,
+                    List.of(INT, INT),
+                    row -> DataType.ALL.stream()
+                                    .anyMatch(type -> type.systemId() == row.integer(0)
+                                            && (type.widest().isExactNumber()
+                                                    || type.widest().isTemporal()))
+                            ? row.integer(1)
+                            : null));
+
     private TypeFunctions() {}
 
     static @Nullable Value ofCollation(Collation collation, String property) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of the table functions of {@code sys} that read the catalog. */
 public final class FunctionListings {
@@ -55,17 +56,20 @@ public final class FunctionListings {
                                                         row.place().path().get(i))
                                         || (i == path.size() - 1 && path.get(i).isEmpty())))
                         .toList();
-        return CatalogView.result(found)
-                .nullableColumn(
-                        "objtype",
-                        varchar(128),
-                        row -> path.isEmpty() ? null : row.place().path().get(path.size() - 2))
-                .nullableColumn(
-                        "objname",
-                        SYSNAME,
-                        row -> path.isEmpty() ? null : row.place().path().get(path.size() - 1))
+        return propertyColumns().listing(found);
+    }
+
+    public static CatalogView<Property> propertyColumns() {
+        return CatalogView.<Property>result(List.of())
+                .nullableColumn("objtype", varchar(128), row -> fromEnd(row, 2))
+                .nullableColumn("objname", SYSNAME, row -> fromEnd(row, 1))
                 .column("name", SYSNAME, Property::name)
                 .nullableColumn("value", SQL_VARIANT, Property::value);
+    }
+
+    private static @Nullable String fromEnd(Property property, int count) {
+        List<String> path = property.place().path();
+        return path.isEmpty() ? null : path.get(path.size() - count);
     }
 
     private static boolean isOpenOr(String wanted, String name) {

@@ -51,7 +51,7 @@ public final class HelpListings {
         List<CatalogView<?>> results = new ArrayList<>();
         results.add(summary(catalog, List.of(object))
                 .nullableColumn("Type", nvarchar(31), HelpListings::kind)
-                .column("Created_datetime", DATETIME, found -> SchemaObject.moment(found.created())));
+                .column("Created_datetime", DATETIME, found -> LakehouseViews.created(catalog, found)));
         List<ObjectColumn> columns = SystemViews.columns(catalog, object);
         if (!columns.isEmpty()) {
             results.add(columns(columns));
@@ -179,6 +179,16 @@ public final class HelpListings {
                 .nullableColumn("Scale", INT, row -> new OdbcType(row.type(), true, true).scale())
                 .column("Param_order", INT, RoutineParameter::position)
                 .nullableColumn("Collation", SYSNAME, row -> collation(row.type()));
+    }
+
+    /** {@code sp_helpconstraint}. */
+    public static List<CatalogView<?>> constraints(CatalogRequest request) {
+        List<CatalogView<?>> results = new ArrayList<>();
+        if (!request.text("@nomsg").equals("nomsg")) {
+            results.add(lines("Object Name", nvarchar(776), Stream.of(request.text("@objname"))));
+        }
+        results.addAll(constraints(request.catalog(), object(request)));
+        return results;
     }
 
     private static List<CatalogView<?>> constraints(VisibleCatalog catalog, SchemaObject table) {

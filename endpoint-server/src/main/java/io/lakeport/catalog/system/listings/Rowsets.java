@@ -16,6 +16,7 @@ import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
 import io.lakeport.catalog.system.VisibleKey;
 import io.lakeport.catalog.system.VisibleKey.Part;
 import io.lakeport.catalog.system.views.InformationSchema;
+import io.lakeport.catalog.system.views.LakehouseViews;
 import io.lakeport.catalog.system.views.PrivilegeViews;
 import io.lakeport.tsql.collation.CollationFacts;
 import io.lakeport.tsql.types.TsqlType;
@@ -73,7 +74,7 @@ public final class Rowsets {
         return names(CatalogView.result(tables), "TABLE", table -> table)
                 .nullableColumn("TABLE_TYPE", nvarchar(30), ObjectListings::tableType)
                 .fixedColumns("TABLE_GUID uniqueidentifier NULL, DESCRIPTION nvarchar(1) NULL, TABLE_PROPID int NULL")
-                .nullableColumn("DATE_CREATED", DATETIME, table -> SchemaObject.moment(table.created()))
+                .nullableColumn("DATE_CREATED", DATETIME, table -> LakehouseViews.created(request.catalog(), table))
                 .nullColumn("DATE_MODIFIED", DATETIME);
     }
 

@@ -34,7 +34,8 @@ public final class CatalogViews {
     private CatalogViews() {}
 
     public static Optional<CatalogView<?>> find(String schema, String name) {
-        boolean isOld = name.equalsIgnoreCase("sysobjects") && (schema.isEmpty() || schema.equalsIgnoreCase("dbo"));
+        // SQL Server 2000 had its views in dbo.
+        boolean isOld = name.matches("(?i)sys(?!tem_)[a-z]+") && (schema.isEmpty() || schema.equalsIgnoreCase("dbo"));
         return Optional.ofNullable(Loaded.BY_NAME.get(key(isOld ? "sys" : schema, name)));
     }
 

@@ -100,6 +100,16 @@ final class EmptyStorageViews {
             partition_number int NULL, state tinyint, state_desc nvarchar(60) NULL, start_time datetime,
             last_pause_time datetime NULL, total_execution_time int, percent_complete float, page_count bigint""");
 
+    static final CatalogView<?> FILETABLES = EmptyViews.sys("filetables", """
+            object_id int, is_enabled bit, directory_name nvarchar(256), filename_collation_id int,
+            filename_collation_name nvarchar(129)""");
+
+    static final CatalogView<?> FILETABLE_OBJECTS =
+            EmptyViews.sys("filetable_system_defined_objects", "object_id int, parent_object_id int");
+
+    static final CatalogView<?> FULLTEXT_INDEX_COLUMNS = EmptyViews.sys("fulltext_index_columns", """
+            object_id int, column_id int, type_column_id int NULL, language_id int, statistical_semantics int""");
+
     static final CatalogView<?> FULLTEXT_CATALOGS = EmptyViews.sys("fulltext_catalogs", """
             fulltext_catalog_id int, name sysname, path nvarchar(260) NULL, is_default bit,
             is_accent_sensitivity_on bit, data_space_id int NULL, file_id int NULL, principal_id int NULL,

@@ -88,6 +88,18 @@ final class EmptyViews {
             public_key varbinary(max), attested_by nvarchar(260) NULL, provider_type nvarchar(60) NULL,
             cryptographic_provider_guid uniqueidentifier NULL, cryptographic_provider_algid sql_variant NULL""");
 
+    static final CatalogView<?> SYMMETRIC_KEYS = sys("symmetric_keys", """
+            name sysname, principal_id int NULL, symmetric_key_id int, key_length int, key_algorithm char(2),
+            algorithm_desc nvarchar(60) NULL, create_date datetime, modify_date datetime, key_guid uniqueidentifier NULL,
+            key_thumbprint sql_variant NULL, provider_type nvarchar(60) NULL,
+            cryptographic_provider_guid uniqueidentifier NULL, cryptographic_provider_algid sql_variant NULL""");
+
+    static final CatalogView<?> KEY_ENCRYPTIONS = sys("key_encryptions", """
+            key_id int, thumbprint varbinary(32) NULL, crypt_type char(4), crypt_type_desc nvarchar(60) NULL,
+            crypt_property varbinary(max) NULL""");
+
+    static final CatalogView<?> EXTENDED_PROCEDURES = objects("extended_procedures", "dll_name nvarchar(260) NULL");
+
     static final CatalogView<?> DATABASE_SCOPED_CREDENTIALS = sys("database_scoped_credentials", """
             name sysname, principal_id int NULL, credential_id int, credential_identity nvarchar(4000) NULL,
             create_date datetime, modify_date datetime, target_type nvarchar(100) NULL, target_id int NULL""");

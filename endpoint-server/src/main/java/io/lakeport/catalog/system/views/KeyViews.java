@@ -24,7 +24,7 @@ final class KeyViews {
     private static final String SCHEMA = InformationSchema.SCHEMA;
 
     /** A table's heap, or one of its keys. */
-    private record Index(SchemaObject table, Optional<VisibleKey> key) {
+    record Index(SchemaObject table, Optional<VisibleKey> key) {
         boolean is(Predicate<VisibleKey> fact) {
             return key.filter(fact).isPresent();
         }
@@ -146,15 +146,15 @@ final class KeyViews {
         return InformationSchema.names(view, prefix, object);
     }
 
-    private static List<VisibleKey> unique(VisibleCatalog catalog) {
+    static List<VisibleKey> unique(VisibleCatalog catalog) {
         return catalog.keys().stream().filter(key -> !key.isForeign()).toList();
     }
 
-    private static List<VisibleKey> foreign(VisibleCatalog catalog) {
+    static List<VisibleKey> foreign(VisibleCatalog catalog) {
         return catalog.keys().stream().filter(VisibleKey::isForeign).toList();
     }
 
-    private static List<Index> indexes(VisibleCatalog catalog) {
+    static List<Index> indexes(VisibleCatalog catalog) {
         return Stream.concat(
                         catalog.objects(ObjectType.USER_TABLE).stream()
                                 .map(table -> new Index(table, Optional.empty())),

@@ -18,6 +18,8 @@ import io.lakeport.sync.Lakehouse;
 import io.lakeport.sync.LakehouseTable;
 import io.lakeport.sync.TableStatus;
 import io.lakeport.tsql.types.TsqlType;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How each table's log looked when it was last checked. */
 public final class LakehouseViews {
+    private static final Instant END_OF_DATETIME = Instant.parse("9999-12-31T23:59:59Z");
+
     static final CatalogView<?> TABLES = tables(LakehouseViews::lastSeen);
 
     static final CatalogView<?> LOG_STATUS = CatalogView.over(
@@ -109,6 +113,32 @@ public final class LakehouseViews {
     /** Null if the log lacks it, or if the caller may not read all of the table. */
     public static @Nullable Object rowCount(VisibleCatalog catalog, SchemaObject table) {
         return measure(catalog, table, snapshot -> TableReports.orNull(snapshot.rowCount()));
+    }
+
+    /** A table's is in its log. */
+    public static LocalDateTime created(VisibleCatalog catalog, SchemaObject object) {
+        return date(catalog, object, snapshot -> snapshot.metadata().createdAt(), object.created());
+    }
+
+    /** A table's is the time of its last commit. */
+    static LocalDateTime modified(VisibleCatalog catalog, SchemaObject object) {
+        return date(
+                catalog,
+                object,
+                snapshot -> catalog.commitTime(object, snapshot).orElse(null),
+                object.modified());
+    }
+
+    private static LocalDateTime date(
+            VisibleCatalog catalog, SchemaObject object, Function<Snapshot, @Nullable Object> inLog, long otherwise) {
+        boolean isTable = object.type() == SchemaObject.ObjectType.USER_TABLE;
+        return SchemaObject.moment(
+                isTable
+                                && measure(catalog, object, inLog) instanceof Instant time
+                                && time.isAfter(Instant.EPOCH)
+                                && time.isBefore(END_OF_DATETIME)
+                        ? time.toEpochMilli()
+                        : otherwise);
     }
 
     static @Nullable Object measure(

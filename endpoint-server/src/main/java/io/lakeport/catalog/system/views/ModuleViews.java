@@ -9,14 +9,23 @@ import static io.lakeport.tsql.types.TsqlType.TINYINT;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.Lookup;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.plan.functions.library.Library;
 import io.lakeport.tsql.syntax.tree.Definition;
+import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.SelectItem;
+import io.lakeport.tsql.syntax.tree.TableSource;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views on the texts of views and routines, and on what those name. */
@@ -24,6 +33,8 @@ final class ModuleViews {
     private record Reference(SchemaObject from, Name to) {}
 
     private record Use(SchemaObject view, SchemaObject table) {}
+
+    private record ColumnUse(Use use, String column) {}
 
     static final CatalogView<SchemaObject> SQL_MODULES = modules("sql_modules");
     static final CatalogView<SchemaObject> ALL_SQL_MODULES = modules("all_sql_modules");
@@ -61,7 +72,41 @@ final class ModuleViews {
             .nullableColumn("TABLE_SCHEMA", SYSNAME, use -> use.table().schema())
             .column("TABLE_NAME", SYSNAME, use -> use.table().name());
 
+    static final CatalogView<ColumnUse> VIEW_COLUMN_USAGE = CatalogView.over(
+                    InformationSchema.SCHEMA,
+                    "VIEW_COLUMN_USAGE",
+                    catalog -> uses(catalog).stream()
+                            .flatMap(use -> columnUses(catalog, use))
+                            .toList())
+            .with(view -> InformationSchema.names(view, "VIEW", row -> row.use().view()))
+            .nullableColumn("TABLE_CATALOG", SYSNAME, row -> row.use().table().database())
+            .nullableColumn("TABLE_SCHEMA", SYSNAME, row -> row.use().table().schema())
+            .column("TABLE_NAME", SYSNAME, row -> row.use().table().name())
+            .nullableColumn("COLUMN_NAME", SYSNAME, ColumnUse::column);
+
     private ModuleViews() {}
+
+    /** By the view's text, so a name without a qualifier counts for each of its tables that has such a column. */
+    private static Stream<ColumnUse> columnUses(VisibleCatalog catalog, Use use) {
+        Definition syntax = Modules.syntax(use.view().module().orElseThrow());
+        Set<String> qualifiers = new HashSet<>(Set.of(""));
+        syntax.findAll(TableSource.Table.class).stream()
+                .filter(source ->
+                        source.name().last().equalsIgnoreCase(use.table().name()))
+                .forEach(source -> qualifiers.add(Lookup.fold(
+                        Objects.requireNonNullElse(source.alias(), source.name().last()))));
+        boolean takesAll = syntax.findAll(SelectItem.Star.class).stream()
+                .anyMatch(
+                        star -> qualifiers.contains(Lookup.fold(star.qualifier().fromEnd(0))));
+        Set<String> named = syntax.findAll(Expression.ColumnReference.class).stream()
+                .map(Expression.ColumnReference::name)
+                .filter(name -> qualifiers.contains(Lookup.fold(name.fromEnd(1))))
+                .map(name -> Lookup.fold(name.last()))
+                .collect(Collectors.toSet());
+        return catalog.columns(use.table()).stream()
+                .filter(column -> takesAll || named.contains(Lookup.fold(column.name())))
+                .map(column -> new ColumnUse(use, column.name()));
+    }
 
     private static CatalogView<SchemaObject> modules(String name) {
         return CatalogView.over(

@@ -100,14 +100,10 @@ public final class ObjectViews {
                 .nullableColumn("type", TYPE_CODE, row -> of.apply(row).type().code())
                 .nullableColumn(
                         "type_desc", DESCRIPTION, row -> of.apply(row).type().name())
-                .column(
-                        "create_date",
-                        DATETIME,
-                        row -> SchemaObject.moment(of.apply(row).created()))
-                .column(
-                        "modify_date",
-                        DATETIME,
-                        row -> SchemaObject.moment(of.apply(row).modified()))
+                .requiredColumn(
+                        "create_date", DATETIME, (catalog, row) -> LakehouseViews.created(catalog, of.apply(row)))
+                .requiredColumn(
+                        "modify_date", DATETIME, (catalog, row) -> LakehouseViews.modified(catalog, of.apply(row)))
                 .column("is_ms_shipped", BIT, of.andThen(SchemaObject::isSystem))
                 .fixedColumns("is_published bit, is_schema_published bit");
     }

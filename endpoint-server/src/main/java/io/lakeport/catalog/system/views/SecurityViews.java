@@ -68,7 +68,7 @@ public final class SecurityViews {
                     "owning_principal_id",
                     INT,
                     (catalog, user) -> user.isRole() ? catalog.rights().ownerOf(Securable.of(user)) : null)
-            .nullableColumn("sid", SID, SecurityViews::sid)
+            .nullableColumn("sid", SID, SecurityViews::userSid)
             .column("is_fixed_role", BIT, SecurityViews::isFixedRole)
             .column("authentication_type", INT, user -> Authentication.of(user).number)
             .nullableColumn(
@@ -239,6 +239,18 @@ public final class SecurityViews {
                 : ByteBuffer.allocate(16).putInt(12, id).array();
     }
 
+    static @Nullable String defaultDatabase(Principal login) {
+        return login.isRole() || login.home().isEmpty() ? null : login.home();
+    }
+
+    /** The fixed users other than {@code dbo} have no login. */
+    static byte @Nullable [] userSid(Principal user) {
+        if (user.isRole() || !Principals.isFixed(user) || user.id() == Principals.DBO) {
+            return sid(user);
+        }
+        return user.id() == Principals.GUEST ? new byte[1] : null;
+    }
+
     private static CatalogView<Principal> logins(String name, Function<VisibleCatalog, List<Principal>> source) {
         return CatalogView.over("sys", name, source)
                 .column("name", SYSNAME, Principal::name)
@@ -247,8 +259,7 @@ public final class SecurityViews {
                 .with(SecurityViews::typeColumns)
                 .nullableColumn("is_disabled", BIT, Principal::disabled)
                 .with(SecurityViews::dateColumns)
-                .nullableColumn(
-                        "default_database_name", SYSNAME, login -> login.home().isEmpty() ? null : login.home())
+                .nullableColumn("default_database_name", SYSNAME, SecurityViews::defaultDatabase)
                 .fixedColumns("default_language_name sysname NULL = us_english, credential_id int NULL");
     }
 

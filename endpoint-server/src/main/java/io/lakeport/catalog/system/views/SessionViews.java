@@ -25,6 +25,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -43,7 +44,13 @@ public final class SessionViews {
             .column("login_time", DATETIME, info -> moment(info.start()))
             .nullableColumn("host_name", SYSNAME, info -> name(info.client().host()))
             .nullableColumn("program_name", SYSNAME, info -> name(info.client().program()))
-            .fixedColumns("host_process_id int NULL, client_version int NULL, client_interface_name nvarchar(32) NULL")
+            .nullableColumn(
+                    "host_process_id", INT, info -> info.client().driver().processId())
+            .fixedColumns("client_version int NULL = 7")
+            .nullableColumn(
+                    "client_interface_name",
+                    nvarchar(32),
+                    info -> CatalogView.cut(info.client().driver().library(), 32))
             .column("security_id", TsqlType.varbinary(85), info -> new byte[0])
             .column("login_name", SYSNAME, info -> name(info.login()))
             .fixedColumns("nt_domain sysname NULL, nt_user_name sysname NULL")
@@ -107,7 +114,7 @@ public final class SessionViews {
             .fixedColumns("estimated_completion_time bigint, cpu_time int")
             .column("total_elapsed_time", INT, request -> millis(request.elapsed()))
             .fixedColumns(
-                    "scheduler_id int NULL, task_address varbinary(8) NULL, reads bigint, writes bigint, logical_reads bigint")
+                    "scheduler_id int NULL = 0, task_address varbinary(8) NULL, reads bigint, writes bigint, logical_reads bigint")
             .with(view -> options(view, Request::info))
             .column("row_count", BIGINT, Request::rows)
             .column("prev_error", INT, Request::error)
@@ -128,17 +135,30 @@ public final class SessionViews {
             .nullableColumn("session_id", INT, SessionInfo::id)
             .nullableColumn("most_recent_session_id", INT, SessionInfo::id)
             .column("connect_time", DATETIME, info -> moment(info.start()))
-            .fixedColumns(
-                    "net_transport nvarchar(40) = TCP, protocol_type nvarchar(40) NULL = TSQL, protocol_version int NULL, endpoint_id int NULL = 4")
+            .fixedColumns("net_transport nvarchar(40) = TCP, protocol_type nvarchar(40) NULL = TSQL")
+            .nullableColumn(
+                    "protocol_version", INT, info -> info.client().driver().protocol())
+            .fixedColumns("endpoint_id int NULL = 4")
             .column("encrypt_option", nvarchar(40), info -> info.client().encrypted() ? "TRUE" : "FALSE")
-            .fixedColumns("""
-                    auth_scheme nvarchar(40) = SQL, node_affinity smallint, num_reads int NULL, num_writes int NULL,
-                    last_read datetime NULL, last_write datetime NULL, net_packet_size int NULL""")
+            .fixedColumns(
+                    "auth_scheme nvarchar(40) = SQL, node_affinity smallint, num_reads int NULL = 0, num_writes int NULL = 0")
+            .nullableColumn(
+                    "last_read",
+                    DATETIME,
+                    info -> moment(info.latest().map(Request::start).orElse(info.start())))
+            .nullableColumn(
+                    "last_write",
+                    DATETIME,
+                    info -> moment(info.latest().map(Request::end).orElse(info.start())))
+            .nullableColumn(
+                    "net_packet_size", INT, info -> info.client().driver().packetSize())
             .nullableColumn(
                     "client_net_address",
                     nvarchar(48),
                     info -> CatalogView.cut(info.client().address(), 48))
-            .fixedColumns("client_tcp_port int NULL, local_net_address nvarchar(48) NULL, local_tcp_port int NULL")
+            .nullableColumn(
+                    "client_tcp_port", INT, info -> info.client().driver().port())
+            .fixedColumns(" local_net_address nvarchar(48) NULL, local_tcp_port int NULL")
             .column("connection_id", UNIQUEIDENTIFIER, SessionInfo::connection)
             .fixedColumns("parent_connection_id uniqueidentifier NULL")
             .nullableColumn(
@@ -147,6 +167,41 @@ public final class SessionViews {
                     info -> info.latest().map(SessionViews::handle).orElse(null));
 
     private SessionViews() {}
+
+    /** SQL Server 2000's list of sessions. */
+    static CatalogView<SessionInfo> processes(String name) {
+        return CatalogView.over("sys", name, catalog -> catalog.activity().open())
+                .column("spid", SMALLINT, SessionInfo::id)
+                .fixedColumns("kpid smallint, blocked smallint, waittime bigint")
+                .column("lastwaittype", nvarchar(32), info -> "MISCELLANEOUS")
+                .column("waitresource", nvarchar(256), info -> "")
+                .computedColumn(
+                        "dbid",
+                        SMALLINT,
+                        (catalog, info) -> databaseId(catalog, info.settings().database()))
+                .fixedColumns("uid smallint NULL, cpu int, physical_io bigint, memusage int")
+                .column("login_time", DATETIME, info -> moment(info.start()))
+                .column(
+                        "last_batch",
+                        DATETIME,
+                        info -> moment(info.latest().map(Request::start).orElse(info.start())))
+                .fixedColumns("ecid smallint")
+                .column("open_tran", SMALLINT, info -> Math.min(info.settings().openTransactions(), Short.MAX_VALUE))
+                .column("status", nvarchar(30), SessionViews::status)
+                .column("hostname", SYSNAME, info -> name(info.client().host()))
+                .column("program_name", SYSNAME, info -> name(info.client().program()))
+                .column(
+                        "hostprocess",
+                        nvarchar(11),
+                        info -> String.valueOf(info.client().driver().processId()))
+                .column("cmd", nvarchar(26), SessionViews::command)
+                .column("loginame", SYSNAME, info -> name(info.login()))
+                .nullableColumn(
+                        "sql_handle",
+                        TsqlType.varbinary(64),
+                        info -> info.latest().map(SessionViews::handle).orElse(null))
+                .fixedColumns("stmt_start int, stmt_end int, request_id int");
+    }
 
     /** The result of {@code sp_who}. */
     public static CatalogView<SessionInfo> who(List<SessionInfo> visits) {
@@ -203,8 +258,8 @@ public final class SessionViews {
     static <T> CatalogView<T> options(CatalogView<T> view, Function<T, SessionInfo> info) {
         BiFunction<T, String, String> option =
                 (row, name) -> info.apply(row).settings().options().getOrDefault(name, "");
-        BiFunction<T, String, Integer> number = (row, name) ->
-                option.apply(row, name).matches("-?\\d{1,9}") ? Integer.parseInt(option.apply(row, name)) : -1;
+        BiFunction<T, String, Integer> number =
+                (row, name) -> number(info.apply(row).settings().options(), name);
         return view.column("text_size", INT, row -> number.apply(row, "TEXTSIZE"))
                 .nullableColumn(
                         "language",
@@ -250,6 +305,12 @@ public final class SessionViews {
                         row -> ISOLATION_LEVELS.indexOf(option.apply(row, "TRANSACTION ISOLATION LEVEL")))
                 .column("lock_timeout", INT, row -> number.apply(row, "LOCK_TIMEOUT"))
                 .fixedColumns("deadlock_priority int");
+    }
+
+    /** The value of a numeric {@code SET} option, or -1 if it has none. */
+    public static int number(Map<String, String> options, String name) {
+        String value = options.getOrDefault(name, "");
+        return value.matches("-?\\d{1,10}") ? (int) Math.min(Long.parseLong(value), Integer.MAX_VALUE) : -1;
     }
 
     static int millis(Duration time) {

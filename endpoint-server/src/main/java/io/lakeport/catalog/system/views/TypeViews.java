@@ -50,7 +50,8 @@ final class TypeViews {
                                 : null)
                 .nullableColumn("is_nullable", BIT, DataType::isNullable)
                 .column("is_user_defined", BIT, type -> type.user().isPresent())
-                .fixedColumns("is_assembly_type bit, default_object_id int, rule_object_id int")
+                .column("is_assembly_type", BIT, DataType::isClr)
+                .fixedColumns(" default_object_id int, rule_object_id int")
                 .column("is_table_type", BIT, DataType::isTable);
     }
 

@@ -21,9 +21,13 @@ public record Login7(
         String database,
         String application,
         String host,
+        int processId,
+        String library,
+        String language,
         @Nullable String refusal) {
     private static final int VERSION_AT = 4;
     private static final int PACKET_SIZE_AT = 8;
+    private static final int PROCESS_AT = 16;
     private static final int FLAGS2_AT = 25;
     private static final int FLAGS3_AT = 27;
     private static final int HOST_AT = 36;
@@ -31,6 +35,8 @@ public record Login7(
     private static final int PASSWORD_AT = 44;
     private static final int APPLICATION_AT = 48;
     private static final int EXTENSION_AT = 56;
+    private static final int LIBRARY_AT = 60;
+    private static final int LANGUAGE_AT = 64;
     private static final int DATABASE_AT = 68;
 
     private static final int WINDOWS_SIGN_IN = 0x80;
@@ -54,6 +60,9 @@ public record Login7(
                 text(in, DATABASE_AT),
                 text(in, APPLICATION_AT),
                 text(in, HOST_AT),
+                (int) in.at(PROCESS_AT).uint32(),
+                text(in, LIBRARY_AT),
+                text(in, LANGUAGE_AT),
                 refusal(in, version, federated != null));
     }
 

@@ -4,11 +4,13 @@ import io.lakeport.wire.tds.packet.MessageReader;
 import io.lakeport.wire.tds.token.LoginAck;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The first message, which settles encryption (MS-TDS 2.2.6.5). */
-public record Prelogin(Encryption encryption, boolean asksAboutTokens) {
+public record Prelogin(Encryption encryption, Set<Integer> asked, boolean wantsMars) {
     private static final int VERSION = 0;
     private static final int ENCRYPTION = 1;
     private static final int INSTANCE = 2;
@@ -42,29 +44,30 @@ public record Prelogin(Encryption encryption, boolean asksAboutTokens) {
 
     public static Prelogin decode(MessageReader in) {
         Encryption encryption = Encryption.NOT_SUPPORTED;
-        boolean asksAboutTokens = false;
+        Set<Integer> asked = new HashSet<>();
+        boolean wantsMars = false;
         for (int option = in.uint8(); option != END; option = in.uint8()) {
             MessageReader data = new MessageReader(in.at(bigEndian(in)).bytes(bigEndian(in)));
             if (option == ENCRYPTION) {
                 // The higher bits concern client certificates.
                 encryption = Encryption.values()[data.uint8() & 0x03];
             }
-            asksAboutTokens |= option == FEDERATED_AUTHENTICATION;
+            wantsMars |= option == MARS && data.uint8() == 1;
+            asked.add(option);
         }
-        return new Prelogin(encryption, asksAboutTokens);
+        return new Prelogin(encryption, asked, wantsMars);
     }
 
-    /** The answer always declines MARS; clients carry on without it. */
+    /** Some clients fail on an option that they did not send. */
     public void writeAnswer(ByteBuf out, Encryption answer) {
         Map<Integer, ByteBuf> options = new TreeMap<>();
         options.put(VERSION, Unpooled.buffer().writeInt(LoginAck.SERVER_VERSION).writeShort(0));
         options.put(ENCRYPTION, Unpooled.buffer().writeByte(answer.code));
         options.put(INSTANCE, Unpooled.buffer().writeByte(0));
         options.put(THREAD, Unpooled.buffer());
-        options.put(MARS, Unpooled.buffer().writeByte(0));
-        if (asksAboutTokens) {
-            options.put(FEDERATED_AUTHENTICATION, Unpooled.buffer().writeByte(1));
-        }
+        options.put(MARS, Unpooled.buffer().writeBoolean(wantsMars));
+        options.put(FEDERATED_AUTHENTICATION, Unpooled.buffer().writeByte(1));
+        options.keySet().removeIf(option -> option > ENCRYPTION && !asked.contains(option));
         int offset = options.size() * OPTION_BYTES + 1;
         for (Map.Entry<Integer, ByteBuf> option : options.entrySet()) {
             int length = option.getValue().readableBytes();

@@ -15,11 +15,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record Message(
         int type,
-        boolean reset,
+        Reset reset,
         boolean withdrawn,
         @Nullable SqlException refusal,
         byte[] payload,
         MemoryContext memory) {
+    public enum Reset {
+        NONE,
+        WHOLE,
+        /** .NET asks for this when a connection comes out of its pool within a {@code TransactionScope}. */
+        KEEPING_TRANSACTION;
+
+        static Reset of(int status) {
+            return (status & Packet.RESET) != 0
+                    ? WHOLE
+                    : (status & Packet.RESET_KEEPING_TRANSACTION) != 0 ? KEEPING_TRANSACTION : NONE;
+        }
+    }
+
     public MessageReader reader() {
         if (refusal != null) {
             throw refusal;

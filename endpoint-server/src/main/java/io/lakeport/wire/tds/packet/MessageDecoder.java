@@ -30,7 +30,7 @@ public final class MessageDecoder extends ByteToMessageDecoder {
     private MemoryContext memory = MemoryContext.UNCOUNTED;
     private ByteArrayOutputStream payload = new ByteArrayOutputStream();
     private int type = BETWEEN_MESSAGES;
-    private boolean reset;
+    private Message.Reset reset = Message.Reset.NONE;
     private long bytesSeen;
     private @Nullable SqlException refusal;
     private @Nullable Future<?> deadline;
@@ -54,7 +54,7 @@ public final class MessageDecoder extends ByteToMessageDecoder {
         int status = packet.getUnsignedByte(1);
         if (type == BETWEEN_MESSAGES) {
             type = packet.getUnsignedByte(0);
-            reset = (status & Packet.RESET) != 0;
+            reset = Message.Reset.of(status);
             memory = login == null ? MemoryContext.UNCOUNTED : login.get();
         } else if (type != packet.getUnsignedByte(0)) {
             throw MessageReader.malformed("the packets of one message differ in type");

@@ -5,16 +5,21 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 
 /** Cuts one reply into packets as it grows. It never blocks; the caller decides when the client is too far behind. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write reaches the pipeline, which closes the connection.
 public final class MessageWriter {
     private final Channel channel;
+    private final Outlet outlet;
     private final int capacity;
     private final int spid;
     private final ByteBuf unsent = Unpooled.buffer(512);
     private int packets;
 
     public MessageWriter(Channel channel, int packetSize, int spid) {
+        this(channel, Outlet.of(channel), packetSize, spid);
+    }
+
+    public MessageWriter(Channel channel, Outlet outlet, int packetSize, int spid) {
         this.channel = channel;
+        this.outlet = outlet;
         this.capacity = packetSize - Packet.HEADER_BYTES;
         this.spid = spid;
     }
@@ -28,7 +33,7 @@ public final class MessageWriter {
     public void sendFullPackets() {
         if (unsent.readableBytes() > capacity) {
             writeFullPackets();
-            channel.flush();
+            outlet.flush();
             unsent.discardReadBytes();
         }
     }
@@ -36,7 +41,7 @@ public final class MessageWriter {
     public void finish() {
         writeFullPackets();
         write(unsent.readableBytes(), true);
-        channel.flush();
+        outlet.flush();
     }
 
     private void writeFullPackets() {
@@ -47,6 +52,6 @@ public final class MessageWriter {
 
     private void write(int length, boolean last) {
         ByteBuf packet = channel.alloc().heapBuffer(Packet.HEADER_BYTES + length);
-        channel.write(Packet.write(packet, Packet.REPLY, last, spid, ++packets, unsent, length), channel.voidPromise());
+        outlet.write(Packet.write(packet, Packet.REPLY, last, spid, ++packets, unsent, length));
     }
 }

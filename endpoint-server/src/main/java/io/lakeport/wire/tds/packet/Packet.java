@@ -19,7 +19,8 @@ public final class Packet {
 
     static final int LAST = 0x01;
     static final int IGNORE = 0x02;
-    static final int RESET = 0x08 | 0x10;
+    static final int RESET = 0x08;
+    static final int RESET_KEEPING_TRANSACTION = 0x10;
 
     private Packet() {}
 

@@ -5,7 +5,8 @@ import io.netty.buffer.ByteBuf;
 
 /** One part of a reply (MS-TDS 2.2.7). A token knows its own bytes and nothing about packets. */
 public sealed interface TdsToken
-        permits ColumnMetadata,
+        permits BrowseInfo,
+                ColumnMetadata,
                 CursorColumns,
                 Done,
                 EnvironmentChange,

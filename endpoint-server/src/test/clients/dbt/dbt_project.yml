@@ -1,0 +1,7 @@
+name: reports
+profile: lakeport
+models:
+  reports:
+    +materialized: view
+    +grants:
+      select: [analyst]

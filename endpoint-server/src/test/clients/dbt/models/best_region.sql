@@ -1,0 +1,1 @@
+select top 1 region from {{ ref('revenue') }} order by amount desc
