@@ -1,27 +1,28 @@
-// The console's one way to the server. The credentials live in this module's memory, and end with the page.
+// The console's one way to the server. The sign-in is a cookie, which no script can read.
 
-let authorization = "";
+let whenSignedOut = () => {};
 
-export function usePassword(user, password) {
-  authorization = "Basic " + btoa(String.fromCharCode(...new TextEncoder().encode(`${user}:${password}`)));
+export function onSignedOut(listener) {
+  whenSignedOut = listener;
 }
 
-export function useToken(token) {
-  authorization = `Bearer ${token}`;
-}
-
-/** Yields the events of `POST /v1/query`. Aborting the signal, or leaving the loop, cancels the query. */
-export async function* events(request, signal) {
-  const response = await fetch("v1/query", {
+/** The reply to a POST, if its status is good. */
+export async function post(path, { body, headers, signal } = {}) {
+  const response = await fetch(`console/api/${path}`, {
     method: "POST",
-    credentials: "omit",
-    headers: { Authorization: authorization, "Content-Type": "application/json" },
-    body: JSON.stringify({ application: "Lakeport console", ...request }),
+    headers,
+    body: JSON.stringify(body),
     signal,
   }).catch(explain("The server cannot be reached.", signal));
-  if (!response.ok) {
-    throw new Error(response.status === 413 ? "The text is longer than 1 MiB." : (await response.text()).trim());
-  }
+  if (response.ok) return response;
+  if (response.status === 401 && !headers) whenSignedOut();
+  const text = response.status === 413 ? "The text is longer than 1 MiB." : (await response.text()).trim();
+  throw Object.assign(new Error(text), { status: response.status });
+}
+
+/** Yields the events of a query. Aborting the signal, or leaving the loop, cancels it. */
+export async function* events(path, body, signal) {
+  const response = await post(path, { body, signal });
   const cutOff = "The connection ended before the query did.";
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
@@ -42,15 +43,23 @@ export async function* events(request, signal) {
   }
 }
 
-/** The results of a short script, each as `{columns, rows}`. Its first error is thrown. */
-export async function select(database, sql, signal) {
+/**
+ * The results of a short script, each as `{columns, rows}`. Its first error is thrown. What a page asks in the
+ * background does not keep the sign-in alive.
+ */
+export async function select(database, sql, signal, inBackground = false) {
   const results = [];
-  for await (const event of events({ database, sql }, signal)) {
+  for await (const event of events(inBackground ? "query?background" : "query", { database, sql }, signal)) {
     if (event.type === "error") throw new Error(event.text);
     if (event.type === "columns") results.push({ columns: event.columns, rows: [] });
     if (event.type === "rows") results.at(-1).rows.push(...event.rows);
   }
   return results;
+}
+
+/** Runs a statement to its end, even if the page is left or reloaded. */
+export function execute(database, sql) {
+  return post("query?detached", { body: { database, sql } });
 }
 
 /** A result's rows, each by its columns' names. */

@@ -43,22 +43,96 @@ export function later(promise) {
   return place;
 }
 
-/** A row of tabs, and the place of their content, which is made whenever a tab is chosen. */
+/** Figures side by side, each as `[title, value, format]`. A null is one that is unknown or withheld. */
+export function facts(list) {
+  const fact = ([title, value, format]) =>
+    el("div.card", {}, el("dt", {}, title), el("dd", {}, value === null ? "–" : format(value)));
+  return el("dl.facts", {}, ...list.map(fact));
+}
+
+export function labelled(text, control) {
+  return el("label.field", {}, el("span", {}, text), control);
+}
+
+/** A row of tabs that the arrow keys move along. */
+export function tabRow(...buttons) {
+  const onkeydown = ({ key, target }) => {
+    const all = [...row.querySelectorAll("[role=tab]")];
+    const next = all[all.indexOf(target) + { ArrowLeft: -1, ArrowRight: 1 }[key]];
+    next?.click();
+    next?.focus();
+  };
+  const row = el("div.tabs", { role: "tablist", onkeydown }, ...buttons);
+  return row;
+}
+
+/** A row of tabs, and the place of their content, which is made when a tab is first chosen and then kept. */
 export function tabs(makers) {
-  const panel = el("div.panel", { role: "tabpanel" });
+  const place = el("div.panel", { role: "tabpanel" });
+  const panels = new Map();
   const buttons = Object.entries(makers).map(([title, make]) => {
     const onclick = () => {
       buttons.forEach((button) => (button.ariaSelected = String(button.textContent === title)));
-      panel.replaceChildren(make());
+      if (!panels.has(title)) panels.set(title, place.appendChild(el("div", {}, make())));
+      panels.forEach((panel, name) => (panel.hidden = name !== title));
     };
     return el("button", { role: "tab", onclick }, title);
   });
   buttons[0].click();
-  return [el("div.tabs", { role: "tablist" }, ...buttons), panel];
+  return [tabRow(...buttons), place];
 }
 
-export function download(name, parts, type) {
-  const href = URL.createObjectURL(new Blob(parts, { type }));
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** Copies what `make` gives, by kind of content, and says so on the button. */
+export function copyButton(title, make) {
+  const onclick = async ({ target }) => {
+    target.textContent = (await copy(make())) ? "Copied" : "The browser refused";
+    setTimeout(() => (target.textContent = title), 2000);
+  };
+  return el("button", { onclick, type: "button" }, title);
+}
+
+export function copy(contents) {
+  const blobs = Object.entries(contents).map(([type, text]) => [type, new Blob([text], { type })]);
+  return navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Runs a button's work, one at a time, and shows its error in `place`. */
+export function action(place, work) {
+  return async (event) => {
+    event.preventDefault();
+    const button = event.submitter ?? event.currentTarget;
+    button.disabled = true;
+    place.replaceChildren();
+    try {
+      await work();
+    } catch (error) {
+      place.replaceChildren(failure(error.message));
+    } finally {
+      button.disabled = false;
+    }
+  };
+}
+
+/**
+ * A place that shows what `load` gives, anew every few seconds. It holds still under the pointer and the keyboard, so
+ * that a click hits the row that was seen. Its `update` loads at once.
+ */
+export function live(load, signal) {
+  const place = later(load(false));
+  const update = async (inBackground = false) => {
+    const isInUse = () => inBackground && place.matches(":hover, :focus-within");
+    if (isInUse()) return;
+    const content = await load(inBackground).catch((error) => failure(error.message));
+    if (!isInUse() && !signal.aborted && !content.isEqualNode(place.firstChild)) place.replaceChildren(content);
+  };
+  (async () => {
+    while (!signal.aborted) {
+      await new Promise((wake) => setTimeout(wake, 2000));
+      if (!signal.aborted && !document.hidden && place.checkVisibility()) await update(true);
+    }
+  })();
+  return Object.assign(place, { update });
 }

@@ -1,20 +1,28 @@
-// Where the user is: the page, which the address names, and the current database.
+// Where the user is. An address has the page, then its database, then whatever the page shows.
 
 const picker = document.getElementById("database");
+let offered = [];
 
 export function database() {
   return picker.value;
 }
 
+/** One that is not offered, as a link may name, is listed only while it is the current one. */
 export function useDatabase(name) {
-  if (![...picker.options].some((option) => option.value === name)) picker.add(new Option(name, name));
+  const names = [...new Set([...offered, name])];
+  if (names.join("\n") !== [...picker.options].map(({ value }) => value).join("\n")) {
+    picker.replaceChildren(...names.map((one) => new Option(one, one)));
+  }
   picker.value = name;
 }
 
 export function offerDatabases(names) {
-  const current = database();
-  picker.replaceChildren(...names.map((name) => new Option(name, name)));
-  useDatabase(current);
+  offered = names;
+  useDatabase(database());
+}
+
+export function onPick(listener) {
+  picker.onchange = () => listener(picker.value);
 }
 
 export function address(...parts) {
@@ -27,12 +35,4 @@ export function addressParts() {
   } catch {
     return [];
   }
-}
-
-export function onMove(show) {
-  addEventListener("hashchange", show);
-  picker.onchange = () => {
-    if (addressParts()[0] === "table") location.hash = "query";
-    else show();
-  };
 }

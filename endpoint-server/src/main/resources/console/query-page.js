@@ -1,80 +1,118 @@
-// The query window. It is made once, so that its text and results outlast a visit to another page.
+// The query tabs, and the list of earlier queries. The page is made once, so that runs outlast a visit to another.
 
-import { download, el, failure, note } from "./dom.js";
-import { createEditor, textToRun } from "./editor.js";
-import { duration } from "./format.js";
-import { database, useDatabase } from "./place.js";
-import { resultsView } from "./results.js";
-import { runForCsv, runForGrid } from "./run.js";
+import { badge, el, note, tabRow } from "./dom.js";
+import { address, database, useDatabase } from "./place.js";
+import { QueryTab } from "./query-tab.js";
+import { currentTab, earlierQueries, forgetQueries, savedTabs, setCurrentTab } from "./store.js";
 
 const FIRST_TEXT = "SELECT schema_name, table_name, version, file_count, row_count\nFROM sys.lakehouse_tables";
+const CHECK_MILLIS = 15_000;
 
-const runButton = el("button.primary", { onclick: run, title: "Ctrl+Enter" }, "Run");
-const cancelButton = el("button", { onclick: () => running.abort(), disabled: true }, "Cancel");
-const status = el("span.status.muted", { role: "status" }, "Ctrl+Enter runs the selection, or else everything.");
-const editorFrame = el("div.editor");
-const output = el("div.stack", {}, note("Results appear here."));
-const page = el(
-  "div.page",
-  {},
-  el("section.card", {}, editorFrame, el("div.toolbar.padded", {}, runButton, cancelButton, status)),
-  output,
-);
-const editor = createEditor(editorFrame, FIRST_TEXT, run);
-let running = null;
+const strip = tabRow();
+const earlier = el("section.card.earlier", { hidden: true });
+const panels = el("div");
+const tabs = new Map();
+let current;
 
 export function queryPage() {
-  return page;
-}
+  const toggleEarlier = ({ target }) => {
+    earlier.hidden = !earlier.hidden;
+    target.ariaExpanded = String(!earlier.hidden);
+    showEarlier();
+  };
+  const bar = el(
+    "div.toolbar.tab-bar",
+    {},
+    strip,
+    el("button", { onclick: () => open("", database()) }, "New tab"),
+    el("button", { onclick: toggleEarlier, ariaExpanded: "false" }, "Earlier queries"),
+  );
+  const element = el("div.page", {}, bar, earlier, panels);
+  savedTabs().forEach(add);
+  if (tabs.size === 0) add({ id: crypto.randomUUID(), number: 1, database: database(), sql: FIRST_TEXT });
+  current = [...tabs.keys()].find((tab) => tab.saved.id === currentTab()) ?? tabs.keys().next().value;
 
-/** Puts a text in the window without running it. Undo brings the former one back. */
-export function openQuery(sql) {
-  editor.setValue(sql);
-  location.hash = "query";
-}
-
-function run() {
-  const request = { sql: textToRun(editor), database: database() };
-  exclusively(async (signal) => {
-    output.replaceChildren();
-    const outcome = await runForGrid(request, signal);
-    if (outcome.database) useDatabase(outcome.database);
-    const save = (result, index) =>
-      result.isCut
-        ? exclusively(async (again) => saveCsv(await runForCsv(request, index, result.csv[0], again)))
-        : saveCsv(result.csv);
-    output.replaceChildren(...resultsView(outcome, save));
-    return outcome.verdict;
+  // F5 runs, as in SSMS, wherever the focus is on this page.
+  addEventListener("keydown", (event) => {
+    if (event.key !== "F5" || event.ctrlKey || !element.checkVisibility()) return;
+    event.preventDefault();
+    current.run();
   });
+  setInterval(() => element.checkVisibility() && !document.hidden && current.checkSession(), CHECK_MILLIS);
+  return { element, show, useDatabase: (name) => current.useDatabase(name) };
 }
 
-/** Without the byte order mark, Excel would not read it as UTF-8. */
-function saveCsv(parts) {
-  download("result.csv", ["\ufeff", ...parts], "text/csv");
-  return "Downloaded";
-}
-
-/** Does one piece of work at a time, which Cancel can stop. The work returns a word for how it ended. */
-async function exclusively(work) {
-  if (running) return;
-  const start = performance.now();
-  const show = (word) => (status.textContent = `${word} · ${duration(performance.now() - start)}`);
-  const clock = setInterval(show, 500, "Running");
-  setRunning(new AbortController());
-  status.textContent = "Running";
-  try {
-    show(await work(running.signal));
-  } catch (error) {
-    output.prepend(failure(error.message));
-    show(running.signal.aborted ? "Cancelled" : "Failed");
-  } finally {
-    clearInterval(clock);
-    setRunning(null);
+/** An address with a database opens a new tab, whose text is not run. */
+function show(named, sql) {
+  if (named) {
+    open(sql ?? "", named);
+    history.replaceState(null, "", address("query"));
+  } else {
+    choose(current);
   }
 }
 
-function setRunning(controller) {
-  running = controller;
-  runButton.disabled = running !== null;
-  cancelButton.disabled = running === null;
+function open(sql, database) {
+  const number = Math.max(0, ...[...tabs.keys()].map((tab) => tab.saved.number)) + 1;
+  choose(add({ id: crypto.randomUUID(), number, database, sql }));
+  current.editor.focus();
+}
+
+function add(saved) {
+  const tab = new QueryTab(saved, () => tabs.has(tab) && update(tab));
+  const title = `Query ${saved.number}`;
+  const button = el("button", { role: "tab", onclick: () => choose(tab) }, title);
+  const closer = el("button.close", { ariaLabel: `Close ${title}`, onclick: () => close(tab) }, "×");
+  tabs.set(tab, strip.appendChild(el("span.tab", { role: "presentation" }, button, closer)));
+  panels.append(tab.element);
+  return tab;
+}
+
+function choose(chosen) {
+  current = chosen;
+  setCurrentTab(chosen.saved.id);
+  [...tabs.keys()].forEach(update);
+  chosen.checkSession();
+}
+
+function update(tab) {
+  const button = tabs.get(tab).firstChild;
+  tab.element.hidden = tab !== current;
+  button.ariaSelected = String(tab === current);
+  button.dataset.state = tab.isRunning ? "running" : tab.hasTransaction ? "transaction" : "";
+  if (tab === current && panels.checkVisibility()) useDatabase(tab.saved.database);
+  showEarlier();
+}
+
+function close(tab) {
+  const hasNewText = tab.saved.sql.trim() && !earlierQueries().some(({ sql }) => sql === tab.saved.sql.trim());
+  const loss = tab.hasTransaction
+    ? "Its open transaction will be rolled back."
+    : tab.isRunning
+      ? "Its query will be cancelled."
+      : hasNewText && "Its text has not been run as it is, and will be lost.";
+  if (loss && !confirm(`Close this tab? ${loss}`)) return;
+  tabs.get(tab).remove();
+  tabs.delete(tab);
+  tab.close();
+  if (tabs.size === 0) open("", database());
+  else if (tab === current) choose([...tabs.keys()].at(-1));
+}
+
+function showEarlier() {
+  if (earlier.hidden) return;
+  const line = ({ sql, database, verdict, time }) =>
+    el(
+      "button.earlier-query",
+      { onclick: () => open(sql, database), title: "Opens it in a new tab" },
+      badge(verdict),
+      el("span.muted", {}, `${new Date(time).toLocaleString()} · ${database}`),
+      el("code", {}, sql.slice(0, 200)),
+    );
+  const lines = earlierQueries().map(line);
+  const clear = el("button.small", { onclick: () => (forgetQueries(), showEarlier()) }, "Clear");
+  earlier.replaceChildren(
+    el("h2.toolbar", {}, "Earlier queries in this browser", clear),
+    lines.length > 0 ? el("div", {}, ...lines) : note("None yet."),
+  );
 }

@@ -1,32 +1,56 @@
-// Shows what a run produced: its messages, and each result as a grid or a chart.
+// One result: a grid or a chart, and its downloads.
 
 import { resultChart } from "./charts.js";
-import { el, failure, note, tabs } from "./dom.js";
+import { el, tabs } from "./dom.js";
 import { count } from "./format.js";
-import { grid } from "./grid.js";
+import { grid, hasFormulas } from "./grid.js";
 
-export function resultsView({ results, messages }, save) {
-  const lines = messages.map(({ isError, text }) => (isError ? failure(text) : el("p", {}, text)));
-  const cards = results.map((result, index) => resultCard(result, () => save(result, index)));
-  if (lines.length > 0) return [el("section.card.messages", {}, ...lines), ...cards];
-  return cards.length > 0 ? cards : [note("The statements have run, and gave no rows.")];
+const FORMATS = { CSV: "csv", Excel: "xlsx", Parquet: "parquet" };
+
+/**
+ * A result without a `rowCount` was cut short by an error or a cancel. It is marked, and cannot be downloaded. The
+ * card's `offerDownloads` is called if the server has kept the result.
+ */
+export function resultCard(result, asPlan, { signal, mark, chartChoices = new Map(), empty }) {
+  const { rows, rowCount } = result;
+  const downloads = el("span.toolbar");
+  const warning = el("p.note.warning", { hidden: true, role: "status" });
+  const link = (path, query, [title, format]) => {
+    const onclick = () => {
+      warning.hidden = !(format === "csv" && hasFormulas(result));
+      warning.textContent =
+        "In the CSV file, text that starts with =, +, - or @ has an apostrophe before it, so that no spreadsheet runs it. Excel and Parquet files keep such text as it is.";
+    };
+    return el(
+      "a.button",
+      { href: `${path}?${new URLSearchParams({ ...query, format })}`, download: "", onclick },
+      title,
+    );
+  };
+  const offerDownloads = (path, query) =>
+    downloads.append(el("span.muted", {}, "Download"), ...Object.entries(FORMATS).map((one) => link(path, query, one)));
+  return Object.assign(content(), { offerDownloads });
+
+  function content() {
+    if (asPlan) return el("section.card", {}, el("h2", {}, "Plan"), el("pre.plan", { tabIndex: 0 }, rows.join("\n")));
+    if (empty && rowCount === 0) return el("section.card", {}, el("p.note", {}, empty));
+    const [bar, panel] = tabs({
+      Grid: () => grid(result, signal, mark?.(result)),
+      Chart: () => resultChart(result, signal, chartChoices),
+    });
+    return el(
+      "section.card.result",
+      {},
+      el("div.result-bar", {}, bar, extent(rows.length, rowCount), downloads),
+      warning,
+      panel,
+    );
+  }
 }
 
-/** A result that an error or a cancel cut short is marked, and cannot be downloaded as if it were whole. */
-function resultCard(result, onclick) {
-  const [bar, panel] = tabs({ Grid: () => grid(result), Chart: () => resultChart(result) });
-  const rows = count(result.rows.length, "row");
-  return el(
-    "section.card.result",
-    {},
-    el(
-      "div.result-bar",
-      {},
-      bar,
-      result.isWhole ? el("span.muted", {}, rows) : el("span.warning", {}, `Incomplete: the first ${rows}`),
-      result.isWhole ? el("button", { onclick }, "Download CSV") : null,
-      result.isCut ? el("button", { onclick }, "Run again for a CSV of all rows") : null,
-    ),
-    panel,
-  );
+function extent(shown, all) {
+  if (all === undefined) return el("span.extent.warning", {}, `Incomplete: the first ${count(shown, "row")}`);
+  if (shown < all)
+    return el("span.extent.warning", {}, `The first ${count(shown)} of ${count(all, "row")}. A download has all.`);
+  return el("span.extent.muted", {}, count(all, "row"));
 }

@@ -1,76 +1,106 @@
-// Runs the text of the query window, and collects what it produces.
+// Runs a text in a tab's session, and shows what it produces as it comes.
 
 import { events } from "./api.js";
+import { el, failure, note } from "./dom.js";
 import { count } from "./format.js";
+import { resultCard } from "./results.js";
 
-/** What a page can hold. The query is cancelled when it has more. */
-const MOST = { rows: 10_000, results: 100, messages: 10_000, characters: 50_000_000 };
+/** What a page can show. The statements go on past these. */
+const MOST_RESULTS = 100;
+const MOST_MESSAGES = 10_000;
 
-/** Gives `{results, messages, database, verdict}`. A result is `isWhole` only if the server has said so. */
-export async function runForGrid(request, signal) {
-  const outcome = { results: [], messages: [], database: null, verdict: "Done" };
-  const { results, messages } = outcome;
-  const fail = (verdict, text) => {
-    outcome.verdict = verdict;
-    messages.push({ isError: true, text });
+/**
+ * Fills `output`, and returns `{verdict, errorLines, isLost}`.
+ *
+ * @param tab `{id, session}`, where the session is the key of the one that the text counts on, if any
+ * @param view for `resultCard`; its signal ends the results. `onEvent` hears of sessions, databases and transactions.
+ */
+export async function run(tab, request, output, cancel, { asPlan = false, onEvent = () => {}, ...view }) {
+  const outcome = { verdict: "Done", errorLines: [], isLost: false };
+  const messages = el("section.card.messages", { hidden: true, tabIndex: 0, role: "log", ariaLabel: "Messages" });
+  const say = (line) => {
+    messages.hidden = false;
+    if (messages.childElementCount === MOST_MESSAGES) messages.append(note("Later messages are left out."));
+    if (messages.childElementCount < MOST_MESSAGES || line.role === "alert") messages.append(line);
   };
-  let open = null;
-  let characters = 0;
+  output.replaceChildren(messages);
+
+  const base = `tabs/${encodeURIComponent(tab.id)}`;
+  const cards = [];
+  let [open, runId] = [null, ""];
+  const finish = (rowCount) => {
+    if (open && open.number < MOST_RESULTS)
+      cards.push(output.appendChild(resultCard({ ...open, rowCount }, asPlan, view)));
+    else if (open?.number === MOST_RESULTS) say(note(`Only the first ${MOST_RESULTS} results are shown.`));
+    open = null;
+  };
+  let results = 0;
   try {
-    for await (const event of events({ ...request, csv: true }, signal)) {
-      characters += (event.csv ?? event.text ?? "").length;
+    const query = new URLSearchParams({ session: tab.session ?? "", ...(asPlan && { plan: "" }) });
+    for await (const event of events(`${base}/run?${query}`, request, cancel)) {
       if (event.type === "columns") {
-        results.push((open = { columns: event.columns, rows: [], csv: [event.csv] }));
+        open = { columns: event.columns, rows: [], number: results++ };
       } else if (event.type === "rows") {
         open.rows.push(...event.rows);
-        open.csv.push(event.csv);
       } else if (event.type === "done" && open) {
-        open.isWhole = true;
-        open = null;
+        finish(event.total);
       } else if (event.type === "done") {
-        messages.push({ text: `${count(event.rowCount, "row")} affected` });
+        say(el("p", {}, `${count(event.rowCount, "row")} affected`));
       } else if (event.type === "cut") {
-        open = null;
+        finish();
       } else if (event.type === "error") {
-        open = null;
-        fail("Failed", describe(event));
+        finish();
+        const line = event.procedure ? event.line : lineOf(event, request.sql);
+        if (!event.procedure) outcome.errorLines.push(line);
+        outcome.verdict = "Failed";
+        const where = [event.procedure && `in ${event.procedure}`, line > 0 && `line ${line}`].filter(Boolean);
+        say(failure(`${[`Error ${event.number}`, ...where].join(", ")}: ${event.text}`));
       } else if (event.type === "message") {
-        messages.push({ text: event.text });
-      } else if (event.type === "database") {
-        outcome.database = event.name;
-      }
-      const held = { rows: open?.rows.length, results: results.length, messages: messages.length, characters };
-      const excess = Object.keys(MOST).find((what) => held[what] > MOST[what]);
-      if (excess) {
-        if (open) Object.assign(open, { isCut: true, rows: open.rows.slice(0, MOST.rows) });
-        outcome.verdict = "Stopped";
-        messages.push({ text: `Stopped after ${count(MOST[excess])} ${excess}. Later statements may not have run.` });
-        break;
+        say(el("p", {}, event.text));
+      } else if (event.type === "lost") {
+        Object.assign(outcome, { verdict: "Not run", isLost: true });
+      } else {
+        runId = event.run ?? runId;
+        event.kept?.forEach((result) =>
+          cards[result]?.offerDownloads(`console/api/${base}/download`, { run: runId, result }),
+        );
+        onEvent(event);
       }
     }
   } catch (error) {
-    fail(signal.aborted ? "Cancelled" : "Failed", error.message);
+    finish();
+    outcome.verdict = cancel.aborted ? "Cancelled" : "Failed";
+    say(failure(error.message));
+  }
+  if (outcome.verdict === "Done" && messages.hidden && results === 0) {
+    output.append(note(asPlan ? "The text has no query with a plan." : "The statements have run, and gave no rows."));
   }
   return outcome;
 }
 
-/** The CSV of the result at this index, in parts, however long. It throws unless it is whole and has this header. */
-export async function runForCsv(request, index, header, signal) {
-  const parts = [];
-  let current = -1;
-  let isWhole = false;
-  for await (const event of events({ ...request, rows: false, csv: true }, signal)) {
-    if (event.type === "columns") current++;
-    if (current !== index || isWhole) continue;
-    if (event.type === "error") throw new Error(describe(event));
-    if (event.type === "cut") break;
-    if (event.csv) parts.push(event.csv);
-    isWhole = event.type === "done";
-  }
-  if (!isWhole || parts[0] !== header) throw new Error("This time the text did not give that result.");
-  return parts;
+/** The results of one query of a page's, with their downloads. A later one takes its place on the server. */
+export function pageResults(database, sql, signal, view = {}) {
+  const output = el("div.stack", { ariaBusy: "true" });
+  const waiting = note("Loading…");
+  run({ id: "page" }, { database, sql }, output, signal, { signal, ...view }).then(() => {
+    waiting.remove();
+    output.ariaBusy = null;
+  });
+  output.append(waiting);
+  return output;
 }
 
-function describe({ number, procedure, line, text }) {
-  return `Error ${number}, ${procedure ? `in ${procedure}, ` : ""}line ${line}: ${text}`;
+/** The server names a statement's first line, as SQL Server does. What the message quotes may stand further down. */
+function lineOf({ line, text }, sql) {
+  const quote = /'([^']+)'/.exec(text)?.[1];
+  if (!quote || line < 1) return line;
+  const rest = sql.split("\n").slice(line - 1);
+  const end = rest.findIndex((one) => /;\s*$|^\s*go\s*$/i.test(one));
+  const statement = end < 0 ? rest : rest.slice(0, end + 1);
+  const name = quote.split(".").at(-1);
+  const found = [
+    statement.findIndex((one) => one.includes(`'${quote}'`)),
+    /^column /i.test(text) ? statement.findIndex((one) => one.split(/[^\p{L}\p{N}_]+/u).includes(name)) : -1,
+  ].find((i) => i >= 0);
+  return line + (found ?? 0);
 }

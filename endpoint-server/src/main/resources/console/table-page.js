@@ -2,22 +2,32 @@
 
 import { records, select } from "./api.js";
 import { chart } from "./charts.js";
-import { badge, el, failure, heading, later, note, tabs } from "./dom.js";
+import { badge, card, el, facts, failure, heading, later, note } from "./dom.js";
 import { count, size, toSeconds } from "./format.js";
-import { grid } from "./grid.js";
-import { useDatabase } from "./place.js";
-import { openQuery } from "./query-page.js";
+import { address } from "./place.js";
+import { profile } from "./profile.js";
+import { pageResults } from "./run.js";
 import { literal, quoted } from "./sql.js";
+import { table as list } from "./table.js";
 
-export function tablePage({ names: [database = "", schema = "", name = ""], signal, refresh }) {
-  useDatabase(database);
+const PREVIEW_ROWS = 100;
+const MOST_CHANGED_ROWS = 10_000;
+const MOST_FILES_TO_OPEN = 1000;
+
+export function tablePage({ database, names: [schema = "", name = "", part = "columns", chosen], signal, refresh }) {
   const table = {
+    database,
     schema,
     name,
+    signal,
     sql: quoted(schema, name),
+    address: (...parts) => address("table", database, schema, name, ...parts),
     ask: async (sql) => (await select(database, sql, signal))[0],
   };
-  const query = async () => openQuery(await firstRows(table).catch(() => `SELECT TOP 100 * FROM ${table.sql}`));
+  const query = async () => {
+    const sql = await firstRows(table).catch(() => `SELECT TOP ${PREVIEW_ROWS} * FROM ${table.sql}`);
+    location.hash = address("query", database, sql);
+  };
   return el(
     "div.page",
     {},
@@ -25,44 +35,64 @@ export function tablePage({ names: [database = "", schema = "", name = ""], sign
       `${schema}.${name}`,
       database,
       el("button", { onclick: refresh }, "Refresh"),
+      el("a.button", { href: address("compare", database, quoted(database, schema, name)) }, "Compare with…"),
       el("button.primary", { onclick: query }, "Query"),
     ),
-    later(content(table)),
+    later(content(table, part, chosen)),
   );
 }
 
 /** Only Delta tables have a log. */
-async function content(table) {
+async function content(table, part, chosen) {
   const [state] = records(
     await table.ask(`SELECT * FROM sys.lakehouse_tables
       WHERE schema_name = ${literal(table.schema)} AND table_name = ${literal(table.name)}`),
   );
-  const parts = state
-    ? { Columns: columns, Preview: preview, History: history, Files: files }
-    : { Columns: columns, Preview: preview };
-  const makers = Object.entries(parts).map(([title, part]) => [title, () => later(part(table))]);
+  const parts = new Map(Object.entries({ columns, preview, ...(state && { history, files }) }));
+  const shown = parts.has(part) ? part : "columns";
+  const link = (name) =>
+    el(
+      "a",
+      { href: table.address(name), ariaCurrent: name === shown ? "page" : null },
+      name[0].toUpperCase() + name.slice(1),
+    );
   return el(
     "div.stack",
     {},
-    state ? syncState(state) : null,
-    state?.error ? failure(state.error) : null,
-    el("section.card", {}, ...tabs(Object.fromEntries(makers))),
+    state ? syncState(table, state) : null,
+    el("div.tabs", { role: "navigation", ariaLabel: "Parts of the table" }, ...[...parts.keys()].map(link)),
+    later(parts.get(shown)(table, chosen)),
   );
 }
 
-function syncState(state) {
-  const fact = (title, value, format) =>
-    el("div.card", {}, el("dt", {}, title), el("dd", {}, value === null ? "–" : format(value)));
-  return el(
-    "dl.facts",
+/** A sound log can name files that are gone. Counting the rows opens each file, and reads no column. */
+function syncState(table, state) {
+  const mark = el("span", {}, badge(state.error ? "Error" : "Log is sound"));
+  const place = el(
+    "div.stack",
     {},
-    fact("State", state.error ? "Error" : "In sync", badge),
-    fact("Version", state.version, String),
-    fact("Rows", state.row_count, count),
-    fact("Files", state.file_count, count),
-    fact("Size", state.size_bytes, size),
-    fact("Last checked (UTC)", state.last_sync_time, toSeconds),
+    facts([
+      ["State", mark, (element) => element],
+      ["Version", state.version, String],
+      ["Rows", state.row_count, count],
+      ["Files", state.file_count, count],
+      ["Size", state.size_bytes, size],
+      ["Last checked (UTC)", state.last_sync_time, toSeconds],
+    ]),
+    state.error ? failure(state.error) : null,
   );
+  if (!state.error && state.file_count !== null && Number(state.file_count) <= MOST_FILES_TO_OPEN) {
+    mark.ariaBusy = "true";
+    table
+      .ask(`SELECT COUNT_BIG(*) FROM ${table.sql} OPTION (USE HINT ('DISABLE_RESULT_SET_CACHE'))`)
+      .then(() => mark.replaceChildren(badge("In sync")))
+      .catch((error) => {
+        mark.replaceChildren(badge("Error"));
+        place.append(failure(error.message));
+      })
+      .finally(() => (mark.ariaBusy = null));
+  }
+  return place;
 }
 
 function columnsOf(table) {
@@ -70,7 +100,8 @@ function columnsOf(table) {
     WHERE TABLE_SCHEMA = ${literal(table.schema)} AND TABLE_NAME = ${literal(table.name)}`;
 }
 
-async function columns(table) {
+/** With the profile of the chosen one. */
+async function columns(table, chosen) {
   const result = await table.ask(`
     SELECT COLUMN_NAME AS [Name], DATA_TYPE + CASE
         WHEN CHARACTER_MAXIMUM_LENGTH = -1 THEN '(max)'
@@ -80,7 +111,14 @@ async function columns(table) {
         ELSE '' END AS [Type],
       LOWER(IS_NULLABLE) AS [Nullable]
     ${columnsOf(table)} ORDER BY ORDINAL_POSITION`);
-  return grid(result, { empty: "It is not there, cannot be read, or is hidden from you." });
+  const shown = { Name: (name) => el("a", { href: table.address("columns", name), title: "Shows its profile" }, name) };
+  const type = result.rows.find(([name]) => name === chosen)?.[1];
+  return el(
+    "div.stack",
+    {},
+    type ? card(`Profile of ${chosen}`, later(profile(table, chosen, type, table.signal))) : null,
+    el("section.card", {}, list(result, { shown, empty: "It is not there, cannot be read, or is hidden from you." })),
+  );
 }
 
 /** It names the columns that the user may read, as `*` would be refused to one who may read only some. */
@@ -88,14 +126,16 @@ async function firstRows(table) {
   const { rows } = await table.ask(`SELECT COLUMN_NAME ${columnsOf(table)}
     AND HAS_PERMS_BY_NAME(${literal(table.sql)}, 'OBJECT', 'SELECT', COLUMN_NAME, 'COLUMN') = 1
     ORDER BY ORDINAL_POSITION`);
-  return `SELECT TOP 100 ${rows.map(([name]) => quoted(name)).join(", ") || "*"}\nFROM ${table.sql}`;
+  return `SELECT TOP ${PREVIEW_ROWS} ${rows.map(([name]) => quoted(name)).join(", ") || "*"}\nFROM ${table.sql}`;
 }
 
 async function preview(table) {
-  return grid(await table.ask(await firstRows(table)));
+  const rows = pageResults(table.database, await firstRows(table), table.signal);
+  return el("div.stack", {}, el("p.muted", {}, `Up to ${PREVIEW_ROWS} rows, in no particular order`), rows);
 }
 
-async function history(table) {
+/** With the rows that the chosen commit changed. */
+async function history(table, chosen) {
   const { columns, rows } = await table.ask(`DESCRIBE HISTORY ${table.sql} LIMIT 200`);
   const titles = new Map([
     ["version", "Version"],
@@ -110,7 +150,30 @@ async function history(table) {
     columns: kept.map((i) => ({ ...columns[i], name: titles.get(columns[i].name) })),
     rows: rows.map((row) => kept.map((i) => row[i])),
   };
-  return grid(commits, { shown: { "Time (UTC)": toSeconds } });
+  const link = (text, { Version }) =>
+    el("a", { href: table.address("history", Version), title: "Shows its changed rows" }, text);
+  const shown = { Version: link, Operation: link, "Time (UTC)": toSeconds };
+  return el(
+    "div.stack",
+    {},
+    ...(/^\d+$/.test(chosen) ? changedRows(table, BigInt(chosen)) : []),
+    el("section.card", {}, list(commits, { shown })),
+  );
+}
+
+function changedRows(table, version) {
+  const sql =
+    version === 0n
+      ? `SELECT TOP ${MOST_CHANGED_ROWS} *, 'insert' AS _change_type FROM ${table.sql} VERSION AS OF 0`
+      : `SELECT TOP ${MOST_CHANGED_ROWS} * FROM sys.table_diff(${literal(table.sql)}, ${version - 1n}, ${version}) ORDER BY 1, _change_type`;
+  const mark = ({ columns }) => {
+    const kind = columns.findIndex(({ name }) => name === "_change_type");
+    return (row) => (row[kind] === "insert" ? "inserted" : "deleted");
+  };
+  return [
+    el("h2.section", {}, `Rows that version ${version} inserted and deleted (up to ${count(MOST_CHANGED_ROWS)})`),
+    pageResults(table.database, sql, table.signal, { mark, empty: "It changed no row that you may see." }),
+  ];
 }
 
 /** The report has a column for each range of sizes, with a name such as `FileSize[4MiB,64MiB)`. */
@@ -121,10 +184,10 @@ async function files(table) {
   const values = ranges.map((name) => Number(health[name]));
   const anomaly = health.PotentialAnomalyType === "0" ? "" : ` ${health.PotentialAnomalyDescription}.`;
   return el(
-    "div",
+    "section.card",
     {},
     note(`${count(health.FileCount, "file")}, by size.${anomaly}`),
-    chart("bar", labels, values, "Files"),
+    chart("bar", labels, values, "Files", table.signal),
   );
 }
 

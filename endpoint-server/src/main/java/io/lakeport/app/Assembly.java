@@ -17,6 +17,7 @@ import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.catalog.state.store.StateStore;
 import io.lakeport.catalog.state.store.StateWatcher;
 import io.lakeport.config.Configuration;
+import io.lakeport.config.Limits;
 import io.lakeport.config.StartException;
 import io.lakeport.execution.QueryPipeline;
 import io.lakeport.execution.cache.Cache;
@@ -25,6 +26,7 @@ import io.lakeport.execution.cache.WorkFolder;
 import io.lakeport.execution.duckdb.Engine;
 import io.lakeport.execution.partial.RollupFolder;
 import io.lakeport.execution.partial.Rollups;
+import io.lakeport.plan.functions.library.Library;
 import io.lakeport.remote.linked.LinkedDatabase;
 import io.lakeport.remote.spark.Spark;
 import io.lakeport.session.SqlEndpoint;
@@ -36,6 +38,9 @@ import io.lakeport.sync.Lakehouses;
 import io.lakeport.sync.SyncSettings;
 import io.lakeport.tsql.memory.HeapBudget;
 import io.lakeport.wire.console.ConsoleFiles;
+import io.lakeport.wire.console.SignInRoutes;
+import io.lakeport.wire.console.SignIns;
+import io.lakeport.wire.console.WorkRoutes;
 import io.lakeport.wire.http.HealthRoutes;
 import io.lakeport.wire.http.HttpServer;
 import io.lakeport.wire.http.MetricsRoute;
@@ -91,25 +96,36 @@ final class Assembly implements AutoCloseable {
         BackgroundJob pings =
                 keep(supervisor.every(Duration.ofSeconds(1), "network", Duration.ofMinutes(1), sqlListener::ping));
         Listener httpListener = keep(new Listener(configuration.host(), configuration.httpPort(), "--http-port", 1));
-        SSLContext tls = keep(new CertificateRenewal(configuration, supervisor)).sslContext();
+        CertificateRenewal certificate = keep(new CertificateRenewal(configuration, supervisor));
+        SSLContext tls = certificate.sslContext();
+        int port = sqlListener.address().getPort();
         Routes routes = new Routes();
         HealthRoutes.addTo(routes, isReady, supervisor::stalled);
+        ConsoleFiles.addTo(routes, port, Library.BUILT_INS.names(), certificate::publicPem);
         keep(new HttpServer(httpListener, routes, tls));
 
         Metrics metrics = keep(new Metrics());
         SqlEndpoint endpoint = endpoint(showGeneratedPassword, sync, metrics);
-        int port = sqlListener.address().getPort();
         new RefreshRoutes(endpoint).addTo(routes);
-        new PowerBiRoute(endpoint, port).addTo(routes);
+        PowerBiRoute powerBi = new PowerBiRoute(endpoint, port);
+        powerBi.addTo(routes);
         new QueryRoute(endpoint).addTo(routes);
         new MetricsRoute(endpoint, metrics::prometheusText).addTo(routes);
-        ConsoleFiles.addTo(routes, port);
+        addConsole(routes, endpoint, powerBi, httpListener.address().getPort());
         Predicate<InetAddress> mustEncrypt = client -> configuration.tls().required() && !client.isLoopbackAddress();
         TdsServer.Security security = new TdsServer.Security(tls, mustEncrypt, configuration.oidc());
         TdsServer tds = keep(new TdsServer(sqlListener, endpoint, security, configuration.limits()));
         // Once more, so that the pings end before the port that the TDS server closes.
         keep(pings);
         return new Running(endpoint, tds, port, httpListener.address().getPort());
+    }
+
+    private void addConsole(Routes routes, SqlEndpoint endpoint, PowerBiRoute powerBi, int httpPort) {
+        Path results = keep(workFolder()).path();
+        Limits limits = configuration.limits();
+        SignIns signIns = keep(new SignIns(httpPort, limits.connections().consoleIdleTime(), supervisor));
+        new WorkRoutes(signIns, powerBi, results, limits.space().scratchPerLogin()).addTo(routes);
+        new SignInRoutes(endpoint, signIns, configuration.oidc()).addTo(routes);
     }
 
     private SqlEndpoint endpoint(

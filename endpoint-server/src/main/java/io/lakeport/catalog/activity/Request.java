@@ -37,6 +37,7 @@ public final class Request {
     private volatile boolean withholdsSizes;
     private volatile long rows;
     private volatile int error;
+    private volatile String errorDescription = "";
     private volatile Outcome outcome = Outcome.RUNNING;
     private volatile Instant end = start;
 
@@ -93,8 +94,9 @@ public final class Request {
         rows = count;
     }
 
-    public void noteError(int number) {
-        error = number;
+    public void noteError(SqlException failure) {
+        error = failure.number();
+        errorDescription = failure.description();
     }
 
     public void statementBegan(QueryStats its) {
@@ -200,5 +202,9 @@ public final class Request {
 
     public int error() {
         return error;
+    }
+
+    public String errorDescription() {
+        return errorDescription;
     }
 }

@@ -282,7 +282,7 @@ public final class Frame {
         worstSeverity = Math.max(worstSeverity, error.severity());
         session.setLastError(error.number());
         session.setRowCount(0);
-        session.request().ifPresent(request -> request.noteError(error.number()));
+        session.request().ifPresent(request -> request.noteError(error));
         response.error(error);
         if (session.transaction().isOpen() && abortsTransaction(error)) {
             session.transaction().rollBack("", response);

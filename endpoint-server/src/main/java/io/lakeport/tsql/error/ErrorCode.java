@@ -18,7 +18,8 @@ public interface ErrorCode {
                 Locale.ROOT,
                 error.template(),
                 Arrays.stream(arguments).map(ErrorCode::shortened).toArray());
-        return new SqlException(error.number(), error.severity(), 1, message, error.reach());
+        return new SqlException(error.number(), error.severity(), 1, message, error.reach())
+                .fromTemplate(error.template());
     }
 
     private static @Nullable Object shortened(@Nullable Object argument) {

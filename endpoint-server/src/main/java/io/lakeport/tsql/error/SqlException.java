@@ -14,6 +14,7 @@ public final class SqlException extends RuntimeException {
     private int line;
     private String procedure = "";
     private boolean isOnRow;
+    private String template = "";
 
     public SqlException(int number, int severity, int state, String text, Reach reach) {
         super(text);
@@ -53,6 +54,7 @@ public final class SqlException extends RuntimeException {
     /** The same error, ending more or less than it did. */
     public SqlException reaching(Reach other) {
         return new SqlException(number, severity, state, text, other)
+                .fromTemplate(template)
                 .atLine(line)
                 .inProcedure(procedure);
     }
@@ -60,12 +62,14 @@ public final class SqlException extends RuntimeException {
     /** The same error, with another message. */
     public SqlException withText(String other) {
         return new SqlException(number, severity, state, other, reach)
+                .fromTemplate(template)
                 .atLine(line)
                 .inProcedure(procedure);
     }
 
     public SqlException withState(int other) {
         return new SqlException(number, severity, other, text, reach)
+                .fromTemplate(template)
                 .atLine(line)
                 .inProcedure(procedure);
     }
@@ -77,6 +81,16 @@ public final class SqlException extends RuntimeException {
 
     public boolean is(ErrorCode code) {
         return number == code.definition().number();
+    }
+
+    SqlException fromTemplate(String unfilled) {
+        template = unfilled;
+        return this;
+    }
+
+    /** The message without the names and values that it quotes. It is empty if the text is the user's own. */
+    public String description() {
+        return template.replaceAll("%(\\d+\\$)?[-,.\\d]*[a-zA-Z]", "…").replace("%%", "%");
     }
 
     public int number() {

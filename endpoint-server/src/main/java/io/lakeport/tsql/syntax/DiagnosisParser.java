@@ -1,6 +1,5 @@
 package io.lakeport.tsql.syntax;
 
-import io.lakeport.tsql.syntax.lexer.Token;
 import io.lakeport.tsql.syntax.lexer.Tokens;
 import io.lakeport.tsql.syntax.tree.Diagnosis;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -22,7 +21,7 @@ record DiagnosisParser(Grammar grammar, Tokens tokens) {
     Statement statement(int line) {
         String verb = tokens.word();
         if (verb.equals("KILL")) {
-            return tokens.peek().kind() == Token.Kind.STRING
+            return tokens.peek().isString()
                     ? new Diagnosis.KillRequest(line, tokens.string())
                     : new Diagnosis.Kill(line, tokens.integer());
         } else if (verb.equals("EXPLAIN")) {

@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the rows of a request, each by its columns' names, and its first error. */
-final class CollectedRows extends SilentResponse {
+public final class CollectedRows extends SilentResponse {
     private final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     private List<Column> columns = List.of();
     private @Nullable SqlException error;
@@ -22,7 +22,7 @@ final class CollectedRows extends SilentResponse {
     private CollectedRows() {}
 
     /** @throws SqlException if the request failed or was killed */
-    static List<Map<String, @Nullable Object>> of(BiConsumer<Response, Cancellation> request) {
+    public static List<Map<String, @Nullable Object>> of(BiConsumer<Response, Cancellation> request) {
         CollectedRows collected = new CollectedRows();
         Cancellation cancellation = new Cancellation();
         request.accept(collected, cancellation);

@@ -21,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +39,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
 
     private final Routes routes;
     private final Executor workers;
-    private final HttpRequest.Client client;
+    private final Supplier<HttpRequest.Client> client;
     private final Duration idleTime;
     /** The first is being answered. Only the event loop touches this. */
     private final Queue<Unanswered> unanswered = new ArrayDeque<>();
@@ -46,7 +47,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     /** The workers that are making a reply. The next can start a moment before the last has returned. */
     private final AtomicInteger working = new AtomicInteger();
 
-    HttpExchange(Routes routes, Executor workers, HttpRequest.Client client, Duration idleTime) {
+    HttpExchange(Routes routes, Executor workers, Supplier<HttpRequest.Client> client, Duration idleTime) {
         this.routes = routes;
         this.workers = workers;
         this.client = client;
@@ -107,7 +108,7 @@ final class HttpExchange extends SimpleChannelInboundHandler<FullHttpRequest> {
             return HttpReply.text(400, "The request is not valid HTTP.").with("Connection", "close");
         }
         try {
-            return routes.answer(request.method().name(), request.uri(), request.headers(), body, client);
+            return routes.answer(request.method().name(), request.uri(), request.headers(), body, client.get());
         } catch (RuntimeException e) {
             LOG.error("An HTTP request failed", e);
             return HttpReply.text(500, "Internal error. The server's log has the details.");

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Reads the {@code Authorization} header: Basic (RFC 7617) or Bearer (RFC 6750). */
-final class HttpLogin {
+public final class HttpLogin {
     static final String APPLICATION = "HTTP";
 
     private HttpLogin() {}
@@ -22,7 +22,7 @@ final class HttpLogin {
         return of(request, database, APPLICATION);
     }
 
-    static Optional<Login> of(HttpRequest request, String database, String application) {
+    public static Optional<Login> of(HttpRequest request, String database, String application) {
         HttpRequest.Client client = request.client();
         return credentials(request.headers().get("Authorization", "").strip().split(" +", 2))
                 .map(credentials ->
@@ -45,7 +45,7 @@ final class HttpLogin {
     }
 
     /** As in SQL, a database that the caller may not enter is not told from one that is not there. */
-    static int statusOf(SqlException refusal) {
+    public static int statusOf(SqlException refusal) {
         if (refusal.is(BatchError.LOGIN_FAILED) || refusal.is(AccessError.LOGIN_DISABLED)) {
             return 401;
         }

@@ -22,7 +22,7 @@ public record HttpReply(int status, Map<String, String> headers, Body body) {
         return of(status, "text/plain; charset=utf-8", (line + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
-    static HttpReply json(int status, JsonNode body) {
+    public static HttpReply json(int status, JsonNode body) {
         return of(status, "application/json", body.toString().getBytes(StandardCharsets.UTF_8));
     }
 

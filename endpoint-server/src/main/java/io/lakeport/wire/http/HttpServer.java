@@ -8,16 +8,21 @@ import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.IdentityCipherSuiteFilter;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.OptionalSslHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 
-/** Serves routes: in plain HTTP to connections that arrive on a loopback address, and over TLS to all others. */
+/** Serves routes: over TLS, and to connections that arrive on a loopback address in plain HTTP too. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer implements AutoCloseable {
     static final int MAX_BODY_BYTES = 1 << 20;
@@ -60,8 +65,14 @@ public final class HttpServer implements AutoCloseable {
             return;
         }
         channel.closeFuture().addListener(closed -> places.release());
-        HttpRequest.Client client =
-                new HttpRequest.Client(channel.remoteAddress().getAddress().getHostAddress(), encrypted);
+        if (!encrypted) {
+            channel.pipeline()
+                    .addLast(new OptionalSslHandler(new JdkSslContext(
+                            tls, false, null, IdentityCipherSuiteFilter.INSTANCE, null, ClientAuth.NONE, null, false)));
+        }
+        String address = channel.remoteAddress().getAddress().getHostAddress();
+        Supplier<HttpRequest.Client> client =
+                () -> new HttpRequest.Client(address, channel.pipeline().get(SslHandler.class) != null);
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig().setMaxHeaderSize(MAX_HEADER_BYTES)),

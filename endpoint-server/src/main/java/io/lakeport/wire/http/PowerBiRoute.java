@@ -3,12 +3,13 @@ package io.lakeport.wire.http;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.session.api.Endpoint;
-import io.lakeport.session.api.Login;
 import io.lakeport.session.api.Session;
 import io.lakeport.tsql.error.SqlException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,6 +23,11 @@ public record PowerBiRoute(Endpoint endpoint, int sqlPort) {
     }
 
     private HttpReply answer(HttpRequest request) {
+        return answer(request, database -> HttpLogin.of(request, database).map(endpoint::open));
+    }
+
+    /** @param signIn opens a session in a database, if the request has credentials */
+    public HttpReply answer(HttpRequest request, Function<String, Optional<Session>> signIn) {
         // The name by which the browser reached this server is one that Power BI, on the same machine, can use too.
         Matcher host = HOST.matcher(request.headers().get("Host", ""));
         String asked =
@@ -35,13 +41,9 @@ public record PowerBiRoute(Endpoint endpoint, int sqlPort) {
         } else if (mode == null) {
             return HttpReply.text(400, "The mode must be DirectQuery or Import.");
         }
-        Login login =
-                HttpLogin.of(request, request.path().getOrDefault("name", "")).orElse(null);
-        if (login == null) {
-            return challenge();
-        }
-        try (Session session = endpoint.open(login)) {
-            return file(host.group(1) + "," + sqlPort, session.database(), mode);
+        try (Session session =
+                signIn.apply(request.path().getOrDefault("name", "")).orElse(null)) {
+            return session == null ? challenge() : file(host.group(1) + "," + sqlPort, session.database(), mode);
         } catch (SqlException refusal) {
             int status = HttpLogin.statusOf(refusal);
             return status == 401 ? challenge() : HttpReply.text(status, refusal.getMessage());

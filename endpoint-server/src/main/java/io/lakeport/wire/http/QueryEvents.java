@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.catalog.script.ScriptBatches;
+import io.lakeport.session.api.Response.TransactionEvent;
+import io.lakeport.session.api.Session;
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
+import io.lakeport.tsql.result.Cancellation;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.types.Collation;
@@ -22,9 +25,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 
 /** Writes what a session produces as lines of JSON. Values are strings, as readers of JSON round long numbers. */
-final class QueryEvents extends SilentResponse {
+public final class QueryEvents extends SilentResponse {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
     private static final int CHARACTERS_PER_EVENT = 64 << 10;
 
@@ -33,22 +37,46 @@ final class QueryEvents extends SilentResponse {
 
     private final ReplyStream stream;
     private final QueryRequest query;
+    private final Observer observer;
     private final StringWriter unsentCsv = new StringWriter();
     private @Nullable RowPrinter csv;
     private List<TsqlType> types = List.of();
     private int linesBefore;
 
-    QueryEvents(ReplyStream stream, QueryRequest query) {
-        this.stream = stream;
-        this.query = query;
+    /** Hears of the results too, and may hold rows back from the client. */
+    public interface Observer {
+        default void resultBegan(List<Column> columns) {}
+
+        /** Returns whether to send it. */
+        default boolean row(List<Cell> cells) {
+            return true;
+        }
+
+        /** @param done the event that says so, which it may add to */
+        default void resultIsWhole(ObjectNode done) {}
+
+        default void transactionChanged(TransactionEvent event) {}
     }
 
-    void batchBegan(ScriptBatches.Batch batch) {
-        linesBefore = batch.firstLine() - 1;
+    public QueryEvents(ReplyStream stream, QueryRequest query, Observer observer) {
+        this.stream = stream;
+        this.query = query;
+        this.observer = observer;
+    }
+
+    /** Runs the request's batches until they end or are cancelled. */
+    public void run(Session session, Cancellation cancellation) {
+        for (ScriptBatches.Batch batch : query.batches()) {
+            linesBefore = batch.firstLine() - 1;
+            for (int i = 0; i < batch.times() && !cancellation.isCancelled(); i++) {
+                session.runBatch(batch.sql(), this, cancellation);
+            }
+        }
     }
 
     @Override
     public void columns(List<Column> columns) {
+        observer.resultBegan(columns);
         types = columns.stream().map(Column::type).toList();
         if (query.csv()) {
             csv = Format.CSV.start(
@@ -74,12 +102,13 @@ final class QueryEvents extends SilentResponse {
             ArrayNode rows = JSON.arrayNode();
             for (long characters = 0; next < chunk.size() && characters < CHARACTERS_PER_EVENT; next++) {
                 List<Cell> cells = new ArrayList<>(types.size());
-                ArrayNode row = rows.addArray();
                 for (int i = 0; i < types.size(); i++) {
-                    Cell cell = Cell.of(types.get(i), chunk.columns().get(i).valueAt(next));
-                    cells.add(cell);
-                    row.add(cell.kind() == Cell.Kind.NULL ? null : cell.text());
-                    characters += cell.text().length() + 1;
+                    cells.add(Cell.of(types.get(i), chunk.columns().get(i).valueAt(next)));
+                    characters += cells.get(i).text().length() + 1;
+                }
+                if (observer.row(cells)) {
+                    ArrayNode row = rows.addArray();
+                    cells.forEach(cell -> row.add(cell.kind() == Cell.Kind.NULL ? null : cell.text()));
                 }
                 if (csv != null) {
                     csv.row(cells);
@@ -92,8 +121,12 @@ final class QueryEvents extends SilentResponse {
     @Override
     public void statementDone(Command command, OptionalLong rowCount) {
         if (!types.isEmpty() || rowCount.isPresent()) {
+            ObjectNode done = event("done").put("rowCount", rowCount.isPresent() ? rowCount.getAsLong() : null);
+            if (!types.isEmpty()) {
+                observer.resultIsWhole(done);
+            }
             types = List.of();
-            send(event("done").put("rowCount", rowCount.isPresent() ? rowCount.getAsLong() : null));
+            send(done);
         }
     }
 
@@ -127,13 +160,24 @@ final class QueryEvents extends SilentResponse {
     }
 
     @Override
+    public void transactionChanged(TransactionEvent event) {
+        observer.transactionChanged(event);
+    }
+
+    @Override
     public Duration waitingForClient() {
         return stream.waited();
     }
 
     /** Without this last line, the reply was cut off. */
-    void end() {
-        write(event("end"));
+    public void end() {
+        // If the server had a reason to stop it, the client has had that as an error.
+        if (stream.cancellation().isCancelled()
+                && stream.cancellation().reason().isEmpty()) {
+            stream.abort();
+        } else {
+            write(event("end"));
+        }
     }
 
     private void forgetResult() {
@@ -141,7 +185,7 @@ final class QueryEvents extends SilentResponse {
         unsentCsv.getBuffer().setLength(0);
     }
 
-    private static ObjectNode event(String type) {
+    public static ObjectNode event(String type) {
         return JSON.objectNode().put("type", type);
     }
 
@@ -154,7 +198,7 @@ final class QueryEvents extends SilentResponse {
         write(event);
     }
 
-    private void write(ObjectNode event) {
+    public void write(ObjectNode event) {
         stream.send((event + "\n").getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -14,13 +14,14 @@ import java.util.List;
  * @param rows whether rows are wanted as JSON
  * @param csv whether they are wanted as CSV
  */
-record QueryRequest(List<ScriptBatches.Batch> batches, String database, String application, boolean rows, boolean csv) {
+public record QueryRequest(
+        List<ScriptBatches.Batch> batches, String database, String application, boolean rows, boolean csv) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<String> KEYS = List.of("sql", "database", "application", "rows", "csv");
     private static final int LONGEST_NAME = 128;
 
     /** @throws IllegalArgumentException with a sentence for the client */
-    static QueryRequest parse(byte[] body) {
+    public static QueryRequest parse(byte[] body) {
         try {
             JsonNode json = JSON.readTree(body);
             if (!json.path("sql").isTextual()) {

@@ -1,9 +1,10 @@
 package io.lakeport.wire.http;
 
-import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.session.api.Endpoint;
 import io.lakeport.session.api.Session;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Runs T-SQL in a session of the caller's that lasts as long as the request, and streams what it produces. */
 public record QueryRoute(Endpoint endpoint) {
@@ -12,38 +13,37 @@ public record QueryRoute(Endpoint endpoint) {
     }
 
     private HttpReply answer(HttpRequest request) {
+        return parsing(
+                request,
+                query -> HttpLogin.withSession(
+                        endpoint,
+                        HttpLogin.of(request, query.database(), query.application()),
+                        session -> reply(session, query)));
+    }
+
+    public static HttpReply parsing(HttpRequest request, Function<QueryRequest, HttpReply> answer) {
         QueryRequest query;
         try {
             query = QueryRequest.parse(request.body());
         } catch (IllegalArgumentException invalid) {
             return HttpReply.text(400, String.valueOf(invalid.getMessage()));
         }
-        return HttpLogin.withSession(
-                endpoint,
-                HttpLogin.of(request, query.database(), query.application()),
-                session -> new HttpReply(
-                        200,
-                        Map.of("Content-Type", "application/x-ndjson"),
-                        new HttpReply.Streamed(stream -> run(session, query, stream))));
+        return answer.apply(query);
     }
 
-    private static void run(Session session, QueryRequest query, ReplyStream stream) {
-        QueryEvents events = new QueryEvents(stream, query);
-        try (session) {
-            session.onKill(stream::abort);
-            for (ScriptBatches.Batch batch : query.batches()) {
-                events.batchBegan(batch);
-                for (int i = 0; i < batch.times() && !stream.cancellation().isCancelled(); i++) {
-                    session.runBatch(batch.sql(), events, stream.cancellation());
-                }
+    /** Runs the query, and closes the session. */
+    public static HttpReply reply(Session session, QueryRequest query) {
+        return streaming(stream -> {
+            QueryEvents events = new QueryEvents(stream, query, new QueryEvents.Observer() {});
+            try (session) {
+                session.onKill(stream::abort);
+                events.run(session, stream.cancellation());
             }
-        }
-        // If the server had a reason to stop it, the client has had that as an error.
-        if (stream.cancellation().isCancelled()
-                && stream.cancellation().reason().isEmpty()) {
-            stream.abort();
-        } else {
             events.end();
-        }
+        });
+    }
+
+    public static HttpReply streaming(Consumer<ReplyStream> events) {
+        return new HttpReply(200, Map.of("Content-Type", "application/x-ndjson"), new HttpReply.Streamed(events));
     }
 }

@@ -5,7 +5,9 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.http.DefaultHttpContent;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -26,12 +28,12 @@ public final class ReplyStream implements AutoCloseable {
     }
 
     /** Cancelled when the connection ends. */
-    Cancellation cancellation() {
+    public Cancellation cancellation() {
         return cancellation;
     }
 
     /** Waits until the bytes are out, or until a cancel. A client that is too slow loses its connection. */
-    void send(byte[] bytes) {
+    public void send(byte[] bytes) {
         CountDownLatch over = new CountDownLatch(1);
         channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)))
                 .addListener(ChannelFutureListener.CLOSE_ON_FAILURE)
@@ -50,6 +52,22 @@ public final class ReplyStream implements AutoCloseable {
         }
     }
 
+    /** For a writer of files, which it stops once the client has gone. */
+    public OutputStream asOutput() {
+        return new OutputStream() {
+            @Override
+            public void write(int one) {
+                write(new byte[] {(byte) one}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int start, int length) {
+                cancellation.throwIfCancelled();
+                send(Arrays.copyOfRange(bytes, start, start + length));
+            }
+        };
+    }
+
     /** How long {@link #send} has been waiting now. Any thread may ask. */
     Duration waited() {
         OptionalLong since = sendingSince;
@@ -57,7 +75,7 @@ public final class ReplyStream implements AutoCloseable {
     }
 
     /** Ends the connection, so that the client cannot take the reply for whole. Any thread may call it. */
-    void abort() {
+    public void abort() {
         channel.close();
         cancellation.cancel();
     }

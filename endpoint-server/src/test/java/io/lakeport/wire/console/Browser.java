@@ -1,17 +1,19 @@
 package io.lakeport.wire.console;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Program;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -26,8 +28,10 @@ final class Browser implements AutoCloseable {
     private static final Path SCREENSHOTS = Path.of("target", "screenshots");
 
     private final ChromeDriver driver;
+    private final Path downloads;
 
     Browser(Path downloads) {
+        this.downloads = downloads;
         Optional<Path> chromium = Program.onPath("chromium");
         Optional<Path> chromeDriver = Program.onPath("chromedriver");
         assumeTrue(chromium.isPresent() && chromeDriver.isPresent(), "chromium or chromedriver is not on PATH");
@@ -35,7 +39,7 @@ final class Browser implements AutoCloseable {
                 .setBinary(chromium.get().toFile())
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage")
                 .addArguments("--no-first-run", "--disable-background-networking", "--disable-component-update")
-                .addArguments("--disable-sync", "--window-size=1280,860")
+                .addArguments("--disable-sync", "--window-size=1280,860", "--ignore-certificate-errors")
                 .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
@@ -47,19 +51,74 @@ final class Browser implements AutoCloseable {
                 options);
     }
 
-    void signIn(int port, String user, String password) throws Exception {
+    /** As a browser that has never been there. */
+    void open(String address) {
         driver.get("about:blank");
-        driver.get("http://127.0.0.1:" + port + "/");
-        find(By.name("user")).sendKeys(user);
-        find(By.name("password")).sendKeys(password);
+        driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
+        driver.executeCdpCommand(
+                "Storage.clearDataForOrigin",
+                Map.of("origin", address.replaceFirst("(?<=\\d)/.*", ""), "storageTypes", "all"));
+        driver.executeCdpCommand(
+                "Browser.grantPermissions",
+                Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
+        complaints();
+        driver.get(address);
+    }
+
+    void signIn(String user, String password) throws Exception {
+        texts("#sign-in");
+        type("[name=user]", user);
+        type("[name=password]", password);
         click("Sign in");
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    void goTo(String hash) {
+        driver.executeScript("location.hash = arguments[0]", hash);
+    }
+
+    /** Sends keys to whatever has the focus. */
+    void press(CharSequence... keys) {
+        driver.switchTo().activeElement().sendKeys(keys);
+    }
+
+    void clickOn(String selector) throws Exception {
+        find(By.cssSelector(selector)).click();
+    }
+
+    void choose(String selector, String option) throws Exception {
+        find(By.cssSelector(selector)).findElements(By.tagName("option")).stream()
+                .filter(one -> one.getText().equals(option))
+                .findFirst()
+                .orElseThrow()
+                .click();
+    }
+
+    String clipboard() {
+        return (String) driver.executeAsyncScript("navigator.clipboard.readText().then(arguments[0])");
+    }
+
+    Set<Cookie> cookies() {
+        return driver.manage().getCookies();
+    }
+
+    /** Waits for a download, and takes it out of the way of the next. */
+    byte[] downloaded(String name) throws Exception {
+        Path file = downloads.resolve(name);
+        Patience.until(() -> Files.exists(file) && Files.size(file) > 0);
+        byte[] bytes = Files.readAllBytes(file);
+        Files.delete(file);
+        return bytes;
     }
 
     /** Clicks the link or button with this text. */
     void click(String text) throws Exception {
         Patience.until(() -> {
             Object found = driver.executeScript(
-                    "return [...document.querySelectorAll('a, button:enabled')].findLast(e => e.innerText === arguments[0])",
+                    "return [...document.querySelectorAll('a, button:enabled')].findLast(e => e.checkVisibility() && e.innerText === arguments[0])",
                     text);
             try {
                 if (found instanceof WebElement element) {
@@ -76,9 +135,25 @@ final class Browser implements AutoCloseable {
         find(By.cssSelector(selector)).sendKeys(keys);
     }
 
+    void write(String sql) throws Exception {
+        driver.executeScript(
+                "const editor = arguments[0].CodeMirror; editor.setValue(arguments[1]); editor.focus(); editor.execCommand('goDocEnd')",
+                editor(),
+                sql);
+    }
+
+    String written() throws Exception {
+        return (String) driver.executeScript("return arguments[0].CodeMirror.getValue()", editor());
+    }
+
     void start(String sql) throws Exception {
-        driver.executeScript("arguments[0].CodeMirror.setValue(arguments[1])", find(By.className("CodeMirror")), sql);
+        write(sql);
         click("Run");
+    }
+
+    private WebElement editor() throws Exception {
+        texts(".CodeMirror");
+        return find(By.cssSelector("[role=tabpanel]:not([hidden]) .CodeMirror"));
     }
 
     /** Returns the word for how it ended. */
@@ -99,14 +174,21 @@ final class Browser implements AutoCloseable {
             found.set((List<?>) driver.executeScript("""
                     if (document.querySelector('[aria-busy]')) return [];
                     return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())
-                        .map(e => e.cells ? [...e.cells].map(cell => cell.textContent).join('|') : e.textContent)""", selector));
+                        .map(e => e.matches('tr, .tabulator-row')
+                            ? [...e.querySelectorAll('td, th, .tabulator-cell:not(.tabulator-row-header)')].map(cell => cell.textContent).join('|')
+                            : e.textContent)""", selector));
             return !found.get().isEmpty();
         });
         return found.get().stream().map(String::valueOf).toList();
     }
 
-    /** The rows of every grid on the page, with a bar between cells. */
+    /** The rows that the grids show, with a bar between cells. */
     List<String> rows() throws Exception {
+        return texts(".tabulator-row");
+    }
+
+    /** The rows of the plain lists. */
+    List<String> listed() throws Exception {
         return texts("tbody tr");
     }
 
@@ -129,9 +211,28 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    void screenshot(String name) throws IOException {
+    /** Leaves pictures in light and dark, wide and narrow. Nothing may reach past the window's edge in any. */
+    void screenshots(String name) throws Exception {
         Files.createDirectories(SCREENSHOTS);
-        Files.write(SCREENSHOTS.resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+        for (int width : List.of(390, 1280)) {
+            driver.executeCdpCommand(
+                    "Emulation.setDeviceMetricsOverride",
+                    Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+            for (String scheme : List.of("dark", "light")) {
+                driver.executeCdpCommand(
+                        "Emulation.setEmulatedMedia",
+                        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+                driver.executeAsyncScript("setTimeout(() => requestAnimationFrame(arguments[0]), 100)");
+                Files.write(
+                        SCREENSHOTS.resolve(name + "-" + width + "-" + scheme + ".png"),
+                        driver.getScreenshotAs(OutputType.BYTES));
+            }
+            assertThat(
+                            evaluate(
+                                    "[...document.querySelectorAll('html, header, main')].filter(e => e.scrollWidth > e.clientWidth).map(e => e.tagName)"))
+                    .as("what overflows on %s at %d pixels", name, width)
+                    .isEqualTo(List.of());
+        }
     }
 
     private WebElement find(By what) throws Exception {

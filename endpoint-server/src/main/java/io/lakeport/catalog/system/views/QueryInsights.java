@@ -132,7 +132,11 @@ final class QueryInsights {
             .computedColumn(
                     "tables_on_spark",
                     varchar(COMMAND),
-                    (catalog, request) -> tablesOnSpark(catalog, request).orElse(null));
+                    (catalog, request) -> tablesOnSpark(catalog, request).orElse(null))
+            .nullableColumn(
+                    "error_description",
+                    TsqlType.NVARCHAR_MAX,
+                    request -> request.error() == 0 ? null : request.errorDescription());
 
     static final CatalogView<?> SESSIONS = CatalogView.over(
                     SCHEMA,
