@@ -107,6 +107,9 @@ public record TableBinder(BindContext context, Scope scope) {
                                 .rows(context.statement().snapshots().at(table.table(), pinned.get())));
             }
             TableReader reader = new TableReader(context, scope, table, time.guard(written.asOf()));
+            if (TableSource.AsOf.ALL.equals(written.asOf())) {
+                return found(object, new RowHistory(context, table, reader).lives(time.current(table.table())));
+            }
             return found(object, reader.rows(time.snapshot(table.table(), written.asOf())));
         } else if (object instanceof CatalogObject.Defined synonym && Synonyms.isSynonym(synonym)) {
             return found(object, new SynonymBinder(context, scope, synonym).table(written));

@@ -4,6 +4,7 @@ import io.lakeport.bind.scope.BindContext;
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.bind.scope.Scope;
 import io.lakeport.bind.table.HistoryGuard;
+import io.lakeport.bind.table.RowHistory;
 import io.lakeport.bind.table.TableBinder;
 import io.lakeport.bind.table.TableReader;
 import io.lakeport.bind.table.TimeTravel;
@@ -28,6 +29,7 @@ import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import io.lakeport.tsql.types.TsqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -86,8 +88,22 @@ public final class HistoryBinder {
 
     Relation diff(TableSource.Function call) {
         Opened table = open(call, 2, 3);
-        return new TableDiff(context, table.object().database(), table.reader())
-                .between(snapshot(call, 1, table), snapshot(call, 2, table));
+        RowHistory history = new RowHistory(context, table.object(), table.reader());
+        List<Expr> versions = new ArrayList<>(call.arguments().stream()
+                .skip(1)
+                .map(context.expressions(scope)::bind)
+                .toList());
+        if (context.readsNothing() || versions.stream().allMatch(version -> version.isClosed(true))) {
+            return history.between(snapshot(call, 1, table), snapshot(call, 2, table));
+        }
+        if (!versions.stream()
+                .allMatch(version ->
+                        version.type().isExactNumber() && version.type().scale() == 0)) {
+            throw HistoryError.INVALID_VERSION.with();
+        }
+        versions.add(Expr.constant(TsqlType.BIGINT, table.current().version()));
+        versions.replaceAll(version -> context.casts().implicit(version, TsqlType.BIGINT));
+        return history.between(versions.get(0), versions.get(1), table.current());
     }
 
     private Relation history(Opened table, int limit) {

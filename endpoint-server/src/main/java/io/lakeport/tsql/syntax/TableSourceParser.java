@@ -215,8 +215,11 @@ final class TableSourceParser {
                 || tokens.accept("FOR", "SYSTEM_TIME", "AS", "OF")) {
             return new TableSource.AsOf(false, grammar.expressions.expression());
         }
+        if (tokens.accept("FOR", "SYSTEM_TIME", "ALL")) {
+            return TableSource.AsOf.ALL;
+        }
         if (tokens.is("FOR", "SYSTEM_TIME")) {
-            throw tokens.unsupported("FOR SYSTEM_TIME without AS OF");
+            throw tokens.unsupported("FOR SYSTEM_TIME without AS OF or ALL");
         }
         return null;
     }

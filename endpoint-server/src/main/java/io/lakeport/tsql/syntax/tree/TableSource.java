@@ -81,7 +81,10 @@ public sealed interface TableSource extends Node {
     }
 
     /** Time travel: to a version number, or else to a moment. */
-    record AsOf(boolean version, Expression point) implements Node {}
+    record AsOf(boolean version, Expression point) implements Node {
+        /** {@code FOR SYSTEM_TIME ALL}, which names no point. */
+        public static final AsOf ALL = new AsOf(true, new Expression.Default());
+    }
 
     /** {@code TABLESAMPLE}: a percentage, or else a number of rows. */
     record Sample(
