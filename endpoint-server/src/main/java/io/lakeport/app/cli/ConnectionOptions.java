@@ -46,6 +46,8 @@ final class ConnectionOptions {
     @Option(names = "--trust-server-certificate", description = "Trusts whatever certificate the server shows.")
     private boolean trustAny;
 
+    private @Nullable Properties credentials;
+
     String database() {
         return database;
     }
@@ -54,7 +56,9 @@ final class ConnectionOptions {
         if (timeout < 0) {
             throw new StartException("The timeout cannot be negative.");
         }
-        Properties properties = credentials(terminal);
+        // A command that connects twice asks for the password once.
+        credentials = credentials == null ? credentials(terminal) : credentials;
+        Properties properties = credentials;
         if (timeout > 0) {
             properties.setProperty("loginTimeout", String.valueOf(Math.min(timeout, MAX_LOGIN_SECONDS)));
         }

@@ -52,6 +52,7 @@ public final class Lakeport {
                 .addSubcommand(new QueryCommand(terminal))
                 .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new ScriptCommand(terminal))
+                .addSubcommand(new DeployCommand(terminal))
                 .addSubcommand(new CertificateCommand(terminal))
                 .addSubcommand(new StateCommand(terminal))
                 .setOut(out)

@@ -27,6 +27,9 @@ final class StateCommand {
             throw new StartException(file + " exists. Give --force to replace it.");
         }
         terminal.note("Exported " + StateBackup.export(configuration(settings), file) + " entries to " + file + ".");
+        terminal.note(
+                "It leaves out the audit log, the query history, the runs of checks with their rows and unsent alerts,"
+                        + " the server's certificate and the configuration.");
         return Lakeport.FINE;
     }
 

@@ -7,8 +7,11 @@ import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A database's definitions and rights as T-SQL that can be run again. The same state always gives the same text. */
 public final class DatabaseScript {
@@ -20,13 +23,9 @@ public final class DatabaseScript {
 
     private DatabaseScript() {}
 
-    /** The batches, in order. A part of the truth would be a wrong script, so it takes control of the database. */
+    /** The batches, in order. */
     public static CatalogView<String> of(VisibleCatalog catalog) {
-        catalog.rights().require(Permission.CONTROL);
-        if (hasHiddenPart(catalog)) {
-            throw AccessError.DATABASE_DENIED.with(
-                    Permission.VIEW_DEFINITION.sqlName(), catalog.database().name());
-        }
+        requireWholeView(catalog);
         PrincipalScript principals = new PrincipalScript(catalog);
         ModuleScript modules = new ModuleScript(catalog);
         TableScript tables = new TableScript(catalog);
@@ -47,11 +46,44 @@ public final class DatabaseScript {
                 lines(rights.permissions()),
                 lines(principals.memberships()),
                 lines(new PropertyScript(catalog).properties()),
+                lines(new CheckScript(catalog).checks()),
                 "EXEC sys.sp_keep_protections;",
                 "COMMIT;")));
         return CatalogView.result(
                         batches.stream().filter(batch -> !batch.isEmpty()).toList())
                 .column("batch", TsqlType.NVARCHAR_MAX, Quoting::batch);
+    }
+
+    /** What the script would state, in an order in which it can be dropped. */
+    public static CatalogView<?> items(VisibleCatalog catalog) {
+        requireWholeView(catalog);
+        return CatalogView.result(Stream.of(
+                                new CheckScript(catalog).items(),
+                                new PropertyScript(catalog).items(),
+                                new TableScript(catalog).items(),
+                                new RightsScript(catalog).items(),
+                                new ModuleScript(catalog).items(),
+                                new PrincipalScript(catalog).items())
+                        .flatMap(items -> items)
+                        .sorted(Comparator.comparing(Item::kind))
+                        .toList())
+                .column(
+                        "kind",
+                        TsqlType.SYSNAME,
+                        item -> item.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+                .column("name", TsqlType.NVARCHAR_MAX, Item::name)
+                .column("definition", TsqlType.NVARCHAR_MAX, Item::definition)
+                .column("drop_statement", TsqlType.NVARCHAR_MAX, Item::drop)
+                .column("is_dropped_first", TsqlType.BIT, item -> item.kind().isDroppedFirst());
+    }
+
+    /** A part of the truth would be a wrong script, so it takes control of the database. */
+    public static void requireWholeView(VisibleCatalog catalog) {
+        catalog.rights().require(Permission.CONTROL);
+        if (hasHiddenPart(catalog)) {
+            throw AccessError.DATABASE_DENIED.with(
+                    Permission.VIEW_DEFINITION.sqlName(), catalog.database().name());
+        }
     }
 
     /** A DENY beats control of the database. */

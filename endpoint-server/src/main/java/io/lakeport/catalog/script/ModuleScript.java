@@ -13,10 +13,13 @@ import io.lakeport.catalog.state.UserType;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.tsql.syntax.tree.Definition;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Schemas, types, views, functions, procedures and synonyms. */
 record ModuleScript(VisibleCatalog catalog) {
@@ -29,11 +32,15 @@ record ModuleScript(VisibleCatalog catalog) {
     }
 
     /** A schema that has a folder is there without us. */
-    List<String> schemas() {
+    private Stream<String> ownSchemas() {
         Set<String> schemas = catalog.names().storedSchemas();
         schemas.remove(Namespace.DEFAULT_SCHEMA);
         catalog.names().folders().forEach(table -> schemas.remove(table.schema()));
-        return schemas.stream()
+        return schemas.stream();
+    }
+
+    List<String> schemas() {
+        return ownSchemas()
                 .map(schema -> "IF SCHEMA_ID(" + text(schema) + ") IS NULL "
                         + Quoting.dynamic("CREATE SCHEMA " + name(schema)))
                 .toList();
@@ -58,14 +65,44 @@ record ModuleScript(VisibleCatalog catalog) {
                 .toList();
     }
 
-    /** Batches, with each module after those that it uses. */
     List<String> definitions() {
-        List<String> batches = new ArrayList<>();
+        return inOrder().stream().flatMap(module -> batches(module).stream()).toList();
+    }
+
+    Stream<Item> items() {
+        List<Module> modules = inOrder();
+        Collections.reverse(modules);
+        return Stream.of(
+                        modules.stream()
+                                .filter(module -> !isHidden(module))
+                                .map(module -> new Item(
+                                        Item.Kind.MODULE,
+                                        name(module.schema(), module.name()),
+                                        batches(module).stream()
+                                                .map(String::strip)
+                                                .collect(Collectors.joining("\n")),
+                                        "DROP " + keyword(module) + " " + name(module.schema(), module.name()))),
+                        catalog.names().types().all().stream()
+                                .sorted(Comparator.comparing(type -> type.uses().isEmpty()))
+                                .map(type -> new Item(
+                                        Item.Kind.TYPE,
+                                        name(type.schema(), type.name()),
+                                        type.definition(),
+                                        "DROP TYPE " + name(type.schema(), type.name()))),
+                        ownSchemas()
+                                .map(schema ->
+                                        new Item(Item.Kind.SCHEMA, name(schema), "", "DROP SCHEMA " + name(schema))))
+                .flatMap(items -> items);
+    }
+
+    /** Each after those that it uses. */
+    private List<Module> inOrder() {
+        List<Module> ordered = new ArrayList<>();
         Set<Integer> seen = new HashSet<>();
         catalog.names().modules().stream()
                 .sorted(Comparator.comparing(ModuleScript::compares).thenComparing(BY_NAME))
-                .forEach(module -> add(module, seen, batches));
-        return batches;
+                .forEach(module -> add(module, seen, ordered));
+        return ordered;
     }
 
     /** What {@code sys.compare} reads is named inside strings. */
@@ -74,7 +111,7 @@ record ModuleScript(VisibleCatalog catalog) {
                 .anyMatch(name -> name.toString().equalsIgnoreCase("sys.compare"));
     }
 
-    private void add(Module module, Set<Integer> seen, List<String> batches) {
+    private void add(Module module, Set<Integer> seen, List<Module> ordered) {
         if (!seen.add(module.id())) {
             return;
         }
@@ -82,12 +119,17 @@ record ModuleScript(VisibleCatalog catalog) {
                 .filter(name -> name.fromEnd(2).isEmpty() || name.fromEnd(2).equalsIgnoreCase(module.database()))
                 .flatMap(name -> catalog.names().module(name, module.schema()).stream())
                 .sorted(BY_NAME)
-                .forEach(used -> add(used, seen, batches));
+                .forEach(used -> add(used, seen, ordered));
+        ordered.add(module);
+    }
+
+    private List<String> batches(Module module) {
+        List<String> batches = new ArrayList<>();
         String name = name(module.schema(), module.name());
         if (isHidden(module)) {
             batches.add(
                     "PRINT " + text(name + " is encrypted, so it and the rights on it are not in this script.") + ";");
-            return;
+            return batches;
         }
         if (module.kind() == Module.Kind.SYNONYM) {
             batches.add(synonym(name, Synonyms.bracketed(Synonyms.base(module).orElseThrow())));
@@ -106,6 +148,7 @@ record ModuleScript(VisibleCatalog catalog) {
         if (module.author() != Principals.DBO || !self.isEmpty()) {
             batches.add("EXEC sys.sp_set_author " + text(name) + ", " + user(module.author()) + self + ";");
         }
+        return batches;
     }
 
     private String user(int id) {
@@ -116,13 +159,16 @@ record ModuleScript(VisibleCatalog catalog) {
                 .orElse("NULL");
     }
 
-    private static String definition(Module module, String name) {
-        String keyword = switch (module.kind()) {
+    private static String keyword(Module module) {
+        return switch (module.kind()) {
             case VIEW, PROCEDURE, SYNONYM -> module.kind().name();
             case INLINE_FUNCTION, SCALAR_FUNCTION, TABLE_FUNCTION -> "FUNCTION";
         };
+    }
+
+    private static String definition(Module module, String name) {
         ModuleText text = ModuleText.of(module);
-        return text.lead() + "CREATE OR ALTER " + keyword + " " + name + text.body();
+        return text.lead() + "CREATE OR ALTER " + keyword(module) + " " + name + text.body();
     }
 
     /** Dropping it takes its rights along, so one that is right stays. */

@@ -26,12 +26,28 @@ record PrincipalScript(VisibleCatalog catalog) {
     }
 
     List<String> memberships() {
+        return members().map(item -> item.definition() + ";").sorted().toList();
+    }
+
+    Stream<Item> items() {
+        return Stream.concat(
+                members(),
+                stored().map(principal -> new Item(
+                        principal.isRole() ? Item.Kind.ROLE : Item.Kind.USER,
+                        name(principal.name()),
+                        principal.home(),
+                        (principal.isRole() ? "DROP ROLE " : "DROP USER ") + name(principal.name()))));
+    }
+
+    private Stream<Item> members() {
         Principals all = catalog.rights().principals();
         return stored().flatMap(member -> member.roles().stream()
-                        .flatMap(role -> all.byId(role).stream())
-                        .map(role -> "ALTER ROLE " + name(role.name()) + " ADD MEMBER " + name(member.name()) + ";"))
-                .sorted()
-                .toList();
+                .flatMap(role -> all.byId(role).stream())
+                .map(role -> new Item(
+                        Item.Kind.MEMBERSHIP,
+                        name(member.name()) + " in " + name(role.name()),
+                        "ALTER ROLE " + name(role.name()) + " ADD MEMBER " + name(member.name()),
+                        "ALTER ROLE " + name(role.name()) + " DROP MEMBER " + name(member.name()))));
     }
 
     private Stream<Principal> stored() {
@@ -58,9 +74,10 @@ record PrincipalScript(VisibleCatalog catalog) {
                         : "\nALTER USER " + name(user.name()) + " WITH DEFAULT_SCHEMA = " + name(user.home()) + ";");
     }
 
+    /** Others cannot tell a login that is missing from one that they may not see. */
     private static String login(Principal login) {
         return when(
-                "SUSER_ID(" + text(login.name()) + ") IS NULL",
+                "SUSER_ID(" + text(login.name()) + ") IS NULL AND IS_SRVROLEMEMBER('sysadmin') = 1",
                 withCredential("CREATE LOGIN " + name(login.name()), login)
                         + (login.disabled() ? "\nALTER LOGIN " + name(login.name()) + " DISABLE;" : ""));
     }

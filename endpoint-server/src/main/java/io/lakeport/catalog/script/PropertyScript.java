@@ -21,16 +21,36 @@ record PropertyScript(VisibleCatalog catalog) {
     private static final int LEVEL_ARGUMENTS = 6;
 
     List<String> properties() {
-        List<String> statements = PropertyViews.all(catalog).stream()
-                .filter(property ->
-                        property.isStored() && isScripted(property.place().path()))
-                .sorted(Comparator.comparing(property -> property.place().path() + property.name()))
-                .map(PropertyScript::statement)
-                .toList();
+        List<String> statements = all().map(PropertyScript::statement).toList();
         return statements.isEmpty()
                 ? statements
                 : Stream.concat(Stream.of("DECLARE @value sql_variant;"), statements.stream())
                         .toList();
+    }
+
+    Stream<Item> items() {
+        return all().map(property -> new Item(
+                Item.Kind.EXTENDED_PROPERTY,
+                property.name() + " of "
+                        + (property.place().path().isEmpty()
+                                ? "the database"
+                                : String.join(" ", property.place().path())),
+                literal(property.value()),
+                "EXEC sys.sp_dropextendedproperty " + text(property.name()) + ", " + levels(property)));
+    }
+
+    private Stream<PropertyViews.Property> all() {
+        return PropertyViews.all(catalog).stream()
+                .filter(property ->
+                        property.isStored() && isScripted(property.place().path()))
+                .sorted(Comparator.comparing(property -> property.place().path() + property.name()));
+    }
+
+    private static String levels(PropertyViews.Property property) {
+        List<String> path = property.place().path();
+        return IntStream.range(0, LEVEL_ARGUMENTS)
+                .mapToObj(i -> i < path.size() ? text(path.get(i)) : "NULL")
+                .collect(Collectors.joining(", "));
     }
 
     private boolean isScripted(List<String> path) {
@@ -43,10 +63,7 @@ record PropertyScript(VisibleCatalog catalog) {
     }
 
     private static String statement(PropertyViews.Property property) {
-        List<String> path = property.place().path();
-        String levels = IntStream.range(0, LEVEL_ARGUMENTS)
-                .mapToObj(i -> i < path.size() ? text(path.get(i)) : "NULL")
-                .collect(Collectors.joining(", "));
+        String levels = levels(property);
         String arguments = text(property.name()) + ", @value, " + levels + ";";
         return "SET @value = " + literal(property.value()) + ";\nIF EXISTS (SELECT 1 FROM sys.fn_listextendedproperty("
                 + text(property.name()) + ", " + levels + "))" + "\n  EXEC sys.sp_updateextendedproperty " + arguments

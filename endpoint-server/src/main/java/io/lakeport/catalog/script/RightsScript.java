@@ -17,14 +17,13 @@ import io.lakeport.catalog.system.VisibleCatalog;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Owners, grants and denials. */
 record RightsScript(VisibleCatalog catalog) {
     /** A change of owner takes the grants along, so an owner who is right stays. */
     List<String> owners() {
-        return state().all(Ownership.class).stream()
-                .filter(owned -> isScripted(owned.of()) && owned.of().kind() != Securable.Kind.DATABASE)
-                .filter(owned -> owned.owner() != Principals.DBO || isObject(owned.of()))
+        return ownerships()
                 .map(owned -> "IF NOT EXISTS (SELECT 1 FROM " + ownerColumn(owned.of()) + " = DATABASE_PRINCIPAL_ID("
                         + text(principal(owned.owner()).name()) + "))\n  ALTER AUTHORIZATION" + on(owned.of()) + " TO "
                         + name(principal(owned.owner()).name()) + ";")
@@ -34,27 +33,58 @@ record RightsScript(VisibleCatalog catalog) {
 
     /** A DENY wipes what was said before on its securable and its columns, so those come first, the widest foremost. */
     List<String> permissions() {
-        return state().all(Grant.class).stream()
-                .filter(grant -> isScripted(grant.on()) && !isToOwner(grant) && !wouldLiftDenial(grant))
-                .map(grant -> Map.entry(grant.denies() ? (grant.isOnColumn() ? 1 : 0) : 2, statement(grant)))
+        return grants().map(grant -> Map.entry(grant.denies() ? (grant.isOnColumn() ? 1 : 0) : 2, statement(grant)))
                 .sorted(Map.Entry.<Integer, String>comparingByKey().thenComparing(Map.Entry.comparingByValue()))
                 .map(Map.Entry::getValue)
                 .toList();
     }
 
+    Stream<Item> items() {
+        return Stream.concat(
+                grants().map(grant -> new Item(
+                        Item.Kind.PERMISSION,
+                        statement(grant).replaceFirst(";$", ""),
+                        "",
+                        "REVOKE " + subject(grant) + " FROM "
+                                + name(principal(grant.grantee()).name()) + " CASCADE" + grantor(grant))),
+                ownerships()
+                        .map(owned -> new Item(
+                                Item.Kind.OWNER,
+                                on(owned.of()).substring(" ON ".length()),
+                                principal(owned.owner()).name(),
+                                "ALTER AUTHORIZATION" + on(owned.of())
+                                        + (isObject(owned.of()) ? " TO SCHEMA OWNER" : " TO dbo"))));
+    }
+
+    private Stream<Ownership> ownerships() {
+        return state().all(Ownership.class).stream()
+                .filter(owned -> isScripted(owned.of()) && owned.of().kind() != Securable.Kind.DATABASE)
+                .filter(owned -> owned.owner() != Principals.DBO || isObject(owned.of()));
+    }
+
+    private Stream<Grant> grants() {
+        return state().all(Grant.class).stream()
+                .filter(grant -> isScripted(grant.on()) && !isToOwner(grant) && !wouldLiftDenial(grant));
+    }
+
+    private String subject(Grant grant) {
+        return Permission.valueOf(grant.permission()).sqlName() + on(grant.on()) + columnOf(grant);
+    }
+
+    private String grantor(Grant grant) {
+        return grant.grantor() == Principals.DBO
+                ? ""
+                : " AS " + name(principal(grant.grantor()).name());
+    }
+
     private String statement(Grant grant) {
-        String column = columnOf(grant);
         String ending = switch (grant.effect()) {
             case GRANT -> "";
             case GRANT_WITH_GRANT_OPTION -> " WITH GRANT OPTION";
             case DENY -> meetsGrantOption(grant) ? " CASCADE" : "";
         };
-        return (grant.denies() ? "DENY " : "GRANT ")
-                + Permission.valueOf(grant.permission()).sqlName() + on(grant.on()) + column
-                + " TO " + name(principal(grant.grantee()).name()) + ending
-                + (grant.grantor() == Principals.DBO
-                        ? ""
-                        : " AS " + name(principal(grant.grantor()).name())) + ";";
+        return (grant.denies() ? "DENY " : "GRANT ") + subject(grant) + " TO "
+                + name(principal(grant.grantee()).name()) + ending + grantor(grant) + ";";
     }
 
     private boolean meetsGrantOption(Grant denial) {

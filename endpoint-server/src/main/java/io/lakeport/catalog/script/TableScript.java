@@ -83,6 +83,52 @@ record TableScript(VisibleCatalog catalog) {
                 .toList();
     }
 
+    Stream<Item> items() {
+        Stream<Item> policies = catalog.names().policies().stream()
+                .map(policy -> new Item(
+                        Item.Kind.SECURITY_POLICY,
+                        name(policy.schema(), policy.name()),
+                        policy(policy),
+                        "DROP SECURITY POLICY " + name(policy.schema(), policy.name())));
+        Stream<Item> masks = state().all(Mask.class).stream()
+                .filter(mask -> isHere(mask.table()))
+                .map(mask -> {
+                    String column = column(mask.table(), mask.column());
+                    return new Item(
+                            Item.Kind.MASK,
+                            table(mask.table()) + "." + column,
+                            mask.function(),
+                            "ALTER TABLE " + table(mask.table()) + " ALTER COLUMN " + column + " DROP MASKED");
+                });
+        // A script does not change a key, so one with other columns counts as another.
+        Stream<Item> keys = state().all(Constraint.class).stream()
+                .filter(key -> isHere(key.table()))
+                .sorted(Comparator.comparing(key -> key.kind() != Constraint.Kind.FOREIGN_KEY))
+                .map(key -> new Item(
+                        Item.Kind.KEY,
+                        name(key.name()) + " on " + table(key.table()) + " " + definition(key),
+                        "",
+                        "ALTER TABLE " + table(key.table()) + " DROP CONSTRAINT " + name(key.name())));
+        Stream<Item> types = state().all(DeclaredType.class).stream()
+                .filter(declared -> isHere(declared.table()))
+                .filter(declared -> catalog.object(declared.table())
+                        .flatMap(catalog::snapshot)
+                        .filter(snapshot -> ColumnSet.of(snapshot)
+                                .positionOf(declared.column())
+                                .isPresent())
+                        .isPresent())
+                .map(declared -> {
+                    String column = column(declared.table(), declared.column());
+                    return new Item(
+                            Item.Kind.COLUMN_TYPE,
+                            table(declared.table()) + "." + column,
+                            declared.type(),
+                            "EXEC sys.sp_declare_types " + text(table(declared.table())) + ", "
+                                    + text(column + " DEFAULT"));
+                });
+        return Stream.of(policies, masks, keys, types).flatMap(items -> items);
+    }
+
     /** By the name that it has now, which Delta may have changed. */
     String column(Securable of, ColumnKey column) {
         return name(catalog.object(of)

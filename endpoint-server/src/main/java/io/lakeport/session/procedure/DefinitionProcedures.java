@@ -57,22 +57,8 @@ final class DefinitionProcedures {
             frame -> new ResultSender(frame)
                     .send(frame.evaluate(execution ->
                             CatalogProcedures.relation(DatabaseScript.of(execution.catalog()), execution.catalog()))));
-    /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
-    static final BuiltInProcedure KEEP_PROTECTIONS = new BuiltInProcedure(
-            "sp_keep_protections",
-            "",
-            frame -> SessionEditor.run(
-                    frame,
-                    editor -> editor.change("sp_keep_protections", edit -> {
-                        new Access(edit.catalog(), edit.draft().state(), edit.caller())
-                                .enter(edit.database())
-                                .require(Permission.CONTROL);
-                        new LiftedProtections(
-                                        edit.database().name(),
-                                        frame.session().services().store().current(),
-                                        edit.draft().state())
-                                .refuseAny();
-                    })));
+    static final BuiltInProcedure KEEP_PROTECTIONS =
+            new BuiltInProcedure("sp_keep_protections", "", DefinitionProcedures::keepProtections);
 
     static final BuiltInProcedure SET_AUTHOR = new BuiltInProcedure(
             "sp_set_author",
@@ -121,6 +107,26 @@ final class DefinitionProcedures {
             });
 
     private DefinitionProcedures() {}
+
+    /** A transaction takes its steps again at its commit, so this also sees what others have protected meanwhile. */
+    private static void keepProtections(Frame frame) {
+        // A deployment asks at its own end, unless it is forced.
+        if (frame.session().changes().isHeld()) {
+            return;
+        }
+        SessionEditor.run(
+                frame,
+                editor -> editor.change("sp_keep_protections", edit -> {
+                    new Access(edit.catalog(), edit.draft().state(), edit.caller())
+                            .enter(edit.database())
+                            .require(Permission.CONTROL);
+                    new LiftedProtections(
+                                    edit.database().name(),
+                                    frame.session().services().store().current(),
+                                    edit.draft().state())
+                            .refuseAny();
+                }));
+    }
 
     private static BuiltInProcedure refresh(String procedure, String parameter) {
         return new BuiltInProcedure(

@@ -20,6 +20,7 @@ final class SystemProcedures {
             RowsetProcedures.class,
             LakehouseProcedures.class,
             DefinitionProcedures.class,
+            DeploymentProcedures.class,
             PropertyProcedures.class,
             DescribeProcedures.class,
             ActivityProcedures.class);

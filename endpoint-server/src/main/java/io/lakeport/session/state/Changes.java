@@ -106,6 +106,8 @@ public final class Changes implements Transaction.Participant {
 
     @Override
     public void rollBack() {
+        // The rest of a script is no deployment of it.
+        hold = isHeld() ? Hold.REHEARSAL : hold;
         keepFirst(0);
     }
 
