@@ -182,6 +182,8 @@ final class JavaFunctions {
             @Nullable Object[] values = constants.clone();
             Arguments arguments = new Arguments(values);
             IntFunction<@Nullable Object> onRow = row -> {
+                // DuckDB looks for an interrupt only between chunks, and one value can take long.
+                owner.throwIfCancelled();
                 for (int i = 0; i < passed.length; i++) {
                     values[passed[i]] = columns[i].valueAt(row);
                 }

@@ -75,6 +75,10 @@ final class StatementResources implements ScanContext, AutoCloseable {
         cancellation = signal;
     }
 
+    void throwIfCancelled() {
+        cancellation.throwIfCancelled();
+    }
+
     @Override
     public Demand demand() {
         return demand;
