@@ -21,7 +21,7 @@ import org.testcontainers.images.builder.ImageFromDockerfile;
 import org.testcontainers.utility.MountableFile;
 
 /** The programs that run the scripts in {@code src/test/clients}: in a container where Docker runs, else from PATH. */
-enum Toolbox {
+public enum Toolbox {
     PYTHON(
             "python",
             "python=3.13 pyodbc pymssql sqlalchemy pandas",
@@ -55,7 +55,7 @@ enum Toolbox {
         this.probe = List.of(probe);
     }
 
-    static String script(String name) {
+    public static String script(String name) {
         return SCRIPTS.resolve(name).toString();
     }
 
@@ -90,7 +90,7 @@ enum Toolbox {
     }
 
     /** As {@link #command}, for a program that trusts the certificate, and so must call the server by a name that it holds. */
-    List<String> commandOnHost(int port, Path certificate, String... arguments)
+    public List<String> commandOnHost(int port, Path certificate, String... arguments)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(environment("localhost", port));
         command.addAll(List.of("SSL_CERT_FILE=" + certificate, local().toString()));
