@@ -73,7 +73,7 @@ public record TextConversion(TsqlType type, boolean isInferred, BiFunction<Integ
         String value = text.strip();
         if (value.isEmpty()) {
             return null;
-        } else if (required != null && !required.matcher(text).matches()) {
+        } else if (required != null && !required.matcher(value).matches()) {
             throw bad(text, file, advice());
         } else if (type.isTemporal() && AMBIGUOUS_DATE.matcher(value).matches()) {
             throw bad(

@@ -83,7 +83,7 @@ class RawFilesTest {
                 windows + ",\r\n,\r\n",
                 CLEAN + "  \n\u001a",
                 CLEAN.replace("\n", ",,\n"),
-                CLEAN.replace("\n2", "\n\n2"))) {
+                CLEAN.replace("\n2", "\n\n2"), CLEAN.replace("\n2", "\n \n 2"))) {
             assertClean(saved(text));
         }
         assertClean(saved("a.csv", ("\uFEFF" + windows).getBytes(StandardCharsets.UTF_16LE), ""));

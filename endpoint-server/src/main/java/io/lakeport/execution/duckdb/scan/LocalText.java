@@ -1,5 +1,6 @@
 package io.lakeport.execution.duckdb.scan;
 
+import java.util.regex.Pattern;
 import io.lakeport.plan.bulk.BulkOptions;
 import io.lakeport.plan.bulk.RawText;
 import io.lakeport.plan.bulk.TextRows;
@@ -23,6 +24,7 @@ import org.apache.commons.io.IOUtils;
  */
 record LocalText(String path, String terminator, String quote, long skipped) {
     private static final int BLOCK = 1 << 16;
+private static final Pattern SPACES_ONLY = Pattern.compile("(?m)^[ \\t]++$");
 
     /** Makes the copies of one scan. */
     record Source(BulkOptions options, Path workFolder, ScanContext context) {
@@ -44,7 +46,7 @@ record LocalText(String path, String terminator, String quote, long skipped) {
             }
         }
 
-        /** DuckDB lacks these options, and wants all lines to end alike. */
+        /** DuckDB lacks these options, wants all lines to end alike, and takes a line of spaces for a row. */
         private boolean needsRewriting(String head, TextRows rows) {
             boolean hasPairs = head.contains("\r\n");
             String single = head.replaceFirst("\r\\z", "").replace("\r\n", "");
@@ -55,7 +57,7 @@ record LocalText(String path, String terminator, String quote, long skipped) {
                                     .filter(found -> found)
                                     .count()
                             > 1;
-            return hasOddLines
+            return hasOddLines || SPACES_ONLY.matcher(head).find()
                     || options.isLenient()
                     || rows.skipped() > (isJson ? 0 : 1)
                     || options.lastRow() < Long.MAX_VALUE
