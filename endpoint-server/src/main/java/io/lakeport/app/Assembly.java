@@ -183,6 +183,7 @@ final class Assembly implements AutoCloseable {
         configuration.lakehouses().forEach((name, lakehouse) -> locations.put(name, lakehouse.location()));
         Lakehouses lakehouses = keep(Lakehouses.open(
                 locations, configuration.workspace(), configuration.allowedLocations(), sync, supervisor));
+        lakehouses.withhold(List.of(configuration.stateFolder(), configuration.cacheFolder()));
         List<LinkedDatabase> links = configuration.links().entrySet().stream()
                 .map(link -> keep(new LinkedDatabase(link.getKey(), link.getValue())))
                 .toList();

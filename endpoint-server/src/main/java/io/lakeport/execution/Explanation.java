@@ -82,7 +82,9 @@ final class Explanation {
         if (node instanceof Leaf leaf) {
             return leaf.source() instanceof RowSource.Remote
                     ? "Remote Query"
-                    : leaf.source() instanceof RowSource.Scratch ? "Table Scan" : "Constant Scan";
+                    : leaf.source() instanceof RowSource.Scratch || leaf.source() instanceof RowSource.Bulk
+                            ? "Table Scan"
+                            : "Constant Scan";
         } else if (node instanceof Join || node instanceof Aggregate) {
             return node instanceof LateralJoin ? "Nested Loops" : "Hash Match";
         } else if (node instanceof Sort sort) {
@@ -145,6 +147,9 @@ final class Explanation {
             String label = reading == null ? leaf.label() : reading.detail();
             if (label.isEmpty()) {
                 return leaf.source() instanceof RowSource.Scratch ? "Scan of a temporary table" : "Rows";
+            }
+            if (leaf.source() instanceof RowSource.Bulk && !showsCounts) {
+                return "Scan of files";
             }
             // What a source is sent holds the conditions of row filters.
             return showsCounts || !(leaf.source() instanceof RowSource.Remote) ? label : label.split(": SELECT ", 2)[0];

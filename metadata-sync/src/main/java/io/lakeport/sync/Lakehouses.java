@@ -2,6 +2,7 @@ package io.lakeport.sync;
 
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
+import io.lakeport.delta.OutsideFiles;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.storage.Location;
@@ -13,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ public final class Lakehouses implements AutoCloseable {
     private final Map<String, Lakehouse> named = new LinkedHashMap<>();
     private final Optional<Workspace> workspace;
     private @Nullable BackgroundJob watcher;
+    private volatile List<Location> withheld = List.of();
     private final Sweep<Location> rootSweep;
     private final Sweep<Workspace> workspaceSweep;
     private final Sweep<Lakehouse> lakehouseSweep;
@@ -126,6 +130,27 @@ public final class Lakehouses implements AutoCloseable {
     /** The newest snapshot that is known of each readable table, without a look at storage. */
     public List<Snapshot> knownSnapshots() {
         return lastSeen().stream().flatMap(Lakehouse::knownSnapshots).toList();
+    }
+
+    /** Keeps the server's own folders from being read as raw files, should they lie among those. */
+    public void withhold(List<Path> folders) {
+        withheld = folders.stream().map(Location::of).toList();
+    }
+
+    /** The files that are only raw files. Another lakehouse can lie among them, and a table's log can name data files anywhere. */
+    public List<RawFile> withoutOthers(Lakehouse own, List<RawFile> files) {
+        List<Location> inner = Stream.concat(
+                        lastSeen().stream().map(Lakehouse::location),
+                        withheld.stream().map(OutsideFiles::real))
+                .filter(other -> other.isWithin(own.location()) && !other.equals(own.location()))
+                .toList();
+        Set<Location> ofTables = knownSnapshots().stream()
+                .flatMap(snapshot -> snapshot.store().outside().files(snapshot))
+                .collect(Collectors.toSet());
+        return files.stream()
+                .filter(file ->
+                        !ofTables.contains(file.location()) && inner.stream().noneMatch(file.location()::isWithin))
+                .toList();
     }
 
     /** Checks the log for whether the snapshot's table is still in its place, and not dropped or made anew. */

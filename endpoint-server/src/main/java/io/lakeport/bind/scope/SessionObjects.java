@@ -4,6 +4,8 @@ import io.lakeport.catalog.CatalogObject;
 import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.plan.RowFunction;
+import io.lakeport.sync.FilePattern;
+import io.lakeport.sync.FilesFolder;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
@@ -39,6 +41,9 @@ public interface SessionObjects {
     void noteUse(CatalogObject object, boolean isForFilter);
 
     void noteVersion(CatalogObject.Table table, Snapshot read);
+
+    /** Notes raw files that the statement reads, by their {@link FilesFolder#fingerprint}. */
+    void noteFiles(String database, FilePattern pattern, String fingerprint);
 
     Disclosure disclosure();
 

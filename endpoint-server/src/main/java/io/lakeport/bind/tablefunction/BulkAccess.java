@@ -10,16 +10,13 @@ import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.plan.bulk.FileFailures;
-import io.lakeport.storage.Location;
 import io.lakeport.sync.FilePattern;
+import io.lakeport.sync.FilesFolder;
 import io.lakeport.sync.Lakehouse;
-import io.lakeport.sync.Lakehouses;
 import io.lakeport.sync.RawFile;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.server.FileError;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The only way from a plan to raw files: past their permission, and around whatever else lies among them. */
@@ -46,15 +43,19 @@ record BulkAccess(BindContext context, Environment environment) {
             objects.disclosure().noteHiddenValues();
         }
 
+        // A check watches a path at which nothing can be read yet, too.
+        objects.noteFiles(database.name(), pattern, FilesFolder.UNREADABLE);
         List<RawFile> found =
                 FileFailures.naming(pattern.toString(), () -> lakehouse.files().find(pattern));
+        objects.noteFiles(database.name(), pattern, FilesFolder.fingerprint(found));
 
         context.noteRead(database.name() + pattern);
-        List<RawFile> files = withoutOthers(lakehouse, found);
+        List<RawFile> files =
+                context.statement().access().catalog().lakehouses().withoutOthers(lakehouse, found);
         if (files.isEmpty()) {
             throw found.isEmpty()
                     ? FileError.NOT_FOUND.with(pattern)
-                    : FileError.OUTSIDE.with(pattern, "it belongs to a table or to another lakehouse");
+                    : FileError.OUTSIDE.with(pattern, "it belongs to a table, another lakehouse or the server");
         }
         return files;
     }
@@ -67,21 +68,5 @@ record BulkAccess(BindContext context, Environment environment) {
                         .byId(id)
                         .filter(user -> new Rights(principals, List.of(user)).has(BULK))
                         .isPresent());
-    }
-
-    /** Another lakehouse can lie inside this one's Files, and a table's log can name data files anywhere. */
-    private List<RawFile> withoutOthers(Lakehouse own, List<RawFile> files) {
-        Lakehouses all = context.statement().access().catalog().lakehouses();
-        List<Location> inner = all.lastSeen().stream()
-                .map(Lakehouse::location)
-                .filter(other -> other.isWithin(own.location()) && !other.equals(own.location()))
-                .toList();
-        Set<Location> ofTables = all.knownSnapshots().stream()
-                .flatMap(snapshot -> snapshot.store().outside().files(snapshot))
-                .collect(Collectors.toSet());
-        return files.stream()
-                .filter(file ->
-                        !ofTables.contains(file.location()) && inner.stream().noneMatch(file.location()::isWithin))
-                .toList();
     }
 }

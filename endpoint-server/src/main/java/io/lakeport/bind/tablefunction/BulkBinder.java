@@ -121,9 +121,12 @@ public record BulkBinder(BindContext context, Scope scope) {
 
     private Expr value(BulkColumn column, Expr stored, Expr fileNumber, BulkScan scan) {
         TsqlType type = scan.isInferred() ? collated(column.type()) : column.type();
-        if (!column.steps().isEmpty() && !stored.type().isString()) { return Expr.constant(type, null); }
-boolean isJson = scan.options().format() == BulkOptions.Format.JSONL || column.source().field().type().isNested();
-Expr value = column.steps().isEmpty() ? stored : JsonMembers.text(stored, column.steps(), isJson);
+        if (!column.steps().isEmpty() && !stored.type().isString()) {
+            return Expr.constant(type, null);
+        }
+        boolean isJson = scan.options().format() == BulkOptions.Format.JSONL
+                || column.source().field().type().isNested();
+        Expr value = column.steps().isEmpty() ? stored : JsonMembers.text(stored, column.steps(), isJson);
         if (!value.type().isString()) {
             // A cast to a shorter string would cut the value without a word.
             value = context.casts().explicit(value, type.isString() ? TsqlType.VARCHAR_MAX : type);

@@ -5,6 +5,7 @@ import io.lakeport.catalog.Database;
 import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.sync.FilePattern;
 import io.lakeport.sync.SnapshotSet;
 import io.lakeport.sync.TableName;
 import io.lakeport.sync.TableStatus;
@@ -33,6 +34,12 @@ public final class TableFingerprint {
     /** As the lakehouse's watcher last saw the table. In an object store, asking is what keeps it watched. */
     public static String lastSeen(Catalog catalog, Source table) {
         try {
+            if (table.namesFiles()) {
+                return catalog.database(table.database())
+                        .flatMap(Database::lakehouse)
+                        .flatMap(lakehouse -> FilePattern.parse(table.name()).flatMap(lakehouse.files()::lastSeen))
+                        .orElse(table.mark());
+            }
             return catalog.database(table.database())
                     .flatMap(Database::lakehouse)
                     .flatMap(lakehouse -> lakehouse.watched(new TableName(table.schema(), table.name())))
@@ -50,7 +57,7 @@ public final class TableFingerprint {
             try {
                 catalog.database(table.database())
                         .flatMap(Database::lakehouse)
-                        .filter(lakehouse -> hasChanged(catalog, table))
+                        .filter(lakehouse -> !table.namesFiles() && hasChanged(catalog, table))
                         .flatMap(lakehouse -> lakehouse.find(table.schema(), table.name()))
                         .ifPresent(new SnapshotSet()::latest);
             } catch (LakehouseException unreadable) {

@@ -135,7 +135,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck, CheckSet
 
     /** What the state alone does not tell: a row filter's own tables, and data that has got a protected name. */
     private static boolean stillAllows(Access owner, Source source) {
-        if (source.mark().isEmpty()) {
+        if (source.mark().isEmpty() || source.namesFiles()) {
             return !source.guardsSample();
         }
         boolean mustBeSame = source.guardsSample()

@@ -54,14 +54,18 @@ public record CheckRun(
     public record Basis(List<Source> sources, String rights) {}
 
     /**
-     * A table or module that the query used.
+     * A table or module that the query used; or, without a schema, a path of raw files.
      *
-     * @param mark tells a Delta table's contents from its earlier and later ones; empty for anything else
+     * @param mark tells the contents of a Delta table or of files from earlier and later ones; empty for anything else
      * @param guardsSample whether the sample may be shown only while the contents stay the same
      */
     public record Source(String database, String schema, String name, String mark, boolean guardsSample) {
         public Source marked(String other) {
             return new Source(database, schema, name, other, guardsSample);
+        }
+
+        public boolean namesFiles() {
+            return schema.isEmpty();
         }
 
         public Securable asTable() {

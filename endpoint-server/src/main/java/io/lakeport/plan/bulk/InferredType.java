@@ -39,7 +39,9 @@ public final class InferredType {
 
     /** @param isString whether JSON has it in quotes, so that it is no number */
     public void add(@Nullable String text, boolean isString) {
-        if (text != null && !looks.contains(Look.TEXT) && (isString || !text.isBlank())) { looks.add(lookOf(text.strip(), isString)); }
+        if (text != null && !looks.contains(Look.TEXT) && (isString || !text.isBlank())) {
+            looks.add(lookOf(text.strip(), isString));
+        }
     }
 
     private Look lookOf(String text, boolean isString) {

@@ -121,8 +121,9 @@ public final class TextRows implements AutoCloseable {
         TERMINATORS.forEach((other, written) -> {
             int count = text.length() - text.replace(other, "").length();
             // Values often hold commas and bars, whereas a comma among semicolons is likely a decimal one.
-boolean isRival = found == 0 || (options.fieldTerminator().equals(",") && (options.hasHeader() || !other.equals("|")));
-if (isRival && count > 0 && count >= found) {
+            boolean isRival = found == 0
+                    || (options.fieldTerminator().equals(",") && (options.hasHeader() || !other.equals("|")));
+            if (isRival && count > 0 && count >= found) {
                 throw scanner.malformed("seems to have '" + written + "' between its values. Add FIELDTERMINATOR = '"
                         + written + "', or name the terminator that it does have");
             }

@@ -126,6 +126,10 @@ public final class Bisection {
 
     private void noteWhatHasNoPast(CheckRun failed) {
         failed.basis().sources().stream()
+                .filter(Source::namesFiles)
+                .forEach(files -> doubts.add("The files " + files.name()
+                        + " have no earlier versions and were read as they are now, so the cause may be there."));
+        failed.basis().sources().stream()
                 .map(Source::database)
                 .distinct()
                 .filter(name -> catalog.database(name).flatMap(Database::link).isPresent())

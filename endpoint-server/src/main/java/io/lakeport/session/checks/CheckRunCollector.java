@@ -68,6 +68,10 @@ public final class CheckRunCollector extends SilentResponse {
         sources.computeIfPresent(table.fullName(), (name, source) -> source.marked(mark));
     }
 
+    public synchronized void noteFiles(String database, String path, String fingerprint) {
+        sources.put(database + path, new Source(database, "", path, fingerprint, false));
+    }
+
     public synchronized void noteDisclosure(Disclosure statement) {
         disclosure = statement;
     }

@@ -87,7 +87,9 @@ final class Runner {
                         clock.millis() >= claim.ended()
                                 ? CheckError.TIMED_OUT.with(check.timeout())
                                 : CheckError.INTERRUPTED.with());
-            } else if (Schedule.isOnChange(check) && collector.versions().isEmpty()) {
+            } else if (Schedule.isOnChange(check)
+                    && collector.versions().isEmpty()
+                    && collector.sources().stream().noneMatch(Source::namesFiles)) {
                 collector.error(CheckError.NOTHING_TO_WATCH.with());
             }
             CheckRun run =

@@ -29,6 +29,7 @@ import io.lakeport.plan.job.QueryStats;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.state.SetOption;
+import io.lakeport.sync.FilePattern;
 import io.lakeport.sync.SnapshotSet;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Cancellation;
@@ -268,6 +269,13 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
                 .collector()
                 .ifPresent(collector -> collector.noteVersion(
                         table, read, snapshots.kept().get(table.table().toString())));
+    }
+
+    @Override
+    public void noteFiles(String database, FilePattern pattern, String fingerprint) {
+        frame.session()
+                .collector()
+                .ifPresent(collector -> collector.noteFiles(database, pattern.toString(), fingerprint));
     }
 
     @Override

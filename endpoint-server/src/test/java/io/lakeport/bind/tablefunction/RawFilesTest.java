@@ -34,7 +34,8 @@ class RawFilesTest {
         server = TestServer.start((settings, folder) -> {
             files = folder.resolve("lh_raw/Files");
             files.resolve("inner/Tables").toFile().mkdirs();
-            settings.lakehouse("inner", files.resolve("inner").toString());
+            settings.lakehouse("inner", files.resolve("inner").toString())
+                    .state(files.resolve("state").toString());
         });
         sql = Sql.asAdministrator(server);
     }
@@ -83,7 +84,8 @@ class RawFilesTest {
                 windows + ",\r\n,\r\n",
                 CLEAN + "  \n\u001a",
                 CLEAN.replace("\n", ",,\n"),
-                CLEAN.replace("\n2", "\n\n2"), CLEAN.replace("\n2", "\n \n 2"))) {
+                CLEAN.replace("\n2", "\n\n2"),
+                CLEAN.replace("\n2", "\n \n 2"))) {
             assertClean(saved(text));
         }
         assertClean(saved("a.csv", ("\uFEFF" + windows).getBytes(StandardCharsets.UTF_16LE), ""));
@@ -161,7 +163,8 @@ class RawFilesTest {
                 "/Files/out/*/*.parquet",
                 "/Files/out/**",
                 "/Files/out/gone.parquet",
-                "/Files/inner/own.csv")) {
+                "/Files/inner/own.csv",
+                "/Files/state/**")) {
             sql.fails(13822, "SELECT *" + from(path, ", FORMAT = 'PARQUET'"));
         }
     }
@@ -182,6 +185,17 @@ class RawFilesTest {
         TestServer.delete(table.resolve("_delta_log"));
         assertThat(sql.rows("SELECT secret FROM clone")).containsExactly("1");
         sql.fails(13822, "SELECT *" + from("/Files/kept/t/*.parquet", ""));
+    }
+
+    @Test
+    void aConditionOnThePathSparesFilesAndThePlanSaysSo() throws Exception {
+        Path folder = Files.createDirectory(files.resolve("days"));
+        Files.writeString(folder.resolve("1.csv"), CLEAN);
+        Files.writeString(folder.resolve("2.csv"), CLEAN);
+        assertThat(String.join(
+                        "\n",
+                        sql.rows("EXPLAIN SELECT C1" + from("/Files/days/*.csv", "") + " r WHERE r.filepath(1) = '2'")))
+                .contains("1 files read, 1 skipped");
     }
 
     @Test

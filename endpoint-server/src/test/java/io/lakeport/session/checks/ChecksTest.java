@@ -13,6 +13,7 @@ import io.lakeport.config.Configuration.Oidc;
 import io.lakeport.config.Destination;
 import io.lakeport.config.Retention;
 import io.lakeport.testing.Clones;
+import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
 import io.lakeport.tsql.error.server.CheckError;
@@ -23,6 +24,7 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -129,6 +131,37 @@ class ChecksTest {
         restart(() -> {});
         pass(Duration.ZERO);
         assertThat(runs("status")).containsExactly("passed");
+    }
+
+    @Test
+    void aFileThatLandsOrIsOverwrittenIsAChange() throws Exception {
+        Path file = Files.writeString(
+                Files.createDirectories(server.lakehouse().resolve("Files")).resolve("a.csv"), "1");
+        sa.run(
+                "EXEC sp_add_check 'c', 'SELECT n FROM OPENROWSET(BULK ''/Files/*.csv'') WITH (n int) WHERE n > 1', 'on change'");
+        pass(Duration.ZERO);
+        for (String content : List.of("2", "", "1")) {
+            int before = runs("status").size();
+            if (content.isEmpty()) {
+                Files.delete(file);
+            } else {
+                Files.move(
+                        Files.writeString(file.resolveSibling("_draft"), content),
+                        file,
+                        StandardCopyOption.ATOMIC_MOVE);
+            }
+            Patience.until(() -> {
+                pass(Duration.ofSeconds(1));
+                return runs("status").size() > before;
+            });
+        }
+        pass(Duration.ofMinutes(1));
+        assertThat(runs("status, triggered_by, sample"))
+                .containsExactly(
+                        "passed | change | NULL",
+                        "failed | change | [{\"n\":2}]",
+                        "error | change | NULL",
+                        "passed | change | NULL");
     }
 
     @Test

@@ -9,6 +9,7 @@ import static io.lakeport.tsql.types.TsqlType.nvarchar;
 import static io.lakeport.tsql.types.TsqlType.varchar;
 
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.catalog.system.ColumnField;
 import io.lakeport.catalog.system.RoutineParameter;
 import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
@@ -67,6 +68,7 @@ public final class HelpListings {
         if (object.type() == ObjectType.USER_TABLE) {
             results.addAll(indexes(request));
             results.addAll(constraints(catalog, object));
+            results.addAll(fields(ColumnField.of(catalog, object)));
         }
         return results;
     }
@@ -168,6 +170,15 @@ public final class HelpListings {
                         varchar(35),
                         row -> !hasLength.test(row) ? "(n/a)" : row.column().nullable() ? "yes" : "no")
                 .nullableColumn("Collation", SYSNAME, row -> collation(type.apply(row)));
+    }
+
+    /** No result for a table without structs. */
+    private static List<CatalogView<?>> fields(List<ColumnField> fields) {
+        return fields.isEmpty()
+                ? List.of()
+                : List.of(CatalogView.result(fields)
+                        .column("Field_name", NVARCHAR_MAX, ColumnField::path)
+                        .column("Type", SYSNAME, field -> field.type().toString()));
     }
 
     private static CatalogView<?> parameters(List<RoutineParameter> parameters) {

@@ -46,7 +46,7 @@ public final class SecurityViews {
                     UPDATE=UP DELETE=DL IMPERSONATE=IM CONNECT=CO CREATE_SCHEMA=CRSM CREATE_TABLE=CRTB CREATE_VIEW=CRVW
                     CREATE_FUNCTION=CRFN CREATE_PROCEDURE=CRPR CREATE_ROLE=CRRL ALTER_ANY_SCHEMA=ALSM
                     ALTER_ANY_USER=ALUS ALTER_ANY_ROLE=ALRL ALTER_ANY_SECURITY_POLICY=ALSP ALTER_ANY_MASK=AAMK
-                    SHOWPLAN=SPLN VIEW_DATABASE_STATE=VWDS""".split("\\s+", -1))
+                    SHOWPLAN=SPLN VIEW_DATABASE_STATE=VWDS ADMINISTER_DATABASE_BULK_OPERATIONS=DABO""".split("\\s+", -1))
             .map(pair -> pair.split("=", -1))
             .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
 

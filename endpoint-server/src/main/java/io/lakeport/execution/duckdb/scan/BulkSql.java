@@ -1,6 +1,7 @@
 package io.lakeport.execution.duckdb.scan;
 
 import io.lakeport.delta.parquet.FileLayout;
+import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.plan.bulk.BulkOptions;
 import io.lakeport.plan.bulk.BulkScan;
 import io.lakeport.plan.bulk.FileFailures;
@@ -150,10 +151,13 @@ public final class BulkSql {
         context.onClose(local.release());
         IntStream.range(0, files.size()).forEach(i -> opened.put(local.paths().get(i), files.get(i)));
         // Parquet's minima and maxima leave NaN out.
+        boolean hasFloats = columns.stream()
+                .map(column -> column.field().type())
+                .anyMatch(type -> type == Primitive.FLOAT || type == Primitive.DOUBLE);
         return list + " FROM "
                 + reader.from(
                         SqlText.pathList(local.paths().stream(), context),
-                        ", hive_partitioning = false, can_have_nan = true");
+                        ", hive_partitioning = false, can_have_nan = " + hasFloats);
     }
 
     private List<String> text() {

@@ -1,6 +1,5 @@
 package io.lakeport.execution.duckdb.scan;
 
-import java.util.regex.Pattern;
 import io.lakeport.plan.bulk.BulkOptions;
 import io.lakeport.plan.bulk.RawText;
 import io.lakeport.plan.bulk.TextRows;
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -24,7 +24,7 @@ import org.apache.commons.io.IOUtils;
  */
 record LocalText(String path, String terminator, String quote, long skipped) {
     private static final int BLOCK = 1 << 16;
-private static final Pattern SPACES_ONLY = Pattern.compile("(?m)^[ \\t]++$");
+    private static final Pattern SPACES_ONLY = Pattern.compile("(?m)^[ \\t]++$");
 
     /** Makes the copies of one scan. */
     record Source(BulkOptions options, Path workFolder, ScanContext context) {
@@ -57,7 +57,8 @@ private static final Pattern SPACES_ONLY = Pattern.compile("(?m)^[ \\t]++$");
                                     .filter(found -> found)
                                     .count()
                             > 1;
-            return hasOddLines || SPACES_ONLY.matcher(head).find()
+            return hasOddLines
+                    || SPACES_ONLY.matcher(head).find()
                     || options.isLenient()
                     || rows.skipped() > (isJson ? 0 : 1)
                     || options.lastRow() < Long.MAX_VALUE

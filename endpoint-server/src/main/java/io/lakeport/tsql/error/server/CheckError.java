@@ -29,7 +29,8 @@ public enum CheckError implements ErrorCode {
             "The check's owner, %s, has not signed in since %s, and may have left. The check runs again once they sign in."),
     TIMED_OUT(14271, "The check was stopped at its time limit of %d seconds."),
     INTERRUPTED(14272, "The run was interrupted: it was cancelled, or the server stopped."),
-    NOTHING_TO_WATCH(14273, "A check that runs on change must read a lakehouse table. Give this one a cron schedule.");
+    NOTHING_TO_WATCH(
+            14273, "A check that runs on change must read a lakehouse table or file. Give this one a cron schedule.");
 
     private final Definition definition;
 

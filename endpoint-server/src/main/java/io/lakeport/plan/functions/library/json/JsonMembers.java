@@ -24,7 +24,9 @@ public final class JsonMembers {
     /** A scalar as plain text, and an object or array as JSON. */
     public static @Nullable String text(String json, List<Object> steps) {
         JsonText text = new JsonText(json);
-        return JsonText.isContainer(json.stripLeading()) ? text.find(steps).map(text::of).map(JsonText::plain).orElse(null) : null;
+        return JsonText.isContainer(json.stripLeading())
+                ? text.find(steps).map(text::of).map(JsonText::plain).orElse(null)
+                : null;
     }
 
     /** The JSON of each value in an array. */
@@ -34,15 +36,16 @@ public final class JsonMembers {
     }
 
     /**
- * {@link #text(String, List)} in a plan. DuckDB would write fractions and containers its own way, so Java finds those.
- *
- * @param isValid whether the text is sure to be JSON, as DuckDB needs it to be
- */
-public static Expr text(Expr json, List<Object> steps, boolean isValid) {
+     * {@link #text(String, List)} in a plan. DuckDB would write fractions and containers its own way, so Java finds those.
+     *
+     * @param isValid whether the text is sure to be JSON, as DuckDB needs it to be
+     */
+    public static Expr text(Expr json, List<Object> steps, boolean isValid) {
         String path = steps.stream()
                 .map(step -> step instanceof String key ? "." + JsonText.quote(key) : "[" + step + "]")
                 .collect(Collectors.joining("", "$", ""));
-        boolean isPlain = isValid && steps.stream().allMatch(step -> step.toString().matches("[\\w -]+"));
+        boolean isPlain =
+                isValid && steps.stream().allMatch(step -> step.toString().matches("[\\w -]+"));
         String found = "json_extract_string({0}, {1})";
         return Expr.java(
                 "json member " + path,
