@@ -101,6 +101,7 @@ final class FileSearch {
         if (entry.type() != Entry.Type.FOLDER) {
             follow(folder, entry.name())
                     .ifPresent(file -> Optional.ofNullable(entry.status())
+                            .filter(listed -> !listed.tag().isEmpty())
                             .or(() -> storage.status(file.real()))
                             .filter(status -> !status.folder())
                             .ifPresent(status -> add(file.with(wildcards), status)));

@@ -67,7 +67,12 @@ public final class RawFile {
     }
 
     String version() {
-        return path + "\0" + status.size() + "\0" + status.modified().toEpochMilli() + "\0" + status.tag() + "\0";
+        return path + "\0" + status.size() + "\0" + status.modified().toEpochMilli() + "\0" + tag() + "\0";
+    }
+
+    /** A store's listing has it in quotes, unlike a look at one file. */
+    private String tag() {
+        return status.tag().replace("\"", "");
     }
 
     public InputStream open() {
@@ -78,7 +83,7 @@ public final class RawFile {
     public void requireUnchanged() {
         if (!storage.real(location).equals(location)
                 || storage.status(location)
-                        .filter(now -> now.size() == status.size() && now.tag().equals(status.tag()))
+                        .filter(now -> now.size() == status.size() && now.tag().equals(tag()))
                         .isEmpty()) {
             throw Kind.UNAVAILABLE.because("it changed while it was read. Run the statement again");
         }
