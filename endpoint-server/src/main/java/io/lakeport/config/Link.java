@@ -3,6 +3,7 @@ package io.lakeport.config;
 import io.lakeport.tsql.types.Collation;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param collation of all text columns, in place of their own
  * @param numericScale the scale of decimals that declare no precision
  * @param queryTimeout the longest wait for the source's next rows
+ * @param procedures those that a comparison may call, each as {@code schema.name}
  */
 public record Link(
         String url,
@@ -28,7 +30,8 @@ public record Link(
         boolean pushDown,
         int poolSize,
         Duration connectTimeout,
-        Duration queryTimeout) {
+        Duration queryTimeout,
+        List<String> procedures) {
     private static final String SQLITE = "jdbc:sqlite:";
     private static final int DAY_IN_SECONDS = 86_400;
     private static final int SCALE = 18;
@@ -49,7 +52,8 @@ public record Link(
                 true,
                 POOL_SIZE,
                 Duration.ofSeconds(CONNECT_SECONDS),
-                Duration.ofSeconds(QUERY_SECONDS));
+                Duration.ofSeconds(QUERY_SECONDS),
+                List.of());
     }
 
     static Link read(Setting setting) {
@@ -65,7 +69,8 @@ public record Link(
                         "pushDown",
                         "poolSize",
                         "connectTimeout",
-                        "queryTimeout"),
+                        "queryTimeout",
+                        "procedures"),
                 QUERY_SECONDS);
     }
 
@@ -82,7 +87,11 @@ public record Link(
                 section.find("pushDown").map(Setting::flag).orElse(true),
                 section.find("poolSize").map(size -> size.integer(1, 1000)).orElse(POOL_SIZE),
                 seconds(section.find("connectTimeout"), CONNECT_SECONDS),
-                seconds(section.find("queryTimeout"), querySeconds));
+                seconds(section.find("queryTimeout"), querySeconds),
+                section.find("procedures").stream()
+                        .flatMap(all -> all.items().stream())
+                        .map(Link::procedure)
+                        .toList());
     }
 
     public @Nullable String password() {
@@ -102,6 +111,13 @@ public record Link(
         }
         boolean isPath = url.startsWith(SQLITE) && !url.startsWith(SQLITE + ":") && !url.startsWith(SQLITE + "file:");
         return isPath ? SQLITE + beside(setting, url.substring(SQLITE.length())) : url;
+    }
+
+    private static String procedure(Setting setting) {
+        if (!setting.text().matches("[^.]+\\.[^.]+")) {
+            throw setting.invalid("must name each procedure with its schema, as in dbo.report");
+        }
+        return setting.text();
     }
 
     private static Path beside(Setting setting, String path) {

@@ -7,7 +7,9 @@ import io.lakeport.plan.RowFunction;
 import io.lakeport.sync.FilePattern;
 import io.lakeport.sync.FilesFolder;
 import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.HeldRows;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -44,6 +46,9 @@ public interface SessionObjects {
 
     /** Notes raw files that the statement reads, by their {@link FilesFolder#fingerprint}. */
     void noteFiles(String database, FilePattern pattern, String fingerprint);
+
+    /** Runs a procedure, adds the rows of its first result and returns their columns, or none if it gives no result. */
+    List<Column> call(Statement.Execute call, HeldRows rows);
 
     Disclosure disclosure();
 

@@ -5,11 +5,15 @@ import io.lakeport.remote.Dialect;
 import io.lakeport.remote.RemoteQuery;
 import io.lakeport.remote.RemoteSource;
 import io.lakeport.remote.Term;
+import io.lakeport.remote.linked.source.SourceCall;
 import io.lakeport.remote.linked.source.SourceKind;
 import io.lakeport.remote.linked.source.SourceTable;
 import io.lakeport.sync.TableName;
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.error.server.LinkError;
 import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.Column;
+import io.lakeport.tsql.result.HeldRows;
 import io.lakeport.tsql.result.RowFeed;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.Names;
@@ -137,11 +141,31 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
         return pool.run(sql, query.columns(wanted), cancellation);
     }
 
+    /** A procedure that the configuration names, as it is spelled there. */
+    public SourceCall procedure(String schema, String procedure, List<SourceCall.Argument> arguments) {
+        String written = (schema.isEmpty() ? defaultSchema() : schema) + "." + procedure;
+        String[] parts = link.procedures().stream()
+                .filter(written::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> LinkError.PROCEDURE_NOT_LISTED.with(written, name))
+                .split("\\.", 2);
+        return new SourceCall(parts[0], parts[1], arguments);
+    }
+
+    /** See {@link SourceCall#run}. A call that fails or is cancelled loses its connection, which rolls it back too. */
+    public List<Column> call(SourceCall call, HeldRows rows, Cancellation cancellation) {
+        return ask(connection -> call.run(connection, kind, pool.name(), rows), link.queryTimeout(), cancellation);
+    }
+
     private List<SourceTable> describe(String table) {
         return ask(connection -> kind.describe(connection, table));
     }
 
     private <T> T ask(Question<T> question) {
+        return ask(question, Collections.min(List.of(CATALOG_TIMEOUT, link.queryTimeout())), new Cancellation());
+    }
+
+    private <T> T ask(Question<T> question, Duration limit, Cancellation cancellation) {
         Connection connection = pool.borrow();
         CompletableFuture<T> answer = new CompletableFuture<>();
         pool.threads().execute(() -> {
@@ -152,8 +176,9 @@ public final class LinkedDatabase implements RemoteSource, AutoCloseable {
                 answer.completeExceptionally(e);
             }
         });
-        Duration limit = Collections.min(List.of(CATALOG_TIMEOUT, link.queryTimeout()));
-        try {
+        Cancellation.Registration registration =
+                cancellation.onCancel(() -> answer.completeExceptionally(ServerError.CANCELLED.with()));
+        try (registration) {
             T found = answer.get(limit.toMillis(), TimeUnit.MILLISECONDS);
             pool.giveBack(connection);
             return found;

@@ -39,6 +39,7 @@ import io.lakeport.tsql.result.RowChunk;
 import io.lakeport.tsql.syntax.tree.Condition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.syntax.tree.Statement;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
@@ -83,11 +84,15 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
                 session.transaction().isOpen() && session.options().keepsVersions();
         snapshots = outer != null
                 ? outer.snapshots
-                : new Snapshots(
-                        new SnapshotSet(),
-                        keepsVersions ? session.transaction().keptVersions() : new HashMap<>(),
-                        keepsVersions);
-        disclosure = outer != null ? outer.disclosure : new Disclosure();
+                : session.comparing()
+                        .map(SessionState.Comparing::snapshots)
+                        .orElseGet(() -> new Snapshots(
+                                new SnapshotSet(),
+                                keepsVersions ? session.transaction().keptVersions() : new HashMap<>(),
+                                keepsVersions));
+        disclosure = outer != null
+                ? outer.disclosure
+                : session.comparing().map(SessionState.Comparing::disclosure).orElseGet(Disclosure::new);
         session.collector().ifPresent(collector -> collector.noteDisclosure(disclosure));
         objectsRead = outer != null ? outer.objectsRead : ConcurrentHashMap.newKeySet();
         registration = frame.cancellation().onCancel(snapshots.statement()::cancel);
@@ -276,6 +281,11 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
         frame.session()
                 .collector()
                 .ifPresent(collector -> collector.noteFiles(database, pattern.toString(), fingerprint));
+    }
+
+    @Override
+    public List<Column> call(Statement.Execute call, HeldRows rows) {
+        return new ComparedCall(rows).run(call, frame, new SessionState.Comparing(snapshots, disclosure));
     }
 
     @Override

@@ -19,6 +19,7 @@ import io.lakeport.session.frame.Frame;
 import io.lakeport.session.frame.ResultSender;
 import io.lakeport.session.frame.SessionEditor;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.error.server.CheckError;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.Statement;
@@ -165,8 +166,7 @@ final class CheckProcedures {
 
     private static void bisect(Frame frame) {
         SessionState session = frame.session();
-        Check check = frame.evaluate(
-                execution -> execution.catalog().checks().runnable(session.database(), text(frame, "@name")));
+        Check check = runnable(frame);
         Bisection.Answer answer = session.services()
                 .checks()
                 .bisect(
@@ -220,8 +220,7 @@ final class CheckProcedures {
 
     private static void run(Frame frame) {
         SessionState session = frame.session();
-        Check check = frame.evaluate(
-                execution -> execution.catalog().checks().runnable(session.database(), text(frame, "@name")));
+        Check check = runnable(frame);
         long number = session.services().checks().runNow(check, frame.cancellation());
         new ResultSender(frame).send(frame.evaluate(execution -> {
             VisibleCatalog catalog = execution.catalog();
@@ -230,6 +229,15 @@ final class CheckProcedures {
                     .toList();
             return CatalogProcedures.relation(CheckViews.runs(visible -> made), catalog);
         }));
+    }
+
+    /** A check could otherwise start itself. */
+    private static Check runnable(Frame frame) {
+        if (frame.session().comparing().isPresent()) {
+            throw CompareError.CHANGES.with();
+        }
+        return frame.evaluate(execution ->
+                execution.catalog().checks().runnable(frame.session().database(), text(frame, "@name")));
     }
 
     private static Access access(Edit edit) {

@@ -68,6 +68,7 @@ record StoredProcedure(CatalogObject.Defined object, Environment inside) impleme
 
     @Override
     public Outcome call(Frame caller, List<Argument> arguments) {
+        caller.session().collector().ifPresent(collector -> collector.noteUse(object, false));
         Definition syntax = Modules.syntax(object.module());
         if (syntax instanceof Definition.ScalarFunction) {
             return new Outcome(0, List.of(), true, Optional.of(evaluate(caller, syntax.parameters(), arguments)));

@@ -4,6 +4,7 @@ import io.lakeport.catalog.state.Draft;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.error.DefinitionError;
 import io.lakeport.tsql.error.SqlException;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ public final class Changes implements Transaction.Participant {
     }
 
     private Hold hold = Hold.NONE;
+    private boolean isRefusing;
     private final StateStore store;
     private final Transaction transaction;
     private final List<Step> steps = new ArrayList<>();
@@ -67,6 +69,23 @@ public final class Changes implements Transaction.Participant {
         }
     }
 
+    /** Does work that may neither change nor commit anything. */
+    void refusing(Runnable work) {
+        boolean before = isRefusing;
+        isRefusing = true;
+        try {
+            work.run();
+        } finally {
+            isRefusing = before;
+        }
+    }
+
+    private void checkNotRefusing() {
+        if (isRefusing) {
+            throw CompareError.CHANGES.with();
+        }
+    }
+
     public boolean isHeld() {
         return hold != Hold.NONE;
     }
@@ -82,6 +101,7 @@ public final class Changes implements Transaction.Participant {
     }
 
     public void apply(Consumer<Draft> change, AuditEvent event) {
+        checkNotRefusing();
         if (!transaction.isOpen()) {
             checkNotHeld();
             store.commit(change, List.of(event));
@@ -98,6 +118,7 @@ public final class Changes implements Transaction.Participant {
 
     @Override
     public void commit() {
+        checkNotRefusing();
         checkNotHeld();
         checkNoConflict();
         store.commit(this::replay, steps.stream().map(Step::event).toList());

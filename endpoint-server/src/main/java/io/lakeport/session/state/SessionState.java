@@ -1,10 +1,12 @@
 package io.lakeport.session.state;
 
 import io.lakeport.catalog.Database;
+import io.lakeport.catalog.Snapshots;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Access;
 import io.lakeport.catalog.security.Caller;
+import io.lakeport.catalog.security.Disclosure;
 import io.lakeport.catalog.state.State;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.session.checks.CheckRunCollector;
@@ -45,6 +47,7 @@ public final class SessionState implements AutoCloseable {
     private int lastError;
     private @Nullable SqlException lastFailure;
     private @Nullable CheckRunCollector collector;
+    private @Nullable Comparing comparing;
     private @Nullable DefaultSchema defaultSchema;
 
     private record DefaultSchema(State state, Caller caller, String database, String name) {}
@@ -70,6 +73,23 @@ public final class SessionState implements AutoCloseable {
     public SessionState reportingTo(CheckRunCollector run) {
         collector = run;
         return this;
+    }
+
+    /** What the statements of a procedure share with the comparison that calls it. */
+    public record Comparing(Snapshots snapshots, Disclosure disclosure) {}
+
+    public Optional<Comparing> comparing() {
+        return Optional.ofNullable(comparing);
+    }
+
+    public void whileComparing(Comparing shared, Runnable work) {
+        Comparing outer = comparing;
+        comparing = shared;
+        try {
+            changes().refusing(work);
+        } finally {
+            comparing = outer;
+        }
     }
 
     public Optional<CheckRunCollector> collector() {

@@ -73,6 +73,7 @@ class TutorialTest {
                 .results()
                 .forEach(word -> words.add(word.group(word.group(1) == null ? 2 : 1)));
         assertThat(words.remove(0)).isEqualTo("bin/lakeport");
+        words.replaceAll(word -> word.endsWith(".xlsx") ? folder.resolve(word).toString() : word);
         StringWriter printed = new StringWriter();
         PrintWriter terminal = new PrintWriter(printed);
         PrintWriter out = command.endsWith(QUIETLY) ? new PrintWriter(new StringWriter()) : terminal;

@@ -7,6 +7,7 @@ import io.lakeport.tsql.types.Value;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -102,6 +103,16 @@ class AnyJdbc extends SourceKind {
                         row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls,
                         quoted(name, quote),
                         true);
+    }
+
+    @Override
+    @Nullable
+    TsqlType type(ResultSetMetaData result, int column) throws SQLException {
+        return type(
+                result.getColumnType(column),
+                result.getColumnTypeName(column).toUpperCase(Locale.ROOT),
+                result.getPrecision(column),
+                result.getScale(column));
     }
 
     private @Nullable TsqlType type(int code, String name, int size, int scale) {

@@ -57,8 +57,12 @@ public final class JdbcCursor implements SourceCursor {
         if (!typed) {
             return row.getObject(index);
         }
+        return read(row, index, types.get(column));
+    }
+
+    static @Nullable Object read(ResultSet row, int index, TsqlType type) throws SQLException {
         // The classes of java.sql would bring in the host's time zone and the Julian calendar.
-        return switch (types.get(column).family()) {
+        return switch (type.family()) {
             case STRING, GUID, XML -> row.getString(index);
             case BYTES -> row.getBytes(index);
             case DATE -> row.getObject(index, LocalDate.class);

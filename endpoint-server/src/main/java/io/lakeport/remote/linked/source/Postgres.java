@@ -11,9 +11,12 @@ import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -138,6 +141,31 @@ final class Postgres extends SourceKind {
                 nullable,
                 read,
                 row.getBoolean("unicode") && (comparesBytes || !isPadded));
+    }
+
+    /** In PostgreSQL, what returns rows is a function. */
+    @Override
+    String call(Connection connection, String schema, String name, List<String> arguments) {
+        return "SELECT * FROM " + quoted(schema, "\"") + "." + quoted(name, "\"")
+                + arguments.stream()
+                        .map(argument -> argument.isEmpty() ? "?" : argument + " => ?")
+                        .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    @Override
+    TsqlType type(ResultSetMetaData result, int column) throws SQLException {
+        String name = result.getColumnTypeName(column);
+        return switch (name) {
+            case "numeric" -> decimal(result.getPrecision(column), result.getScale(column));
+            case "timestamptz" -> TsqlType.datetimeoffset(6);
+            default -> type(name, -1);
+        };
+    }
+
+    /** Without a type, so that the function's own parameter decides it. */
+    @Override
+    void bind(PreparedStatement statement, int index, @Nullable String text) throws SQLException {
+        statement.setObject(index, text, Types.OTHER);
     }
 
     /** A type that T-SQL lacks is read as its text. */

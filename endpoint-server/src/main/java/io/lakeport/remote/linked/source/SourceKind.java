@@ -3,14 +3,17 @@ package io.lakeport.remote.linked.source;
 import io.lakeport.config.Link;
 import io.lakeport.remote.Dialect;
 import io.lakeport.sync.TableName;
+import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.Collation;
 import io.lakeport.tsql.types.TsqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +51,23 @@ public abstract class SourceKind implements Dialect, SourceDriver {
 
     /** The tables of this name in any letter case, and perhaps more; without a name, all. */
     public abstract List<SourceTable> describe(Connection connection, @Nullable String table) throws SQLException;
+
+    /** The statement that calls a procedure, with a parameter for each argument. An argument's name may be empty. */
+    String call(Connection connection, String schema, String name, List<String> arguments) throws SQLException {
+        if (arguments.stream().anyMatch(argument -> !argument.isEmpty())) {
+            throw ServerError.UNSUPPORTED.with("A named argument for a procedure of this kind of source");
+        }
+        String quote = connection.getMetaData().getIdentifierQuoteString().strip();
+        return "{call " + quoted(schema, quote) + "." + quoted(name, quote) + "("
+                + String.join(", ", Collections.nCopies(arguments.size(), "?")) + ")}";
+    }
+
+    void bind(PreparedStatement statement, int index, @Nullable String text) throws SQLException {
+        statement.setString(index, text);
+    }
+
+    /** The type of a column of a procedure's result; null if it cannot be read. */
+    abstract @Nullable TsqlType type(ResultSetMetaData result, int column) throws SQLException;
 
     /** @param sql gives a schema and a name in each row */
     static List<TableName> names(Connection connection, String sql) throws SQLException {

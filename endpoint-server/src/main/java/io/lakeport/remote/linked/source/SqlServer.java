@@ -13,6 +13,7 @@ import io.lakeport.tsql.types.Value;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SQL Server, Azure SQL, Fabric, or another Lakeport. */
@@ -69,7 +71,11 @@ final class SqlServer extends SourceKind {
         String name = row.getString("COLUMN_NAME");
         String typeName = Objects.toString(row.getString("DATA_TYPE"), "unknown");
         String collationName = Objects.toString(row.getString("COLLATION_NAME"), Collation.BINARY.name());
-        TsqlType type = type(typeName, row);
+        TsqlType type = type(
+                typeName,
+                row.getInt("CHARACTER_MAXIMUM_LENGTH"),
+                row.getInt("NUMERIC_PRECISION"),
+                Math.max(row.getInt("NUMERIC_SCALE"), row.getInt("DATETIME_PRECISION")));
         if (type == null) {
             return SourceColumn.unreadable(name, "its type is " + typeName);
         }
@@ -89,16 +95,35 @@ final class SqlServer extends SourceKind {
                 own.isPresent() && !asText && !OPAQUE.contains(typeName));
     }
 
-    private static @Nullable TsqlType type(String name, ResultSet row) throws SQLException {
-        int length = row.getInt("CHARACTER_MAXIMUM_LENGTH");
-        int scale = row.getInt("DATETIME_PRECISION");
+    /** Its own BEGIN keeps a COMMIT too many in the procedure from ending the transaction. */
+    @Override
+    String call(Connection connection, String schema, String name, List<String> arguments) {
+        return "BEGIN TRANSACTION; EXEC "
+                + Stream.of(schema, name)
+                        .map(part -> "[" + part.replace("]", "]]") + "]")
+                        .collect(Collectors.joining("."))
+                + " "
+                + arguments.stream()
+                        .map(argument -> argument.isEmpty() ? "?" : "@" + argument + " = ?")
+                        .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    @Nullable
+    TsqlType type(ResultSetMetaData result, int column) throws SQLException {
+        String name = result.getColumnTypeName(column).replaceFirst("^(n?)(char|binary)$", "$1var$2");
+        return type(name, TsqlType.MAX, result.getPrecision(column), result.getScale(column));
+    }
+
+    /** @param scale digits after the point, or of a second */
+    private static @Nullable TsqlType type(String name, int length, int precision, int scale) {
         return switch (name) {
             case "bit" -> TsqlType.BIT;
             case "tinyint" -> TsqlType.TINYINT;
             case "smallint" -> TsqlType.SMALLINT;
             case "int" -> TsqlType.INT;
             case "bigint" -> TsqlType.BIGINT;
-            case "decimal", "numeric" -> TsqlType.decimal(row.getInt("NUMERIC_PRECISION"), row.getInt("NUMERIC_SCALE"));
+            case "decimal", "numeric" -> TsqlType.decimal(precision, scale);
             case "smallmoney" -> TsqlType.SMALLMONEY;
             case "money" -> TsqlType.MONEY;
             case "real" -> TsqlType.REAL;

@@ -5,6 +5,7 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ErrorCode.Reach;
+import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Linked databases, Spark and synonyms. No text here quotes a source's own message, which may hold data or a login. */
 public enum LinkError implements ErrorCode {
@@ -29,6 +30,11 @@ public enum LinkError implements ErrorCode {
             SCOPE,
             "%s is refused: only linkedDatabases in the configuration file can name a source. Query one as"
                     + " name.schema.table."),
+    PROCEDURE_NOT_LISTED(
+            7411,
+            16,
+            SCOPE,
+            "The procedure '%s' is not among the 'procedures' of the linked database '%s' in the configuration file."),
     DANGLING_SYNONYM(5313, 16, SCOPE, "Synonym '%s' refers to an invalid object."),
     CHAINED_SYNONYM(470, 16, SCOPE, "The synonym \"%s\" referenced synonym \"%s\". Synonym chaining is not allowed.");
 
