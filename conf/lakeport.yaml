@@ -57,6 +57,13 @@ lakehouses:
 #   webhook: https://alerts.example.org/lakeport
 #   authorization: Bearer ${ALERT_TOKEN}
 #   ownerSignInTime: 30d           # a token user's checks stop this long after their last sign-in
+#   consoleUrl: https://lakeport.example.org:8433
+
+# Destinations that a check can name in @notify.
+# alerts:
+#   ops: { slack: "${SLACK_URL}" }
+#   team: { teams: "${TEAMS_URL}" }
+#   finance: { mail: { host: smtp.example.org, from: lakeport@example.org, to: ann@example.org } }
 
 # The zone of GETDATE() and its kin.
 timeZone: UTC
