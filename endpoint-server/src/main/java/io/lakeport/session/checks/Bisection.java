@@ -61,7 +61,8 @@ public final class Bisection {
                 .filter(run -> run.status() == Status.PASSED && run.number() < failed.number())
                 .findFirst();
         List<Source> tables = failed.basis().sources().stream()
-                .filter(source -> version(failed, source).isPresent())
+                .filter(source ->
+                        !source.guardsSample() && version(failed, source).isPresent())
                 .toList();
         admit.accept(failed, tables);
         noteWhatHasNoPast(failed);
@@ -125,6 +126,10 @@ public final class Bisection {
     }
 
     private void noteWhatHasNoPast(CheckRun failed) {
+        failed.basis().sources().stream()
+                .filter(Source::guardsSample)
+                .forEach(table -> doubts.add("A row filter reads " + fullName(table)
+                        + ", which was read as it is now, so the cause may be there."));
         failed.basis().sources().stream()
                 .filter(Source::namesFiles)
                 .forEach(files -> doubts.add("The files " + files.name()

@@ -160,6 +160,25 @@ class CheckFindingsTest {
         assertThat(bisect()).startsWith("NULL | NULL").contains("VACUUM");
     }
 
+    @Test
+    void aRowFilterReadsThePresentWhileVersionsAreSearched() throws SQLException {
+        server.table("deals").append("SELECT 'north' AS area, 1 AS n");
+        server.table("areas").append("SELECT 'south' AS area");
+        server.table("deals").append("SELECT 'south' AS area, -1 AS n");
+        server.table("areas").overwrite("SELECT 'north' AS area");
+        server.table("deals").append("SELECT 'north' AS area, -1 AS n");
+        sa.run(
+                "CREATE FUNCTION own(@area varchar(max)) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS ok FROM dbo.areas WHERE area = @area",
+                "CREATE SECURITY POLICY reps ADD FILTER PREDICATE dbo.own(area) ON dbo.deals; GRANT SELECT, VIEW HISTORY ON deals TO ann");
+        try (Sql ann = Sql.as("ann", server)) {
+            ann.run("EXEC sp_add_check 'c', 'SELECT n FROM deals WHERE n < 0', '@yearly'; EXEC sp_run_check 'c'");
+            assertThat(ann.rows("EXEC sp_bisect_check 'c'").get(0))
+                    .startsWith("lh_raw.dbo.deals | 2 |")
+                    .contains("A row filter");
+            assertThat(ann.rows("SELECT area FROM deals FOR SYSTEM_TIME ALL")).containsExactly("north", "north");
+        }
+    }
+
     private static String bisect() throws SQLException {
         sa.run("EXEC sp_run_check 'c'");
         return sa.rows("EXEC sp_bisect_check 'c'").get(0);
