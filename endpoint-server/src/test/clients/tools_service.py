@@ -1,11 +1,13 @@
-"""Drives Microsoft's SQL Tools Service over JSON-RPC as VS Code does, and prints what it found."""
+"""Drives Microsoft's SQL Tools Service over JSON-RPC as VS Code does, and prints what it found.
+
+This build cannot complete names: its parser predates the UTF-8 collations, and master has one.
+"""
 
 import json
 import os
 import subprocess
 import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
 import server
@@ -84,24 +86,6 @@ def tree(service):
     return list(below(session["rootNode"], ""))
 
 
-def completions(service, text):
-    service.send(
-        method="textDocument/didOpen",
-        params={"textDocument": {"uri": DOCUMENT, "languageId": "sql", "version": 1, "text": text}},
-    )
-    service.ask("connection/connect", ownerUri=DOCUMENT, connection={"options": LOGIN})
-    service.event("connection/complete")
-    service.event("textDocument/intelliSenseReady")
-    place = {"textDocument": {"uri": DOCUMENT}, "position": {"line": 0, "character": len(text)}}
-    # It offers keywords alone for as long as it is still reading the catalog.
-    for _ in range(40):
-        labels = [item["label"] for item in service.ask("textDocument/completion", **place)]
-        if "SELECT" not in labels:
-            break
-        time.sleep(0.5)
-    return labels
-
-
 def query(service, sql):
     service.ask("query/executeString", ownerUri=DOCUMENT, query=sql)
     service.event("query/complete")
@@ -129,10 +113,10 @@ with tempfile.TemporaryDirectory() as home:
     service = Service(home)
     try:
         service.ask("initialize", capabilities={})
-        service.send(method="workspace/didChangeConfiguration", params={"settings": {"mssql": {}}})
+        service.ask("connection/connect", ownerUri=DOCUMENT, connection={"options": LOGIN})
+        service.event("connection/complete")
         found = {
             "tree": tree(service),
-            "completions": completions(service, "SELECT * FROM stockline."),
             "query": query(service, "SELECT store_name FROM stockline.stores WHERE store_id = 5"),
             "table": script(service, "Table", "stores"),
             "view": script(service, "View", "regions"),

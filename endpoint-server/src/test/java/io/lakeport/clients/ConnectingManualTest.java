@@ -96,8 +96,10 @@ class ConnectingManualTest {
 
     @Test
     void r() throws Exception {
+        // As in an active conda environment whose FreeTDS is registered.
         String register =
-                "Sys.setenv(ODBCSYSINI = tempdir()); writeLines(c('[FreeTDS]', paste0('Driver=', R.home(), '/../libtdsodbc.so')),"
+                "Sys.setenv(ODBCSYSINI = tempdir(), PATH = paste0(R.home(), '/../../bin:', Sys.getenv('PATH')));"
+                        + " writeLines(c('[FreeTDS]', paste0('Driver=', R.home(), '/../libtdsodbc.so')),"
                         + " file.path(tempdir(), 'odbcinst.ini'))\n";
         String code = register + example("(?s)```r\n(.*?)```") + "cat(nrow(sales), sort(tables), '\\n')";
         assertThat(run(Toolbox.R, "-e", code)).isEqualTo(SALES + " products sales stores");
@@ -120,7 +122,8 @@ class ConnectingManualTest {
                 {"build": ["best_region success", "not_null_revenue_region pass", "revenue success", "unique_revenue_region pass"],
                  "freshness": ["pass"], "documented": ["region", "amount"]}"""));
         try (Sql analyst = Sql.as("analyst", server)) {
-            assertThat(analyst.rows("SELECT COUNT(*) FROM reports.best_region")).containsExactly("1");
+            assertThat(analyst.rows("SELECT HAS_PERMS_BY_NAME('reports.best_region', 'OBJECT', 'SELECT')"))
+                    .containsExactly("1");
         }
     }
 

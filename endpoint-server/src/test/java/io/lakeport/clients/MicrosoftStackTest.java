@@ -113,7 +113,6 @@ class MicrosoftStackTest {
                 .anyMatch(path -> path.contains("stockline.top_stores/Parameters/@region"))
                 // SMO itself refuses some folders for every server in Azure.
                 .noneMatch(path -> path.contains(" failed: ") && !path.contains("not supported on"));
-        assertThat(texts(found.get("completions"))).contains("sales", "regions");
         assertThat(found.get("query").asText()).isEqualTo("York");
         assertThat(found.get("table").asText())
                 .contains("CREATE TABLE [stockline].[stores]", "[store_id] [int]", "[pk_stores] PRIMARY KEY");

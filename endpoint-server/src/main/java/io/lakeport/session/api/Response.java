@@ -40,6 +40,11 @@ public interface Response {
     /** Follows {@link #columns} in browse mode. A column that is not in the map is an expression. */
     default void baseColumns(Map<Integer, BaseColumn> byIndex) {}
 
+    /** Whether an actual plan may follow a result. Where results are stored or compared, it would pass for data. */
+    default boolean takesPlans() {
+        return false;
+    }
+
     void rows(RowChunk chunk);
 
     void statementDone(Command command, OptionalLong rowCount);

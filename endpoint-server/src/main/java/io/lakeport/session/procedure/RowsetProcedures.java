@@ -3,6 +3,11 @@ package io.lakeport.session.procedure;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.listings.CatalogRequest;
 import io.lakeport.catalog.system.listings.Rowsets;
+import io.lakeport.tsql.error.QueryError;
+import io.lakeport.tsql.syntax.Parser;
+import io.lakeport.tsql.syntax.tree.Name;
+import io.lakeport.tsql.types.TsqlType;
+import io.lakeport.tsql.types.Value;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -47,6 +52,35 @@ final class RowsetProcedures {
     static final BuiltInProcedure ROUTINES =
             rowset("sp_procedures_rowset", "procedure_name group_number procedure_schema", Rowsets::routines);
     static final BuiltInProcedure ROUTINES_2 = rowset("sp_procedures_rowset2", "procedure_schema", Rowsets::routines);
+
+    static final BuiltInProcedure TABLE_FACTS =
+            rowset("sp_tables_info_90_rowset", "table_name table_schema table_type", Rowsets::tableFacts);
+    static final BuiltInProcedure TABLE_FACTS_64 =
+            rowset("sp_tables_info_90_rowset_64", "table_name table_schema table_type", Rowsets::tableFacts);
+    static final BuiltInProcedure CHECK_CONSTRAINTS = rowset(
+            "sp_check_constbytable_rowset",
+            "table_name table_schema constraint_name constraint_schema",
+            Rowsets::checkConstraints);
+    static final BuiltInProcedure STATISTICS = rowset(
+            "sp_table_statistics2_rowset",
+            "table_name table_schema table_catalog stat_name stat_schema stat_catalog",
+            Rowsets::statistics);
+
+    /** It gives the version and locks nothing, since Lakeport cannot keep a writer from changing a table. */
+    static final BuiltInProcedure SCHEMA_LOCK = new BuiltInProcedure(
+            "sp_getschemalock", "@handle int OUTPUT, @version bigint OUTPUT, @name nvarchar(1035)", frame -> {
+                Name name = Parser.parseName(BuiltInProcedure.text(frame, "@name"));
+                long version = frame.evaluate(execution -> execution
+                                .catalog()
+                                .of(name)
+                                .flatMap(there -> there.object(name).map(table -> Rowsets.schemaVersion(there, table))))
+                        .orElseThrow(() -> QueryError.UNKNOWN_OBJECT.with(name, ""));
+                frame.assign("@handle", Value.ofInt(1));
+                frame.assign("@version", new Value(TsqlType.BIGINT, version));
+            });
+
+    static final BuiltInProcedure SCHEMA_UNLOCK =
+            new BuiltInProcedure("sp_releaseschemalock", "@handle int", frame -> {});
 
     private RowsetProcedures() {}
 

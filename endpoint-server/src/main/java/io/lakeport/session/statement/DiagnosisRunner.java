@@ -91,7 +91,9 @@ record DiagnosisRunner(Frame frame) {
     /** The plan for {@code SET STATISTICS XML}. It is taken before the query runs, which may store its result. */
     Optional<PlanStep> planToReport(StatementExecution execution, Relation query) {
         Options options = frame.session().options();
-        return options.isOn(SetOption.STATISTICS_XML) && !options.isOn(SetOption.FMTONLY)
+        return options.isOn(SetOption.STATISTICS_XML)
+                        && !options.isOn(SetOption.FMTONLY)
+                        && frame.response().takesPlans()
                 ? Optional.of(execution.explain(query::plan))
                 : Optional.empty();
     }

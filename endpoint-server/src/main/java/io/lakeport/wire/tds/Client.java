@@ -23,6 +23,7 @@ final class Client {
     private final BooleanSupplier holdsUpOthers;
     private Cancellation latest = new Cancellation();
     private Cancellation previous = latest;
+    private int unreadCancels;
     private volatile boolean isWaitedFor;
     private volatile long waitedForSince;
 
@@ -59,6 +60,12 @@ final class Client {
         previous.cancel();
         latest.cancel();
         wake();
+    }
+
+    /** Notes a cancel, and returns how many have come in a row while the client was behind. Each adds an answer. */
+    int noteCancel() {
+        unreadCancels = isBehind() ? unreadCancels + 1 : 0;
+        return unreadCancels;
     }
 
     /** Whether much that was sent to it is still unread. */

@@ -104,6 +104,11 @@ final class Reply implements Response {
     }
 
     @Override
+    public boolean takesPlans() {
+        return true;
+    }
+
+    @Override
     public void rows(RowChunk chunk) {
         RowEncoder encoder = requireNonNull(result, "rows without columns");
         memory.needWorkspace(encoder.workspace(chunk));

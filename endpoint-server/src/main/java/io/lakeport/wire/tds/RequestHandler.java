@@ -49,8 +49,8 @@ final class RequestHandler extends SimpleChannelInboundHandler<Message> {
         int mayWait = marsSessions.isEmpty() ? 0 : MAX_WAITING_WITH_MARS;
         boolean attention = message.type() == Packet.ATTENTION;
         // A client that has had a request stopped for not reading must not pile up further replies.
-        boolean isTooEarly =
-                worker.waiting() >= mayWait + (attention ? MAX_WAITING : 1) || (!attention && client.isBehind());
+        boolean isTooEarly = worker.waiting() >= mayWait + (attention ? MAX_WAITING : 1)
+                || (attention ? client.noteCancel() > MAX_WAITING : client.isBehind());
         if (attention || isTooEarly) {
             message.memory().close();
         }

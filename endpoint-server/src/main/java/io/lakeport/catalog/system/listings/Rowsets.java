@@ -78,6 +78,53 @@ public final class Rowsets {
                 .nullColumn("DATE_MODIFIED", DATETIME);
     }
 
+    /** What a SQL Server first asks about a table of a linked server. */
+    public static CatalogView<?> tableFacts(CatalogRequest request) {
+        VisibleCatalog catalog = request.catalog();
+        List<SchemaObject> tables =
+                request.matching(tablesOf(request), request.text("@table_type"), ObjectListings::tableType);
+        return names(CatalogView.result(tables), "TABLE", table -> table)
+                .nullableColumn("TABLE_TYPE", nvarchar(30), ObjectListings::tableType)
+                .fixedColumns("""
+                        TABLE_GUID uniqueidentifier NULL, BOOKMARKS bit NULL = 0, BOOKMARK_TYPE int NULL,
+                        BOOKMARK_DATATYPE smallint NULL, BOOKMARK_MAXIMUM_LENGTH int NULL,
+                        BOOKMARK_INFORMATION int NULL""")
+                .nullableColumn("TABLE_VERSION", TsqlType.BIGINT, table -> schemaVersion(catalog, table))
+                .nullableColumn(
+                        "CARDINALITY",
+                        INT,
+                        table -> LakehouseViews.rowCount(catalog, table) instanceof Long rows
+                                ? Long.valueOf(Math.min(rows, Integer.MAX_VALUE))
+                                : null)
+                .fixedColumns("DESCRIPTION nvarchar(1) NULL, TABLE_PROPID int NULL, TABLE_FLAGS int NULL = 0");
+    }
+
+    /** A number that changes with a table's columns. A linking server compiles its query again when it does. */
+    public static long schemaVersion(VisibleCatalog catalog, SchemaObject table) {
+        return Integer.toUnsignedLong(catalog.columns(table).stream()
+                .map(row -> row.name() + " " + row.column().type() + " "
+                        + row.column().nullable())
+                .toList()
+                .hashCode());
+    }
+
+    public static CatalogView<?> checkConstraints(CatalogRequest request) {
+        return CatalogView.empty("", "", """
+                TABLE_CATALOG sysname NULL, TABLE_SCHEMA sysname NULL, TABLE_NAME sysname NULL,
+                CONSTRAINT_CATALOG sysname NULL, CONSTRAINT_SCHEMA sysname NULL, CONSTRAINT_NAME sysname NULL,
+                CHECK_CLAUSE nvarchar(4000) NULL, DESCRIPTION nvarchar(1) NULL""");
+    }
+
+    public static CatalogView<?> statistics(CatalogRequest request) {
+        return CatalogView.empty("", "", """
+                TABLE_CATALOG sysname NULL, TABLE_SCHEMA sysname NULL, TABLE_NAME sysname NULL,
+                STATISTICS_CATALOG sysname NULL, STATISTICS_SCHEMA sysname NULL, STATISTICS_NAME sysname NULL,
+                STATISTICS_TYPE smallint NULL, COLUMN_NAME sysname NULL, COLUMN_GUID uniqueidentifier NULL,
+                COLUMN_PROPID int NULL, ORDINAL_POSITION int NULL, SAMPLE_PCT smallint NULL,
+                LAST_UPDATE_TIME datetime NULL, NO_OF_RANGES int NULL, COLUMN_CARDINALITY bigint NULL,
+                TUPLE_CARDINALITY bigint NULL, TABLE_CARDINALITY bigint NULL, AVG_COLUMN_LENGTH int NULL""");
+    }
+
     public static CatalogView<?> columns(CatalogRequest request) {
         List<ObjectColumn> columns = tablesOf(request).stream()
                 .flatMap(table -> request.catalog().columns(table).stream())

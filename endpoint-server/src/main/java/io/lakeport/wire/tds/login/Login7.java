@@ -6,6 +6,7 @@ import io.lakeport.wire.tds.packet.TdsDialect;
 import io.lakeport.wire.tds.token.FeatureAck;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,14 +46,16 @@ public record Login7(
     private static final int TOKEN_INCLUDED = 1;
     private static final int MAX_FIELD = 128;
     private static final int TDS_8 = 0x08;
+    private static final Set<String> PADDING_LIBRARIES = Set.of("ODBC", "OLEDB");
 
     public static Login7 decode(MessageReader in) {
         in.skip(in.at(0).uint32());
         int version = agreedVersion((int) in.at(VERSION_AT).uint32());
         Map<Integer, byte[]> features = version == TdsDialect.TDS_7_4 ? features(in) : Map.of();
+        String library = text(in, LIBRARY_AT);
         byte[] federated = features.get(FeatureAck.FEDERATED_AUTHENTICATION);
         return new Login7(
-                new TdsDialect(version, features.containsKey(FeatureAck.UTF8)),
+                new TdsDialect(version, features.containsKey(FeatureAck.UTF8), PADDING_LIBRARIES.contains(library)),
                 (int) in.at(PACKET_SIZE_AT).uint32(),
                 federated == null
                         ? new Login.Password(text(in, USER_AT), password(in))
@@ -61,7 +64,7 @@ public record Login7(
                 text(in, APPLICATION_AT),
                 text(in, HOST_AT),
                 (int) in.at(PROCESS_AT).uint32(),
-                text(in, LIBRARY_AT),
+                library,
                 text(in, LANGUAGE_AT),
                 refusal(in, version, federated != null));
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * session, and once more when it has closed.
  */
 public final class MarsDecoder extends ByteToMessageDecoder {
-    private static final int MOST_SESSIONS = 256;
+    private static final int MOST_SESSIONS = 64;
     private static final int LARGEST_FRAME = MarsSession.HEADER_BYTES + 0xFFFF;
 
     private final Supplier<MemoryContext> login;

@@ -75,9 +75,12 @@ public final class WireType {
             if (!fitsInBytes && !type.isMax()) {
                 // Drivers take the length for bytes or UTF-16 units, and refuse or cut a longer value.
                 sent = sent.withLength(type.length() * (dialect.utf8() ? 4 : 2));
+                if (dialect.padsText()) {
+                    sent = sent.withKind(TypeKind.VARCHAR);
+                }
             }
             if (!dialect.utf8()) {
-                sent = sent.withKind(type.isFixedLength() ? TypeKind.NCHAR : TypeKind.NVARCHAR);
+                sent = sent.withKind(sent.isFixedLength() ? TypeKind.NCHAR : TypeKind.NVARCHAR);
             }
         }
         if (sent.isMax() || sent.length() > sent.lengthLimit()) {
