@@ -6,12 +6,14 @@ import io.lakeport.plan.node.Barrier;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
+import io.lakeport.plan.node.Windowed;
 import java.math.BigDecimal;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
 
 /** The column of a Delta table whose values a column of a plan holds unchanged, or NULL in place of some. */
@@ -25,7 +27,9 @@ public record ColumnLineage(Snapshot table, int column) {
             int split = Plans.width(join.getLeft());
             return column < split ? of(join.getLeft(), column) : of(join.getRight(), column - split);
         }
-        return node instanceof Filter || node instanceof Barrier ? of(node.getInput(0), column) : Optional.empty();
+        boolean passesOn =
+                node instanceof Filter || node instanceof Barrier || node instanceof Sort || node instanceof Windowed;
+        return passesOn && column < Plans.width(node.getInput(0)) ? of(node.getInput(0), column) : Optional.empty();
     }
 
     public Field field() {

@@ -14,9 +14,11 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.SubQueryPlans;
+import io.lakeport.plan.node.Windowed;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,6 +93,12 @@ public final class FieldPushDown {
                 RelNode rows = Plans.filter(visit(filter.getInput(), extraction.fields), condition);
                 return Plans.project(rows, Plans.columns(rows).subList(0, Plans.width(node) + wanted.size()));
             }
+        } else if (node instanceof Windowed && !wanted.isEmpty()) {
+            RelNode rows = Plans.mapInputs(node, input -> visit(input, wanted));
+            List<Expr> columns = Plans.columns(rows);
+            // The fields come out before the results of the window functions, and belong after them.
+            Collections.rotate(columns.subList(Plans.width(node.getInput(0)), columns.size()), -wanted.size());
+            return Plans.project(rows, columns);
         } else if (node instanceof Join join) {
             Extraction extraction = new Extraction(join, wanted);
             extraction.apply(join.getCondition());
