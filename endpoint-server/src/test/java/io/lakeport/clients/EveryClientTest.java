@@ -12,10 +12,12 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a person does first, through each real driver. */
 @Timeout(180)
@@ -50,10 +52,6 @@ class EveryClientTest {
                 named("tedious", ScriptClient::tedious),
                 named("go-sqlcmd", SqlcmdClient::new),
                 named("pyodbc on FreeTDS", ScriptClient::pyodbc),
-                named("Microsoft's ODBC driver", port -> ScriptClient.microsoftOdbc(port, "")),
-                named(
-                        "Microsoft's ODBC driver with MARS",
-                        port -> ScriptClient.microsoftOdbc(port, "MARS_Connection=yes")),
                 named("pymssql", ScriptClient::pymssql),
                 named("SqlClient", ScriptClient::sqlClient));
     }
@@ -86,6 +84,13 @@ class EveryClientTest {
 
             readsEveryType(client);
         }
+    }
+
+    @ParameterizedTest
+    @Tag("long")
+    @ValueSource(strings = {"MARS_Connection=no", "MARS_Connection=yes"})
+    void microsoftsOdbcDriverDoesTheSame(String options) throws Exception {
+        browsesQueriesCancelsAndSeesNewCommits(port -> ScriptClient.microsoftOdbc(port, options));
     }
 
     static Stream<Named<Opener>> bulkLoaders() {
