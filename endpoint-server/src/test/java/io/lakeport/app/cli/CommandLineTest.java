@@ -140,8 +140,8 @@ class CommandLineTest {
         assertThat(run("state", "export", "--state", folder.toString(), "--force", file))
                 .isEqualTo(2);
         assertThat(err.toString())
-                .hasLineCount(5)
-                .contains("Exported", "Imported", "Give --force", "in use", "no state in");
+                .hasLineCount(6)
+                .contains("Exported", "leaves out the audit log", "Imported", "Give --force", "in use", "no state in");
     }
 
     private int query(String... arguments) {
