@@ -2,6 +2,8 @@ package io.lakeport.execution;
 
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Logic;
+import io.lakeport.plan.Operation;
+import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
@@ -19,8 +21,9 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -99,14 +102,20 @@ final class SharedFilters {
         Map<Integer, List<Expr>> byKey = new TreeMap<>();
         for (RexNode part : RelOptUtil.conjunctions(condition.node())) {
             ImmutableBitSet columns = RelOptUtil.InputFinder.bits(part);
-            if (columns.cardinality() == 1
-                    && columns.nth(0) < keys
-                    && RexUtil.isDeterministic(part)
-                    && !Plans.hasSubQuery(part)) {
+            if (columns.cardinality() == 1 && columns.nth(0) < keys && canBeShared(part)) {
                 byKey.computeIfAbsent(columns.nth(0), absent -> new ArrayList<>())
                         .add(Expr.of(part));
             }
         }
         return byKey;
+    }
+
+    /** Another use may stand in a subquery that does not see this one's outer values. */
+    private static boolean canBeShared(RexNode condition) {
+        return condition instanceof RexCall call
+                ? call.getOperator().isDeterministic()
+                        && !(PlanOperator.of(call).orElse(null) instanceof Operation.SubQuery)
+                        && call.getOperands().stream().allMatch(SharedFilters::canBeShared)
+                : !(condition instanceof RexDynamicParam);
     }
 }
