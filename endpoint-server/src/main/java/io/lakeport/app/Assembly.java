@@ -67,6 +67,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,6 +80,8 @@ final class Assembly implements AutoCloseable {
 
     /** Newest first. */
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    private @Nullable WorkFolder workFolder;
 
     /** The parts that the {@link Server} goes on to use. */
     record Running(SqlEndpoint endpoint, TdsServer tds, int port, int httpPort) {}
@@ -121,10 +124,10 @@ final class Assembly implements AutoCloseable {
     }
 
     private void addConsole(Routes routes, SqlEndpoint endpoint, PowerBiRoute powerBi, int httpPort) {
-        Path results = keep(workFolder()).path();
+
         Limits limits = configuration.limits();
         SignIns signIns = keep(new SignIns(httpPort, limits.connections().consoleIdleTime(), supervisor));
-        new WorkRoutes(signIns, powerBi, results, limits.space().scratchPerLogin()).addTo(routes);
+        new WorkRoutes(signIns, powerBi, workFolder(), limits.space().scratchPerLogin()).addTo(routes);
         new SignInRoutes(endpoint, signIns, configuration.oidc()).addTo(routes);
     }
 
@@ -193,7 +196,7 @@ final class Assembly implements AutoCloseable {
     private QueryPipeline pipeline(Lakehouses lakehouses, LakehouseStorage storage) throws SQLException {
         Cache cache =
                 new Cache(configuration.cache().memory(), configuration.cache().disk());
-        Path workFolder = keep(workFolder()).path();
+        Path workFolder = workFolder();
         Engine engine = keep(
                 new Engine(storage.readable(lakehouses.readableRoots()), workFolder, configuration.limits(), cache));
         lakehouses.followReadableRoots(roots -> engine.allowReading(storage.readable(roots)));
@@ -205,9 +208,10 @@ final class Assembly implements AutoCloseable {
         return new QueryPipeline(engine, cache, rollups, spark);
     }
 
-    private WorkFolder workFolder() {
+    private Path workFolder() {
         try {
-            return WorkFolder.in(configuration.cacheFolder());
+            workFolder = workFolder == null ? keep(WorkFolder.in(configuration.cacheFolder())) : workFolder;
+            return workFolder.path();
         } catch (IOException e) {
             throw new StartException(
                     "The cache folder " + configuration.cacheFolder() + " cannot be written: " + e + ".", e);
