@@ -222,8 +222,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- The host's zone and locale must change nothing, so the tests run in awkward ones. -->
-            <argLine>-Xmx2g -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+            <!-- The host's zone and locale must change nothing, so the tests run in awkward ones.
+                 The optimizing compiler would take a third of the processor time, for code that runs only briefly. -->
+            <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
             <!-- Most tests wait on a server or another program, so two at a time keep the cores busy. -->
             <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
