@@ -139,6 +139,9 @@ public final class Lakehouses implements AutoCloseable {
 
     /** The files that are only raw files. Another lakehouse can lie among them, and a table's log can name data files anywhere. */
     public List<RawFile> withoutOthers(Lakehouse own, List<RawFile> files) {
+        if (!files.stream().allMatch(RawFile::isNamedAsText)) {
+            readLogs(own);
+        }
         List<Location> inner = Stream.concat(
                         lastSeen().stream().map(Lakehouse::location),
                         withheld.stream().map(OutsideFiles::real))
@@ -151,6 +154,23 @@ public final class Lakehouses implements AutoCloseable {
                 .filter(file ->
                         !ofTables.contains(file.location()) && inner.stream().noneMatch(file.location()::isWithin))
                 .toList();
+    }
+
+    /** A log is otherwise read late, or in a store only on demand. Other lakehouses' stores would cost too many requests. */
+    private void readLogs(Lakehouse own) {
+        own.tables();
+        for (Lakehouse other : lastSeen()) {
+            try {
+                if (!other.equals(own) && other.namedLocation().isLocal()) {
+                    other.tables();
+                }
+            } catch (LakehouseException failure) {
+                // One lakehouse that cannot be listed must not close the files of all.
+                if (failure.kind() == LakehouseException.Kind.CANCELLED) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     /** Checks the log for whether the snapshot's table is still in its place, and not dropped or made anew. */

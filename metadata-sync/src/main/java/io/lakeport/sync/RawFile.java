@@ -15,10 +15,13 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file under a lakehouse's {@code Files}, as one statement found it. */
 public final class RawFile {
+    private static final Pattern TEXT_NAME = Pattern.compile("(?i)[.](csv|tsv|txt|jsonl?|[ln]djson)([.]gz)?$");
+
     private final Sandbox storage;
     private final FooterReader footers;
     private final String path;
@@ -60,6 +63,11 @@ public final class RawFile {
     /** Where it is, with links resolved. */
     public Location location() {
         return location;
+    }
+
+    /** No writer gives a table's data file such a name. */
+    boolean isNamedAsText() {
+        return TEXT_NAME.matcher(location.name()).find();
     }
 
     public long size() {

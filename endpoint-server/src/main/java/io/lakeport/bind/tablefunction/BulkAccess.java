@@ -50,8 +50,9 @@ record BulkAccess(BindContext context, Environment environment) {
         objects.noteFiles(database.name(), pattern, FilesFolder.fingerprint(found));
 
         context.noteRead(database.name() + pattern);
-        List<RawFile> files =
-                context.statement().access().catalog().lakehouses().withoutOthers(lakehouse, found);
+        List<RawFile> files = FileFailures.naming(
+                pattern.toString(),
+                () -> context.statement().access().catalog().lakehouses().withoutOthers(lakehouse, found));
         if (files.isEmpty()) {
             throw found.isEmpty()
                     ? FileError.NOT_FOUND.with(pattern)
