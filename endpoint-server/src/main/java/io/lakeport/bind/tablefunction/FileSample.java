@@ -31,7 +31,6 @@ record FileSample(List<RawFile> files, BulkOptions options) {
     record TextColumn(String name, Optional<TsqlType> type) {}
 
     List<Field> parquetFields() {
-
         return each(file -> ParquetTypes.fields(file.layout().columns())).stream()
                 .reduce(ParquetTypes::merged)
                 .orElseThrow();

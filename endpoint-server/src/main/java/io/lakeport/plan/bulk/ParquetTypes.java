@@ -4,12 +4,14 @@ import io.lakeport.delta.parquet.StoredType;
 import io.lakeport.delta.type.DeltaType;
 import io.lakeport.delta.type.DeltaType.Primitive;
 import io.lakeport.delta.type.Field;
+import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The Delta types in which the columns of Parquet files are read when no table's schema names any. */
 public final class ParquetTypes {
@@ -26,11 +28,19 @@ public final class ParquetTypes {
     /** The fields of both, by name, each in the wider type. Where types do not agree, the scan of one file will fail. */
     public static List<Field> merged(List<Field> first, List<Field> second) {
         Map<String, Field> fields = new LinkedHashMap<>();
-        Stream.concat(first.stream(), second.stream())
-                .forEach(field -> fields.merge(
-                        field.name(),
-                        field,
-                        (known, other) -> Field.of(known.name(), wider(known.type(), other.type()))));
+        first.forEach(field -> fields.put(field.name(), field));
+        Set<String> theirs = second.stream().map(Field::name).collect(Collectors.toSet());
+        for (Field field : second) {
+            // The scan finds a column in another letter case too.
+            String name = fields.containsKey(field.name())
+                    ? field.name()
+                    : Names.match(field.name(), first, Field::name).stream()
+                            .map(Field::name)
+                            .filter(ours -> !theirs.contains(ours))
+                            .findFirst()
+                            .orElse(field.name());
+            fields.merge(name, field, (known, other) -> Field.of(name, wider(known.type(), other.type())));
+        }
         return List.copyOf(fields.values());
     }
 

@@ -59,12 +59,17 @@ public record TextConversion(TsqlType type, boolean isInferred, BiFunction<Integ
         String value = Carrier.of(type) == Carrier.TICKS
                 ? "epoch_us(TRY_CAST(" + plain + " AS TIMESTAMP)) * 10 + " + Ticks.EPOCH
                 : "TRY_CAST(" + plain + " AS " + Carrier.sqlType(type) + ")";
-        // Writing a number back costs less than matching its text.
-        String same = type.isInteger() || type.is(TypeKind.DECIMAL)
-                ? "invoke(lambda typed: CASE WHEN CAST(typed AS VARCHAR) = {0} THEN typed END, TRY_CAST({0} AS "
-                        + Carrier.sqlType(type) + ")), "
+        return "coalesce(" + writtenBack() + value + ", " + Operation.Java.CALL + ")";
+    }
+
+    /** Writing a number or a date back costs less than matching its text. DuckDB has more years than T-SQL. */
+    private String writtenBack() {
+        boolean isDate = type.is(TypeKind.DATE);
+        return isDate || type.isInteger() || type.is(TypeKind.DECIMAL)
+                ? "invoke(lambda typed: CASE WHEN CAST(typed AS VARCHAR) = {0}"
+                        + (isDate ? " AND typed BETWEEN DATE '1000-01-01' AND DATE '9999-12-31'" : "")
+                        + " THEN typed END, TRY_CAST({0} AS " + Carrier.sqlType(type) + ")), "
                 : "";
-        return "coalesce(" + same + value + ", " + Operation.Java.CALL + ")";
     }
 
     private @Nullable Object convert(String text, int file, @Nullable Pattern required) {
