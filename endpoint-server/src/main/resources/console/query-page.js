@@ -3,7 +3,7 @@
 import { badge, el, note, tabRow } from "./dom.js";
 import { address, database, useDatabase } from "./place.js";
 import { QueryTab } from "./query-tab.js";
-import { currentTab, earlierQueries, forgetQueries, savedTabs, setCurrentTab } from "./store.js";
+import { currentTab, earlierQueries, forgetQueries, onTabChanged, savedTabs, setCurrentTab } from "./store.js";
 
 const FIRST_TEXT = "SELECT schema_name, table_name, version, file_count, row_count\nFROM sys.lakehouse_tables";
 const CHECK_MILLIS = 15_000;
@@ -31,6 +31,8 @@ export function queryPage() {
   savedTabs().forEach(add);
   if (tabs.size === 0) add({ id: crypto.randomUUID(), number: 1, database: database(), sql: FIRST_TEXT });
   current = [...tabs.keys()].find((tab) => tab.saved.id === currentTab()) ?? tabs.keys().next().value;
+
+  onTabChanged((id, changes) => [...tabs.keys()].find((tab) => tab.saved.id === id)?.follow(changes));
 
   // F5 runs, as in SSMS, wherever the focus is on this page.
   addEventListener("keydown", (event) => {

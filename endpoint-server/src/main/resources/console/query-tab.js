@@ -50,7 +50,10 @@ export class QueryTab {
       () => this.run(),
       () => saved.database,
     );
-    this.editor.on("changes", () => this.#save({ sql: this.editor.getValue() }));
+    this.editor.on("changes", () => {
+      const sql = this.editor.getValue();
+      if (sql !== saved.sql) this.#save({ sql });
+    });
     frame.onpointerup = () => this.#save({ height: frame.style.height });
     this.#save({});
   }
@@ -61,6 +64,13 @@ export class QueryTab {
 
   useDatabase(database) {
     this.#save({ database });
+  }
+
+  /** Takes over another window's changes, which the next save here would otherwise undo. */
+  follow(changes) {
+    Object.assign(this.saved, changes);
+    if ("sql" in changes) this.editor.setValue(changes.sql);
+    this.#showSession();
   }
 
   async run(asPlan = false) {

@@ -10,6 +10,10 @@ const message = document.getElementById("sign-in-error");
 const issuerButton = document.getElementById("use-issuer");
 let login = null;
 
+// A browser's windows share the cookie, so none may go on showing one login's work under another's.
+const otherWindows = new BroadcastChannel("lakeport.login");
+otherWindows.onmessage = ({ data }) => login !== null && data !== login && startOver();
+
 export function loginName() {
   return login;
 }
@@ -17,6 +21,7 @@ export function loginName() {
 /** Calls `enter` once, when somebody is signed in. */
 export async function requireSignIn(enter) {
   const accept = (name) => {
+    otherWindows.postMessage(name);
     if (login !== null && login !== name) return location.reload();
     const isFirst = login === null;
     login = name;
@@ -42,6 +47,11 @@ export async function requireSignIn(enter) {
 
 export async function signOut() {
   await post("sign-out");
+  otherWindows.postMessage(null);
+  startOver();
+}
+
+function startOver() {
   location.replace(location.pathname);
 }
 

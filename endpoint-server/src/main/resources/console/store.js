@@ -8,7 +8,7 @@ const SECRET = /\b(password|secret)\s*=/i;
 
 const prefix = () => `lakeport/${encodeURIComponent(loginName())}/`;
 
-/** Each tab has a key of its own, so that two windows overwrite nothing of each other's. */
+/** Each tab has a key of its own, so that a window saves only the one that has changed. */
 export function savedTabs() {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(`${prefix()}tab/`))
@@ -22,6 +22,15 @@ export function saveTab(tab) {
   if (!write(`tab/${tab.id}`, isSecret ? { ...tab, sql: "" } : tab))
     return "The browser has no room to save this text.";
   return isSecret ? "This text is not saved, as it holds a password." : "";
+}
+
+/** Hears what another window has changed in a tab, as its id and the changed properties. */
+export function onTabChanged(listener) {
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (!key?.startsWith(`${prefix()}tab/`) || newValue === null) return;
+    const [before, now] = [JSON.parse(oldValue) ?? {}, JSON.parse(newValue)];
+    listener(now.id, Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== before[name])));
+  });
 }
 
 export function forgetTab(id) {

@@ -11,6 +11,7 @@ import io.lakeport.session.frame.Frame;
 import io.lakeport.session.procedure.ProcedureCalls;
 import io.lakeport.session.state.Failures;
 import io.lakeport.session.state.PointInTime;
+import io.lakeport.session.state.Options;
 import io.lakeport.session.state.SessionState;
 import io.lakeport.session.statement.BatchInterpreter;
 import io.lakeport.session.statement.BulkLoad;
@@ -79,6 +80,18 @@ final class SqlSession implements Session {
     @Override
     public void load(BulkRows rows, Response response, Cancellation cancellation) {
         request("INSERT BULK", response, cancellation, frame -> new BulkLoad(frame).run(rows));
+    }
+
+    @Override
+    public void showPlansOf(Runnable requests) {
+        Options before = state.options();
+        state.setOptions(before.showingOnlyPlans());
+        try {
+            requests.run();
+        } finally {
+            state.setOptions(before);
+            state.publish();
+        }
     }
 
     @Override

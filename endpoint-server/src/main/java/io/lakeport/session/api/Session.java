@@ -7,11 +7,9 @@ import java.util.List;
 
 /**
  * One client's connection to the SQL side. It runs one request at a time, on the caller's thread, which needs a stack
- * of 64 MiB. Requests report their errors to the response and do not throw.
+ * of 64 MiB, as DuckDB plans by recursion on it. Requests report their errors to the response and do not throw.
  */
 public interface Session extends AutoCloseable {
-    /** DuckDB plans by recursion on its caller's stack, and overflowing that kills the process. */
-
     /** The value of {@code @@SPID}. */
     int id();
 
@@ -29,6 +27,9 @@ public interface Session extends AutoCloseable {
 
     /** Stores rows in the {@code #temp} table that the last {@code INSERT BULK} named. */
     void load(BulkRows rows, Response response, Cancellation cancellation);
+
+    /** The requests give plans as under {@code SHOWPLAN_TEXT}, whatever they {@code SET}, and leave the options as they were. */
+    void showPlansOf(Runnable requests);
 
     /** Returns to the state just after signing in, as a connection pool asks. */
     void reset(boolean keepsTransaction);

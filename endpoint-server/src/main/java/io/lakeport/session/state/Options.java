@@ -61,6 +61,10 @@ public record Options(Map<String, String> values) {
         return new Options(changed);
     }
 
+    public Options showingOnlyPlans() {
+        return with(SetOption.PLANS_ONLY.sqlName(), ON);
+    }
+
     public boolean isOn(SetOption option) {
         return ON.equals(values.get(option.sqlName()));
     }

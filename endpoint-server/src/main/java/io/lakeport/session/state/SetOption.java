@@ -13,6 +13,8 @@ public enum SetOption {
     NOCOUNT,
     NOEXEC,
     PARSEONLY,
+    /** As {@link #SHOWPLAN_TEXT}, but no statement can name it, and so none can switch it off. */
+    PLANS_ONLY,
     QUOTED_IDENTIFIER,
     RESULT_SET_CACHING,
     SHOWPLAN_ALL,

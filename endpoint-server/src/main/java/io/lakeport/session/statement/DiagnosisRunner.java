@@ -38,7 +38,7 @@ record DiagnosisRunner(Frame frame) {
     private static final List<Column> PLAN = List.of(new Column("StmtText", TsqlType.NVARCHAR_MAX, false));
     private static final List<Column> XML_PLAN = List.of(new Column(Showplan.COLUMN, TsqlType.NVARCHAR_MAX, false));
     private static final List<SetOption> SHOWING =
-            List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML);
+            List.of(SetOption.SHOWPLAN_TEXT, SetOption.SHOWPLAN_ALL, SetOption.SHOWPLAN_XML, SetOption.PLANS_ONLY);
 
     Flow run(Diagnosis statement) {
         if (statement instanceof Diagnosis.Explain explain) {

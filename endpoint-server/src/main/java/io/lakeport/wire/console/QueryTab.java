@@ -3,7 +3,6 @@ package io.lakeport.wire.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lakeport.session.api.Session;
-import io.lakeport.session.api.SilentResponse;
 import io.lakeport.session.api.Ticket;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.ActivityError;
@@ -114,11 +113,9 @@ final class QueryTab {
                     current.runBatch("USE [" + query.database().replace("]", "]]") + "]", response, cancellation));
         }
         if (onlyPlans) {
-            current.runBatch("SET SHOWPLAN_TEXT ON", new SilentResponse(), new Cancellation());
-        }
-        events.run(current, cancellation);
-        if (onlyPlans) {
-            current.runBatch("SET SHOWPLAN_TEXT OFF", new SilentResponse(), new Cancellation());
+            current.showPlansOf(() -> events.run(current, cancellation));
+        } else {
+            events.run(current, cancellation);
         }
         ObjectNode state =
                 QueryEvents.event("state").put("database", current.database()).put("hasTransaction", hasTransaction);

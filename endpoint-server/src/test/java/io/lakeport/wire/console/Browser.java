@@ -12,11 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.function.Executable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Cookie;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -74,6 +76,19 @@ final class Browser implements AutoCloseable {
 
     void reload() {
         driver.navigate().refresh();
+    }
+
+    /** Takes the steps in a second window on the same address, and closes it. */
+    void inAnotherWindow(Executable steps) throws Throwable {
+        String first = driver.getWindowHandle();
+        String address = driver.getCurrentUrl();
+        driver.switchTo().newWindow(WindowType.TAB).get(address);
+        try {
+            steps.execute();
+        } finally {
+            driver.close();
+            driver.switchTo().window(first);
+        }
     }
 
     void goTo(String hash) {

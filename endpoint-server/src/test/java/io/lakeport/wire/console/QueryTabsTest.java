@@ -42,6 +42,23 @@ class QueryTabsTest {
     }
 
     @Test
+    void aSecondWindowSharesTheDraftAndTheSignIn() throws Throwable {
+        Browser browser = CONSOLE.signIn("sa", "");
+        browser.write("SELECT 'old'");
+        browser.inAnotherWindow(() -> browser.write("SELECT 'new'"));
+        Patience.until(() -> browser.written().equals("SELECT 'new'"));
+        browser.click("Run");
+        assertThat(browser.rows()).containsExactly("new");
+
+        browser.inAnotherWindow(() -> {
+            browser.click("Sign out");
+            browser.texts("#sign-in");
+        });
+        browser.texts("#sign-in");
+        assertThat(browser.evaluate("document.querySelector('.tabulator-row')")).isNull();
+    }
+
+    @Test
     void nothingRunsInPlaceOfALostSession() throws Exception {
         CONSOLE.admin.run("CREATE VIEW spared AS SELECT 1 AS one");
         Browser browser = CONSOLE.signIn("sa", "");
@@ -99,7 +116,8 @@ class QueryTabsTest {
     @Test
     void aPlanRunsNothingAndEarlierQueriesAreListed() throws Exception {
         Browser browser = CONSOLE.signIn("sa", "");
-        browser.write("SELECT SUM(amount) FROM stockline.sales\nGO\nCREATE VIEW planned AS SELECT 1 AS one");
+        browser.write("SELECT SUM(amount) FROM stockline.sales; SET SHOWPLAN_TEXT OFF; SET NOEXEC ON; SET NOEXEC OFF\nGO\n"
+                + "CREATE VIEW planned AS SELECT 1 AS one\nGO\nSET FMTONLY ON");
         browser.click("Plan");
         assertThat(browser.texts("pre.plan").get(0)).contains("Scan lh_raw.stockline.sales");
         browser.verdict();

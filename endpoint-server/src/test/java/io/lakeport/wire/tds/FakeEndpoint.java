@@ -160,6 +160,11 @@ final class FakeEndpoint implements Endpoint, AutoCloseable {
         }
 
         @Override
+        public void showPlansOf(Runnable requests) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public void reset(boolean keepsTransaction) {
             events.add("reset");
         }
