@@ -9,8 +9,8 @@ import io.lakeport.tsql.types.TsqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** The Delta types in which the columns of Parquet files are read when no table's schema names any. */

@@ -116,8 +116,9 @@ class QueryTabsTest {
     @Test
     void aPlanRunsNothingAndEarlierQueriesAreListed() throws Exception {
         Browser browser = CONSOLE.signIn("sa", "");
-        browser.write("SELECT SUM(amount) FROM stockline.sales; SET SHOWPLAN_TEXT OFF; SET NOEXEC ON; SET NOEXEC OFF\nGO\n"
-                + "CREATE VIEW planned AS SELECT 1 AS one\nGO\nSET FMTONLY ON");
+        browser.write(
+                "SELECT SUM(amount) FROM stockline.sales; SET SHOWPLAN_TEXT OFF; SET NOEXEC ON; SET NOEXEC OFF\nGO\n"
+                        + "CREATE VIEW planned AS SELECT 1 AS one\nGO\nSET FMTONLY ON");
         browser.click("Plan");
         assertThat(browser.texts("pre.plan").get(0)).contains("Scan lh_raw.stockline.sales");
         browser.verdict();
