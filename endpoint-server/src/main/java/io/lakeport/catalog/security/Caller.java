@@ -4,13 +4,16 @@ import java.util.Set;
 
 /** Who a statement runs as. It names principals only by what cannot be made again. */
 public sealed interface Caller {
+    /** Whether a module's {@code WITH EXECUTE AS} chose the user, and not the client. */
+    default boolean isForModule() {
+        return false;
+    }
+
     record Login(int id) implements Caller {}
 
     /**
      * One user of one database, and nothing outside it: a user with a password of their own, or {@code EXECUTE AS
      * USER}.
-     *
-     * @param isForModule whether a module's {@code WITH EXECUTE AS} chose the user, and not the client
      */
     record User(String database, int id, boolean isForModule) implements Caller {
         public User(String database, int id) {

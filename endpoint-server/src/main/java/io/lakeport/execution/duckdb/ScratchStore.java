@@ -200,8 +200,7 @@ public final class ScratchStore {
         Map<String, Long> sizes = new HashMap<>();
         for (Step step : steps) {
             String table = step.write().table();
-            flush(table);
-            forgetPending(table);
+            settle(table);
             sizes.put(table, quota.sizeOf(table));
         }
         return engine.retries().run(job.cancellation(), () -> false, () -> {
@@ -247,6 +246,12 @@ public final class ScratchStore {
                 throw engine.failure(e, resources, never);
             }
         }
+    }
+
+    /** Call before a table's rows or keys change other than by {@link #append}. */
+    public void settle(String table) {
+        flush(table);
+        forgetPending(table);
     }
 
     private void forgetPending(String table) {

@@ -1,6 +1,7 @@
 package io.lakeport.session.admin;
 
 import io.lakeport.catalog.security.Permission;
+import io.lakeport.catalog.security.Protections;
 import io.lakeport.catalog.state.ColumnKey;
 import io.lakeport.catalog.state.DeclaredType;
 import io.lakeport.delta.Snapshot;
@@ -29,6 +30,8 @@ public record ColumnTypeStatements(Editor editor) {
         editor.change("sp_declare_types " + name, edit -> {
             table.require(edit.rights().has(Permission.ALTER, table.securable()));
             Snapshot snapshot = table.snapshot().orElseThrow(() -> DeclarationError.NOT_A_DELTA_TABLE.with(name));
+            // An error in a module that runs as another user would tell whether the hidden values fit.
+            table.require(edit.rights().controlsDatabase() || !hidesValues(edit, table));
             Map<ColumnKey, Optional<TsqlType>> wanted = new LinkedHashMap<>();
             like.forEach(column ->
                     table.columns().named(column.name()).ifPresent(key -> wanted.put(key, Optional.of(column.type()))));
@@ -51,6 +54,10 @@ public record ColumnTypeStatements(Editor editor) {
                     type));
             edit.keepSchema(table.securable().schema());
         });
+    }
+
+    private static boolean hidesValues(Edit edit, Target table) {
+        return new Protections(edit.state()).restrict(edit.rights(), table.securable());
     }
 
     private static void declare(Edit edit, Target table, ColumnKey column, TsqlType stored, Optional<TsqlType> wanted) {

@@ -63,7 +63,10 @@ public record Impersonations(Frame frame) {
                 .named(name)
                 .filter(found -> ExecutionContext.canBeImpersonated(found) && ExecutionContext.mayBe(rights, found))
                 .orElseThrow(() -> (as.login() ? AccessError.CANNOT_BE_LOGIN : AccessError.CANNOT_BE_USER).with(name));
-        Caller caller = as.login() ? new Caller.Login(target.id()) : new Caller.User(database.name(), target.id());
+        // A user that a module's user switches to is lent by the module too.
+        Caller caller = as.login()
+                ? new Caller.Login(target.id())
+                : new Caller.User(database.name(), target.id(), access.caller().isForModule());
         new Access(access.catalog(), access.state(), caller).enter(database);
         session.identity().push(new Identity.Impersonation(caller, target.name(), revertible, cookie));
     }

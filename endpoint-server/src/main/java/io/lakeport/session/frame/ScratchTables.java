@@ -1,7 +1,6 @@
 package io.lakeport.session.frame;
 
 import io.lakeport.bind.scope.ScratchTable;
-import io.lakeport.catalog.security.Caller;
 import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.execution.duckdb.ScratchStore;
 import io.lakeport.plan.functions.library.Library;
@@ -125,16 +124,21 @@ public record ScratchTables(Frame frame) {
     public ScratchTable writable(Name name) {
         if (frame.variables().isReadOnly(name.last())) {
             throw DeclarationError.IS_READONLY.with(name);
-        } else if (!isVariable(name.last())
-                && frame.session().identity().current() instanceof Caller.User user
-                && user.isForModule()
-                && asksTheCatalog(get(name))) {
-            // The module's caller may have made the table, and its defaults would look things up as the module's user.
-            throw AccessError.NOT_PERMITTED.with();
         }
 
         ScratchTable table = defined(name);
-        return isVariable(table.name()) ? table : space(table.name()).writable(table);
+        if (isVariable(table.name())) {
+            return table;
+        }
+        checkSafeToChange(table);
+        return space(table.name()).writable(table);
+    }
+
+    /** A module's caller may have made the table, and its expressions would look things up as the module's user. */
+    public void checkSafeToChange(ScratchTable table) {
+        if (frame.session().identity().current().isForModule() && asksTheCatalog(table)) {
+            throw AccessError.NOT_PERMITTED.with();
+        }
     }
 
     /** Puts a new version in the place of a temporary table. */

@@ -178,7 +178,11 @@ final class ModificationRunner implements Modification.Visitor<Flow> {
     @Override
     public Flow visit(Modification.AlterTable alter) {
         requireTemporary("ALTER TABLE", alter.target());
-        Alteration alteration = new Alteration(tables.get(alter.target()), alter);
+        ScratchTable table = tables.get(alter.target());
+        tables.checkSafeToChange(table);
+        // The keys that were remembered are those of the old definition.
+        tables.store().settle(table.storage());
+        Alteration alteration = new Alteration(table, alter);
         frame.evaluate(execution -> {
             ScratchTable result = alteration.result(execution.binder().scratchRows());
             if (alteration.rewrites(result)) {
