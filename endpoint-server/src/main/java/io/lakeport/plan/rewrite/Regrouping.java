@@ -138,12 +138,21 @@ final class Regrouping {
             int key = AggregateOperator.of(call).is(AggregateKind.FIRST)
                     ? keys.indexOf(inputs.get(call.getArgList().get(0)))
                     : -1;
-            if (key >= 0) {
+            if (key >= 0 && isOnlyKeyOfItsString(aggregate, keys, key)) {
                 columns.set(column, columns.get(key).retyped(columns.get(column).type()));
             }
             column++;
         }
         return columns.equals(Plans.columns(aggregate)) ? aggregate : Plans.project(aggregate, columns);
+    }
+
+    /** Two keys may show one string, as under two collations, and each of them may be rolled up alone. */
+    private static boolean isOnlyKeyOfItsString(Aggregate aggregate, List<RexNode> keys, int key) {
+        ImmutableBitSet columns = RelOptUtil.InputFinder.bits(keys.get(key));
+        return aggregate.getGroupType() == Aggregate.Group.SIMPLE
+                || IntStream.range(0, keys.size())
+                        .noneMatch(other -> other != key
+                                && RelOptUtil.InputFinder.bits(keys.get(other)).contains(columns));
     }
 
     /** A string under whatever length and collation it was given. */
