@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** A database's definitions and rights as T-SQL that can be run again. The same state always gives the same text. */
 public final class DatabaseScript {
-    private static final String START = "SET QUOTED_IDENTIFIER ON;\nSET XACT_ABORT ON;\nBEGIN TRANSACTION;";
+    private static final String START =
+            "SET ANSI_NULLS ON;\nSET QUOTED_IDENTIFIER ON;\nSET XACT_ABORT ON;\nBEGIN TRANSACTION;";
 
     /** SSMS goes on after an error, and must not change rights and protections outside the transaction. */
     private static final String CHECK =
