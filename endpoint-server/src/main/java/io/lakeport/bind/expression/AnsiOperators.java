@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /** The operators whose meaning changes when one of the ANSI options is off. */
 record AnsiOperators(Casts casts, AnsiOptions options) {
     Expr apply(Operator operator, Expr left, Expr right) {
-        Arithmetic arithmetic = new Arithmetic(casts);
+        Arithmetic arithmetic = new Arithmetic(casts, options.forgivesArithmetic());
         if (operator == Operator.ADD
                 && !options.concatenatesToNull()
                 && CommonType.of(left.type(), right.type()).isString()) {
@@ -29,10 +29,11 @@ record AnsiOperators(Casts casts, AnsiOptions options) {
                     Expr.constant(joined.type(), null),
                     joined);
         } else if ((operator == Operator.DIVIDE || operator == Operator.MODULO)
-                && options.dividesByZeroToNull()
-                && right.type().isNumber()) {
-            Expr isZero = new Comparisons(casts).compare(Comparator.EQUAL, right, Expr.integer(0));
-            return arithmetic.apply(operator, left, Logic.choose(isZero, Expr.constant(right.type(), null), right));
+                && options.forgivesArithmetic()
+                && CommonType.of(left.type(), right.type()).isNumber()) {
+            Expr divisor = right.type().isString() ? casts.implicit(right, left.type()) : right;
+            Expr isZero = new Comparisons(casts).compare(Comparator.EQUAL, divisor, Expr.integer(0));
+            return arithmetic.apply(operator, left, Logic.choose(isZero, Expr.constant(divisor.type(), null), divisor));
         }
         return arithmetic.apply(operator, left, right);
     }

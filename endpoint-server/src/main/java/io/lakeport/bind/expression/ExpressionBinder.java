@@ -86,7 +86,7 @@ public record ExpressionBinder(BindContext context, Scope scope)
         Expr operand = bind(unary.operand());
         return switch (unary.operator()) {
             case PLUS -> operand;
-            case MINUS -> new Arithmetic(context.casts()).negate(operand);
+            case MINUS -> new Arithmetic(context.casts(), context.ansi(scope).forgivesArithmetic()).negate(operand);
             case BITWISE_NOT -> new Arithmetic(context.casts()).complement(operand);
         };
     }
@@ -127,7 +127,11 @@ public record ExpressionBinder(BindContext context, Scope scope)
         TsqlType type = resolve(cast.type())
                 .collated(databaseCollation(), Strength.DEFAULT)
                 .collatedLike(operand.type());
-        Expr result = context.casts().explicit(operand, type, style == null ? null : bind(style), cast.orNull());
+        boolean orNull = cast.orNull()
+                || (operand.type().isNumber()
+                        && type.isNumber()
+                        && context.ansi(scope).forgivesArithmetic());
+        Expr result = context.casts().explicit(operand, type, style == null ? null : bind(style), orNull);
         // Whatever it casts: this is how SELECT INTO is given a column to fill in later.
         return result.value().map(Expr::constant).orElse(result).withNullable(true);
     }

@@ -15,7 +15,8 @@ public record AnsiOptions(boolean nulls, boolean warnings, boolean arithAbort, b
         return new AnsiOptions(on, warnings, arithAbort, concatenatesToNull);
     }
 
-    public boolean dividesByZeroToNull() {
+    /** Whether a division by zero, and a number that overflows, give NULL. */
+    public boolean forgivesArithmetic() {
         return !warnings && !arithAbort;
     }
 }

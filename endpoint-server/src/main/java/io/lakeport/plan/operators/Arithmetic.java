@@ -1,5 +1,6 @@
 package io.lakeport.plan.operators;
 
+import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
@@ -20,9 +21,17 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 
-/** T-SQL's operators on numbers, strings and {@code datetime}. */
-public record Arithmetic(Casts casts) {
+/**
+ * T-SQL's operators on numbers, strings and {@code datetime}.
+ *
+ * @param overflowsToNull whether a number that overflows is NULL, and no error
+ */
+public record Arithmetic(Casts casts, boolean overflowsToNull) {
     private static final long DATETIME_ZERO = Ticks.of(LocalDateTime.of(1900, 1, 1, 0, 0));
+
+    public Arithmetic(Casts casts) {
+        this(casts, false);
+    }
 
     public Expr apply(Operator operator, Expr left, Expr right) {
         TsqlType type = CommonType.of(left.type(), right.type());
@@ -31,8 +40,10 @@ public record Arithmetic(Casts casts) {
         }
         return switch (type.family()) {
             case INTEGER -> integer(operator, left, right, type.is(TypeKind.NULL) ? TsqlType.INT : type);
-            case DECIMAL -> DecimalArithmetic.apply(operator, exact(left, right), exact(right, left));
-            case MONEY -> DecimalArithmetic.money(operator, casts.implicit(left, type), casts.implicit(right, type));
+            case DECIMAL -> DecimalArithmetic.apply(operator, exact(left, right), exact(right, left), overflowsToNull);
+            case MONEY ->
+                DecimalArithmetic.money(
+                        operator, casts.implicit(left, type), casts.implicit(right, type), overflowsToNull);
             case FLOAT -> approximate(operator, left, right, type);
             case STRING, BYTES -> concatenate(operator, left, right, type);
             case DATE_TIME, DATE, TIME, OFFSET_DATE_TIME -> temporal(operator, left, right, type);
@@ -84,11 +95,24 @@ public record Arithmetic(Casts casts) {
             return result.longValue();
         };
         String symbol = operator == Operator.DIVIDE ? "//" : operator.symbol();
+        if (overflowsToNull && operator != Operator.MODULO) {
+            return orNull(
+                    type,
+                    operands,
+                    exact,
+                    "TRY_CAST(CAST({0} AS HUGEINT) " + symbol + " {1} AS " + Carrier.sqlType(type) + ")");
+        }
+
         // DuckDB overflows on the remainder of a type's lowest number by -1.
         String template =
                 operator == Operator.MODULO ? "{0} % CASE {1} WHEN -1 THEN 1 ELSE {1} END" : "{0} " + symbol + " {1}";
         return Expr.fold(type, operands, exact)
                 .orElseGet(() -> Expr.sql(type, template, operands).as(operator.kind()));
+    }
+
+    /** It has no kind, so that no other engine computes it by its own rules. */
+    private static Expr orNull(TsqlType type, List<Expr> operands, RowFunction exact, String template) {
+        return Expr.fold(type, operands, Casts.tolerant(exact)).orElseGet(() -> Expr.sql(type, template, operands));
     }
 
     private static int bits(TsqlType type) {
@@ -122,9 +146,16 @@ public record Arithmetic(Casts casts) {
             }
             return result;
         };
+        String sql = "{0} " + operator.symbol() + " {1}";
+        if (overflowsToNull) {
+            return orNull(
+                    type,
+                    operands,
+                    exact,
+                    "CASE WHEN isfinite(" + sql + ") OR NOT (isfinite({0}) AND isfinite({1})) THEN " + sql + " END");
+        }
         return Expr.fold(type, operands, exact)
-                .orElseGet(() -> Expr.sql(type, "{0} " + operator.symbol() + " {1}", operands)
-                        .as(operator.kind()));
+                .orElseGet(() -> Expr.sql(type, sql, operands).as(operator.kind()));
     }
 
     private Expr concatenate(Operator operator, Expr left, Expr right, TsqlType common) {

@@ -97,7 +97,8 @@ public record Casts(ConversionOptions options) {
                 : value;
     }
 
-    private static RowFunction tolerant(RowFunction conversion) {
+    /** The function, with NULL in place of its errors. */
+    static RowFunction tolerant(RowFunction conversion) {
         return row -> {
             try {
                 return conversion.apply(row);

@@ -6,6 +6,7 @@ import static io.lakeport.tsql.types.TsqlType.MAX_PRECISION;
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.RowFunction;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.DataError;
@@ -27,17 +28,17 @@ public final class DecimalArithmetic {
 
     private DecimalArithmetic() {}
 
-    static Expr apply(Operator operator, Expr left, Expr right) {
-        return compute(operator, left, right, resultType(operator, left.type(), right.type()));
+    static Expr apply(Operator operator, Expr left, Expr right, boolean overflowsToNull) {
+        return compute(operator, left, right, resultType(operator, left.type(), right.type()), overflowsToNull);
     }
 
-    static Expr money(Operator operator, Expr left, Expr right) {
-        return compute(operator, left, right, left.type());
+    static Expr money(Operator operator, Expr left, Expr right, boolean overflowsToNull) {
+        return compute(operator, left, right, left.type(), overflowsToNull);
     }
 
     /** The quotient of two exact numbers, cut at the type's scale. */
     public static Expr quotient(Expr left, Expr right, TsqlType type) {
-        return compute(Operator.DIVIDE, left, right, type);
+        return compute(Operator.DIVIDE, left, right, type, false);
     }
 
     private static TsqlType resultType(Operator operator, TsqlType left, TsqlType right) {
@@ -61,25 +62,28 @@ public final class DecimalArithmetic {
         return TsqlType.decimal(MAX_PRECISION, Math.min(scale, Math.max(MAX_PRECISION - whole, LEAST_REDUCED_SCALE)));
     }
 
-    private static Expr compute(Operator operator, Expr left, Expr right, TsqlType type) {
+    private static Expr compute(Operator operator, Expr left, Expr right, TsqlType type, boolean overflowsToNull) {
         String sql = type.is(TypeKind.DECIMAL)
                 ? nativeSql(operator, left.type(), right.type(), type)
                 : nativeMoney(operator, left.type(), right.type(), type);
-        return Expr.java(operator.name(), type, List.of(left, right), sql, row -> {
-                    BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
-                    if (result.precision() > type.precision()) {
-                        throw DataError.ARITHMETIC_OVERFLOW.with(
-                                "expression", type.is(TypeKind.DECIMAL) ? "numeric" : type);
-                    }
-                    return type.is(TypeKind.DECIMAL)
-                            ? result
-                            : Conversions.convert(
-                                    result,
-                                    TsqlType.decimal(MAX_PRECISION, type.scale()),
-                                    type,
-                                    ConversionOptions.DEFAULT);
-                })
-                .as(operator.kind());
+        RowFunction exact = row -> {
+            BigDecimal result = operator.apply(row.decimal(0), row.decimal(1), type.scale());
+            if (result.precision() > type.precision()) {
+                throw DataError.ARITHMETIC_OVERFLOW.with("expression", type.is(TypeKind.DECIMAL) ? "numeric" : type);
+            }
+            return type.is(TypeKind.DECIMAL)
+                    ? result
+                    : Conversions.convert(
+                            result, TsqlType.decimal(MAX_PRECISION, type.scale()), type, ConversionOptions.DEFAULT);
+        };
+
+        List<Expr> operands = List.of(left, right);
+        // A decimal of fewer digits has room for every result.
+        boolean isFullWidth = type.precision() == MAX_PRECISION;
+        if (overflowsToNull && (isFullWidth || !type.is(TypeKind.DECIMAL))) {
+            return Expr.java(operator + " or null", type, operands, isFullWidth ? JAVA : sql, Casts.tolerant(exact));
+        }
+        return Expr.java(operator.name(), type, operands, sql, exact).as(operator.kind());
     }
 
     /** Java has the results near the end of the range, and so every overflow. */
