@@ -57,6 +57,10 @@ async function content({ database, names, signal }) {
 
   const within = el("input", { type: "number", name: "tolerance", min: 0, step: "any", value: tolerance });
   const anyCase = el("input", { type: "checkbox", checked: ignoresCase === "1" });
+  const keepInAddress = () => {
+    const parts = [left.text(), right.text(), within.value, Number(anyCase.checked), ...chosenKeys()];
+    history.replaceState(null, "", address("compare", database, ...parts));
+  };
   const onsubmit = (submission) => {
     submission.preventDefault();
     if (!left.sql() || !right.sql() || chosenKeys().length === 0) {
@@ -70,8 +74,6 @@ async function content({ database, names, signal }) {
     );
     const options = `${within.value ? Number(within.value) : "NULL"}, NULL, ${anyCase.checked ? "'ignore case'" : "NULL"}`;
     const sql = `SELECT * FROM sys.compare(\n  ${texts.join(",\n  ")},\n  ${key}, ${options})`;
-    const parts = [left.text(), right.text(), within.value, Number(anyCase.checked), ...chosenKeys()];
-    history.replaceState(null, "", address("compare", database, ...parts));
     showing.abort();
     showing = new AbortController();
     const ending = AbortSignal.any([signal, showing.signal]);
@@ -82,7 +84,7 @@ async function content({ database, names, signal }) {
   };
   const form = el(
     "form.form",
-    { onsubmit },
+    { onsubmit, oninput: keepInAddress },
     el("div.sides", {}, left.element, right.element),
     keys,
     el("div.toolbar", {}, labelled("Numbers may differ by", within), el("label", {}, anyCase, "Ignore letter case")),

@@ -9,7 +9,7 @@ const FORMATS = { CSV: "csv", Excel: "xlsx", Parquet: "parquet" };
 
 /**
  * A result without a `rowCount` was cut short by an error or a cancel. It is marked, and cannot be downloaded. The
- * card's `offerDownloads` is called if the server has kept the result.
+ * card's `offerDownloads` is called when the run has ended, with a path if the server has kept the result.
  */
 export function resultCard(result, asPlan, { signal, mark, chartChoices = new Map(), empty }) {
   const { rows, rowCount } = result;
@@ -27,8 +27,15 @@ export function resultCard(result, asPlan, { signal, mark, chartChoices = new Ma
       title,
     );
   };
-  const offerDownloads = (path, query) =>
-    downloads.append(el("span.muted", {}, "Download"), ...Object.entries(FORMATS).map((one) => link(path, query, one)));
+  const offerDownloads = (path, query) => {
+    if (path)
+      downloads.append(
+        el("span.muted", {}, "Download"),
+        ...Object.entries(FORMATS).map((one) => link(path, query, one)),
+      );
+    else if (rowCount !== undefined)
+      downloads.append(el("span.warning", {}, "The server had no room to keep it for download."));
+  };
   return Object.assign(content(), { offerDownloads });
 
   function content() {
@@ -50,7 +57,6 @@ export function resultCard(result, asPlan, { signal, mark, chartChoices = new Ma
 
 function extent(shown, all) {
   if (all === undefined) return el("span.extent.warning", {}, `Incomplete: the first ${count(shown, "row")}`);
-  if (shown < all)
-    return el("span.extent.warning", {}, `The first ${count(shown)} of ${count(all, "row")}. A download has all.`);
+  if (shown < all) return el("span.extent.warning", {}, `The first ${count(shown)} of ${count(all, "row")}`);
   return el("span.extent.muted", {}, count(all, "row"));
 }

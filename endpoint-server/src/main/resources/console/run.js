@@ -61,9 +61,12 @@ export async function run(tab, request, output, cancel, { asPlan = false, onEven
         Object.assign(outcome, { verdict: "Not run", isLost: true });
       } else {
         runId = event.run ?? runId;
-        event.kept?.forEach((result) =>
-          cards[result]?.offerDownloads(`console/api/${base}/download`, { run: runId, result }),
-        );
+        if (event.kept) {
+          const path = `console/api/${base}/download`;
+          cards.forEach((card, result) =>
+            card.offerDownloads(event.kept.includes(result) && path, { run: runId, result }),
+          );
+        }
         onEvent(event);
       }
     }
