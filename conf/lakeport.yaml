@@ -12,7 +12,7 @@ httpPort: 8433
 
 # Where Lakeport keeps its own data. The default is .lakeport in the working folder.
 # state: /var/lib/lakeport
-# Or a PostgreSQL database, which any number of servers share. See docs/replicas.md.
+# Or a PostgreSQL database, which any number of servers share. See docs/state.md.
 # state: { url: "jdbc:postgresql://db.example.org/lakeport", user: lakeport, password: "${file:state-password}" }
 
 # How long the server's own history is kept, and at most how many entries of it.
@@ -49,7 +49,7 @@ lakehouses:
 # linkedDatabases:
 #   old_reports: { url: "jdbc:postgresql://127.0.0.1/reports", user: reader, password: "${OLD_PASSWORD}" }
 
-# A Spark Thrift server for the scans that outgrow this machine. docs/spark.md has all its settings.
+# A Spark Thrift server for the scans that outgrow this machine. docs/speed.md has all its settings.
 # spark: { url: "jdbc:hive2://127.0.0.1:10000", driverPath: /opt/spark/jars, minScanSize: 50GB }
 
 # Where each run of a check is reported. docs/checks.md says what is sent.
@@ -68,7 +68,7 @@ lakehouses:
 # The zone of GETDATE() and its kin.
 timeZone: UTC
 
-# What keeps one client from taking what the others need. docs/operating.md has all the limits.
+# What keeps one client from taking what the others need. docs/limits.md has all the limits.
 # limits:
 #   connections: 2000
 #   queryTime: 2h
@@ -94,4 +94,4 @@ timeZone: UTC
 # Sign-in with tokens from Microsoft Entra or another OpenID Connect issuer.
 # oidc:
 #   issuer: https://login.microsoftonline.com/TENANT_ID/v2.0
-#   audience: api://APP_ID         # Lakeport's own app registration; docs/tokens.md has the steps
+#   audience: api://APP_ID         # Lakeport's own app registration; docs/securing.md has the steps

@@ -326,7 +326,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- mvn -Parchive -DskipTests package: what docs/installing.md unpacks. -->
+    <!-- mvn -Parchive -DskipTests package: what docs/operating.md unpacks. -->
     <profile>
       <id>archive</id>
       <build>

@@ -12,6 +12,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>bin/java.options</include>
         <include>bin/lakeport.cmd</include>

@@ -168,7 +168,7 @@ public final class ConfigurationFile {
                 && !section.find("acceptAzureSqlTokens").map(Setting::flag).orElse(false)) {
             throw audience.invalid(
                     "is Azure SQL's own, so this server would be handed tokens that open its users' Azure SQL"
-                            + " databases. Give it an app registration of its own (see docs/tokens.md), or set"
+                            + " databases. Give it an app registration of its own (see docs/securing.md), or set"
                             + " oidc.acceptAzureSqlTokens: true");
         }
         return new Configuration.Oidc(

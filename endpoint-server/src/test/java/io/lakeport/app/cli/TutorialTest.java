@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,20 +33,12 @@ class TutorialTest {
     @Test
     @Timeout(300)
     void eachCommandPrintsWhatThePageSays() throws IOException, InterruptedException {
-        String page = Files.readString(Path.of("../docs/tutorial.md")).replace("\r\n", "\n");
+        String page = Page.read(Page.ROOT.resolve("docs/tutorial.md")).text();
         Map<String, String> environment = Map.of(
                 "LAKEPORT_SA_PASSWORD", find("LAKEPORT_SA_PASSWORD=(\\S+) bin/lakeport demo\n", page),
                 "LAKEPORT_PASSWORD", find("export LAKEPORT_PASSWORD=(\\S+)", page));
-        StringWriter said = new StringWriter();
-        PrintWriter out = new PrintWriter(said);
-        Thread demo = new Thread(() -> Lakeport.run(
-                environment, out, out, "demo", "--folder", folder.toString(), "--port", "0", "--http-port", "0"));
-        demo.start();
-        try {
-            while (demo.isAlive() && !said.toString().contains("Ctrl+C")) {
-                Thread.sleep(50);
-            }
-            String flags = find("DEMO=\"(.*)\"", page).replace("1433", find("127.0.0.1,(\\d+)", said.toString()));
+        try (RunningDemo demo = RunningDemo.start(folder, environment)) {
+            String flags = find("DEMO=\"(.*)\"", page).replace("1433", demo.port());
             var steps = STEP.matcher(page).results().toList();
             assertThat(steps).isNotEmpty().hasSize((int)
                     page.lines().filter(line -> line.startsWith("$ ")).count());
@@ -58,9 +49,6 @@ class TutorialTest {
                                 .map(Pattern::quote)
                                 .collect(Collectors.joining(".*")));
             }
-        } finally {
-            demo.interrupt();
-            demo.join();
         }
     }
 
