@@ -7,6 +7,7 @@ import io.lakeport.catalog.state.ExtendedProperty;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.state.UserType;
+import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.DeclarationError;
 import io.lakeport.tsql.error.ServerError;
@@ -15,6 +16,7 @@ import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.SecurityStatement;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.syntax.tree.TypeName;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
@@ -31,8 +33,15 @@ record TypeStatements(Editor editor) {
                     .orElse(base.name()));
         }
         UserType draft = defined(editor.present(), create);
-        Optional.ofNullable(UserTypes.syntax(draft).table())
-                .ifPresent(table -> editor.binder().scratchRows().columns(name.last(), table));
+        TableDefinition table = UserTypes.syntax(draft).table();
+        if (table != null) {
+            editor.binder().scratchRows().columns(name.last(), table);
+            if (SystemFunctions.asksTheCatalog(table)
+                    && !editor.present().rights().controlsDatabase()) {
+                // A module that runs as another user would do the looking up for the type's author.
+                throw AccessError.NOT_PERMITTED.with();
+            }
+        }
         editor.change("CREATE TYPE " + name, edit -> {
             UserType type = defined(edit, create);
             edit.keepSchema(type.schema());

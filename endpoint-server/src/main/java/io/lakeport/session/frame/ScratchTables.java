@@ -3,7 +3,6 @@ package io.lakeport.session.frame;
 import io.lakeport.bind.scope.ScratchTable;
 import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.execution.duckdb.ScratchStore;
-import io.lakeport.plan.functions.library.Library;
 import io.lakeport.session.state.SetOption;
 import io.lakeport.session.state.TemporaryTables;
 import io.lakeport.tsql.error.DeclarationError;
@@ -11,7 +10,6 @@ import io.lakeport.tsql.error.QueryError;
 import io.lakeport.tsql.error.ScratchError;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.result.Column;
-import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.syntax.tree.TableDefinition;
 import java.util.List;
@@ -136,7 +134,7 @@ public record ScratchTables(Frame frame) {
 
     /** A module's caller may have made the table, and its expressions would look things up as the module's user. */
     public void checkSafeToChange(ScratchTable table) {
-        if (frame.session().identity().current().isForModule() && asksTheCatalog(table)) {
+        if (frame.session().identity().current().isForModule() && SystemFunctions.asksTheCatalog(table.definition())) {
             throw AccessError.NOT_PERMITTED.with();
         }
     }
@@ -152,13 +150,5 @@ public record ScratchTables(Frame frame) {
 
     private TemporaryTables space(String name) {
         return isGlobal(name) ? frame.session().globalTables() : frame.session().scratch();
-    }
-
-    private static boolean asksTheCatalog(ScratchTable table) {
-        return table.definition().findAll(Expression.Call.class).stream()
-                .filter(call -> !call.arguments().isEmpty())
-                .map(call -> call.name().last())
-                .anyMatch(name -> SystemFunctions.ALL.function(name).isPresent()
-                        && Library.BUILT_INS.function(name).isEmpty());
     }
 }

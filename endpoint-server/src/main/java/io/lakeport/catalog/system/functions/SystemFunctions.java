@@ -7,6 +7,8 @@ import io.lakeport.plan.RowFunction;
 import io.lakeport.plan.functions.BuiltIns;
 import io.lakeport.plan.functions.Call;
 import io.lakeport.plan.functions.library.Library;
+import io.lakeport.tsql.syntax.tree.Expression;
+import io.lakeport.tsql.syntax.tree.TableDefinition;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,6 +28,15 @@ public final class SystemFunctions {
             TypeFunctions.class));
 
     private SystemFunctions() {}
+
+    /** Whether a default, check or computed column looks something up, with the rights of whoever adds a row. */
+    public static boolean asksTheCatalog(TableDefinition table) {
+        return table.findAll(Expression.Call.class).stream()
+                .filter(call -> !call.arguments().isEmpty())
+                .map(call -> call.name().last())
+                .anyMatch(name -> ALL.function(name).isPresent()
+                        && Library.BUILT_INS.function(name).isEmpty());
+    }
 
     static SystemFacts facts(Call call) {
         return (SystemFacts) call.session();
