@@ -193,7 +193,7 @@ public final class RegexpFunctions {
         return result.append(text, done, text.length()).toString();
     }
 
-    /** {@code \1} to {@code \9} stand for groups, and two backslashes for one. */
+    /** {@code \1} to {@code \9} stand for groups, {@code \&} for the whole match, and two backslashes for one. */
     private static void appendReplacement(Matches match, String replacement, StringBuilder result) {
         int at = 0;
         while (at < replacement.length()) {
@@ -201,6 +201,9 @@ public final class RegexpFunctions {
             char next = character == '\\' && at < replacement.length() ? replacement.charAt(at) : 0;
             if (next >= '1' && next <= '9') {
                 result.append(match.has(next - '0') ? match.text(next - '0') : "");
+                at++;
+            } else if (next == '&') {
+                result.append(match.text(0));
                 at++;
             } else {
                 result.append(character);
