@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.race.Race;
 import io.lakeport.benchmarks.systems.RunningServer;
@@ -93,7 +93,7 @@ final class Browsing {
 
     private static void write(Path lakehouse, int count) throws IOException {
         Path first = lakehouse.resolve("Tables/t0");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, first).append("SELECT id, 'a' AS label, 1.5 AS price FROM range(3) AS r(id)");
         }
         try (Stream<Path> walk = Files.walk(first)) {

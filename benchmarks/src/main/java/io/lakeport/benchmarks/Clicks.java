@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.Workload;
@@ -50,7 +50,7 @@ final class Clicks {
                 original.schema(),
                 tables,
                 original.questions());
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, report.folder("days")).append("""
                     SELECT d::DATE AS sale_date, year(d)::INT AS year_number, month(d)::INT AS month_number
                     FROM range(DATE '2022-01-01', DATE '2025-01-01', INTERVAL 1 DAY) r(d)""");

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.Workload;
@@ -36,7 +36,7 @@ final class Dashboards {
     static void afterAppend(DataFolder data) throws Exception {
         Workload original = Retail.of(data, Retail.LARGE).first(6);
         Workload retail = original.in(data.scratchCopy(original.lakehouse()));
-        try (ParquetWriter parquet = new ParquetWriter();
+        try (DuckParquetWriter parquet = new DuckParquetWriter();
                 RunningServer server = new RunningServer(retail.lakehouse());
                 Connection sa = server.connect("sa");
                 BareDuckDb duck = BareDuckDb.on(retail)) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
 import io.lakeport.benchmarks.data.VectorFile;
@@ -63,7 +63,7 @@ final class Deletions {
         Path marked = schema.resolve("sales");
         Files.createDirectories(marked.resolve("_delta_log"));
         List<String> log = new ArrayList<>(List.of(VectorFile.PROTOCOL));
-        try (ParquetWriter parquet = new ParquetWriter();
+        try (DuckParquetWriter parquet = new DuckParquetWriter();
                 BareDuckDb duck = BareDuckDb.on(retail);
                 Stream<Path> commits = Files.list(source.resolve("_delta_log"))) {
             for (Path commit : commits.sorted().toList()) {

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.race.Race;
 import io.lakeport.benchmarks.race.Rows;
@@ -89,7 +89,7 @@ final class Scaling {
 
     private static Path oneTable(DataFolder data) throws Exception {
         return data.get("one-table", folder -> {
-            try (ParquetWriter parquet = new ParquetWriter()) {
+            try (DuckParquetWriter parquet = new DuckParquetWriter()) {
                 new DeltaWriter(parquet, folder.resolve("Tables/t")).append("SELECT id FROM range(100) AS r(id)");
             }
         });

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.app.demo.RetailLakehouse;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.data.Retail;
@@ -83,7 +83,7 @@ final class SmallFiles {
     }
 
     private static void write(Path table, int files) {
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, table)
                     .appendEach(IntStream.range(0, files)
                             .mapToObj(file -> RetailLakehouse.sales(
@@ -98,7 +98,7 @@ final class SmallFiles {
     private static void writeDays(Path lakehouse) throws IOException {
         Path one = lakehouse.resolve("Tables/one_day");
         String day = FIRST_DAY.plusDays(500).toString();
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, one)
                     .partitionedBy("day")
                     .appendEach(IntStream.range(0, FILES_A_DAY)

@@ -4,7 +4,6 @@ import io.lakeport.catalog.state.Module;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** A synonym is stored as a module, and so shares their names, owners and rights. */
 public final class Synonyms {
@@ -24,12 +23,7 @@ public final class Synonyms {
 
     /** The statement alone, as its batch may hold others. */
     public static String text(Definition.Synonym synonym) {
-        return "CREATE SYNONYM " + bracketed(synonym.name()) + " FOR " + bracketed(synonym.base());
-    }
-
-    public static String bracketed(Name name) {
-        return name.parts().stream()
-                .map(part -> part.isEmpty() ? "" : "[" + part.replace("]", "]]") + "]")
-                .collect(Collectors.joining("."));
+        return "CREATE SYNONYM " + synonym.name().bracketed() + " FOR "
+                + synonym.base().bracketed();
     }
 }

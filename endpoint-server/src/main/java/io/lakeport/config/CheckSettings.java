@@ -16,7 +16,7 @@ import java.util.TreeMap;
  * @param clock what schedules, time limits and retries go by
  */
 public record CheckSettings(
-        Map<String, Destination> destinations, String consoleUrl, Duration ownerSignInTime, InstantSource clock) {
+        Map<String, AlertDestination> destinations, String consoleUrl, Duration ownerSignInTime, InstantSource clock) {
     /** The name of the destination that is told of every check. No other can have it. */
     public static final String WEBHOOK = "";
 
@@ -24,15 +24,15 @@ public record CheckSettings(
             new CheckSettings(Map.of(), "", Duration.ofDays(30), InstantSource.system());
 
     static CheckSettings read(Optional<Setting> checks, Optional<Setting> alerts) {
-        Map<String, Destination> destinations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        alerts.map(Destination::readAll).ifPresent(destinations::putAll);
+        Map<String, AlertDestination> destinations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        alerts.map(AlertDestination::readAll).ifPresent(destinations::putAll);
         checks.ifPresent(section -> {
             section.withKeys("webhook", "authorization", "consoleUrl", "ownerSignInTime");
             if (section.find("webhook").isPresent()
                     || section.find("authorization").isPresent()) {
-                Destination.Http address =
-                        Destination.Http.read(section.require("webhook"), section.find("authorization"));
-                destinations.put(WEBHOOK, new Destination(Destination.Kind.WEBHOOK, address, 0, true));
+                AlertDestination.Http address =
+                        AlertDestination.Http.read(section.require("webhook"), section.find("authorization"));
+                destinations.put(WEBHOOK, new AlertDestination(AlertDestination.Kind.WEBHOOK, address, 0, true));
             }
         });
         return new CheckSettings(

@@ -23,7 +23,7 @@ public record MailSettings(
         @Nullable Supplier<String> password,
         String from,
         List<String> to)
-        implements Destination.Address {
+        implements AlertDestination.Address {
     public enum Security {
         STARTTLS(587),
         TLS(465),

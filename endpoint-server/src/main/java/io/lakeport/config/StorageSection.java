@@ -2,7 +2,7 @@ package io.lakeport.config;
 
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Polling;
-import io.lakeport.storage.cloud.Access;
+import io.lakeport.storage.cloud.StoreAccess;
 import io.lakeport.storage.cloud.StoreSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -28,8 +28,8 @@ final class StorageSection {
         Setting section = setting.withKeys(
                 "s3", "azure", "locations", "cacheSize", "maxStaleness", "retryFor", "pollInterval", "pollAllTables");
         StoreSettings defaults = StoreSettings.DEFAULT;
-        Map<Location, Access> locations = new LinkedHashMap<>();
-        IdentityHashMap<Access, Supplier<? extends Access>> renewals = new IdentityHashMap<>();
+        Map<Location, StoreAccess> locations = new LinkedHashMap<>();
+        IdentityHashMap<StoreAccess, Supplier<? extends StoreAccess>> renewals = new IdentityHashMap<>();
         section.find("locations")
                 .ifPresent(all -> all.entries().forEach((url, access) -> {
                     Location folder = Location.of(url);
@@ -68,21 +68,21 @@ final class StorageSection {
                 section.find("pollAllTables").map(Setting::flag).orElse(Polling.DEFAULT.allTables()));
     }
 
-    private static <T extends Access> T renewed(
+    private static <T extends StoreAccess> T renewed(
             Setting setting,
             Function<Setting, T> reader,
-            IdentityHashMap<Access, Supplier<? extends Access>> renewals) {
+            IdentityHashMap<StoreAccess, Supplier<? extends StoreAccess>> renewals) {
         Supplier<T> renewal = setting.renewed(reader);
         T first = renewal.get();
         renewals.put(first, renewal);
         return first;
     }
 
-    private static Access.S3 s3(Setting setting) {
+    private static StoreAccess.S3 s3(Setting setting) {
         Setting section = setting.withKeys("endpoint", "region", "pathStyle", "accessKey", "secretKey", "sessionToken");
         boolean hasKeys = count(section, "accessKey", "secretKey", "sessionToken") > 0;
         URI endpoint = endpoint(section);
-        return new Access.S3(
+        return new StoreAccess.S3(
                 endpoint,
                 text(section, "region"),
                 section.find("pathStyle").map(Setting::flag).orElse(endpoint != null),
@@ -92,12 +92,12 @@ final class StorageSection {
     }
 
     /** @param isForAll whether no location says which account the section is for */
-    private static Access.Azure azure(Setting setting, boolean isForAll) {
+    private static StoreAccess.Azure azure(Setting setting, boolean isForAll) {
         Setting section =
                 setting.withKeys("account", "endpoint", "accountKey", "sas", "tenantId", "clientId", "clientSecret");
-        Access.ServicePrincipal principal = count(section, "tenantId", "clientId", "clientSecret") == 0
+        StoreAccess.ServicePrincipal principal = count(section, "tenantId", "clientId", "clientSecret") == 0
                 ? null
-                : new Access.ServicePrincipal(
+                : new StoreAccess.ServicePrincipal(
                         filled(section.require("tenantId")),
                         filled(section.require("clientId")),
                         filled(section.require("clientSecret")));
@@ -112,7 +112,7 @@ final class StorageSection {
         }
         String account = text(section, "account");
         String sas = text(section, "sas");
-        return new Access.Azure(
+        return new StoreAccess.Azure(
                 endpoint(section),
                 account == null ? null : account.toLowerCase(Locale.ROOT),
                 key,

@@ -38,6 +38,13 @@ public final class PlanOperator extends SqlOperator {
         return kindOf(node).is(OperationKind.Property.LOSSLESS);
     }
 
+    /** The value under any conversions that only widen its type. */
+    public static RexNode unwidened(RexNode node) {
+        return kindOf(node) == OperationKind.WIDEN
+                ? unwidened(((RexCall) node).getOperands().get(0))
+                : node;
+    }
+
     @Override
     public SqlSyntax getSyntax() {
         return SqlSyntax.FUNCTION;

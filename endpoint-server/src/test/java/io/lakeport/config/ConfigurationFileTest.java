@@ -143,8 +143,8 @@ class ConfigurationFileTest {
                 .isEqualTo(Configuration.builder().build());
     }
 
-    private static Destination.Http webhook(Configuration read) {
-        return (Destination.Http)
+    private static AlertDestination.Http webhook(Configuration read) {
+        return (AlertDestination.Http)
                 read.checks().destinations().get(CheckSettings.WEBHOOK).address();
     }
 }

@@ -3,7 +3,7 @@ package io.lakeport.lakehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.config.CacheSettings;
 import io.lakeport.testing.ResultText;
 import io.lakeport.testing.Sql;
@@ -47,7 +47,7 @@ class CachesAgreeTest {
         staging = folder;
         CacheSettings small = new CacheSettings(8 << 20, 32 << 20, null, Duration.ofMillis(700));
         CacheSettings none = new CacheSettings(0, 0, null, Duration.ofHours(1));
-        try (ParquetWriter parquet = new ParquetWriter();
+        try (DuckParquetWriter parquet = new DuckParquetWriter();
                 TestServer first = TestServer.start((settings, home) -> settings.cache(small));
                 TestServer plain = TestServer.start((settings, home) -> settings.cache(none)
                         .lakehouse(TestServer.DATABASE, first.lakehouse().toString()))) {
@@ -79,7 +79,7 @@ class CachesAgreeTest {
         }
     }
 
-    private void act(ParquetWriter parquet) throws Exception {
+    private void act(DuckParquetWriter parquet) throws Exception {
         String table = pick(List.of("large", "large", "tiny"));
         String user = pick(USERS);
         switch (random.nextInt(44)) {
@@ -155,7 +155,7 @@ class CachesAgreeTest {
         return table.columnsOf(types).stream().findFirst().orElse("missing");
     }
 
-    private void create(String name, ParquetWriter parquet) throws IOException {
+    private void create(String name, DuckParquetWriter parquet) throws IOException {
         Path folder = cached.lakehouse().resolve("Tables").resolve(name);
         if (Files.exists(folder)) {
             Files.move(folder, staging.resolve("dropped" + creations));

@@ -3,7 +3,7 @@ package io.lakeport.lakehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Sql;
 import io.lakeport.testing.TestServer;
@@ -27,13 +27,13 @@ class MovedFoldersTest {
     @TempDir
     static Path home;
 
-    private static ParquetWriter parquet;
+    private static DuckParquetWriter parquet;
     private static TestServer server;
     private static Sql sql;
 
     @BeforeAll
     static void start() throws Exception {
-        parquet = new ParquetWriter();
+        parquet = new DuckParquetWriter();
         for (String link : List.of("lakehouse", "above", "workspace", "allowed")) {
             point(link, Files.createDirectories(home.resolve(link + "-blue")));
         }

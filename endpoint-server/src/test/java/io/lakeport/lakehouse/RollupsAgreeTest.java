@@ -3,7 +3,7 @@ package io.lakeport.lakehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.plan.job.QueryStats;
 import io.lakeport.session.state.Services;
@@ -71,7 +71,7 @@ class RollupsAgreeTest {
 
     @Test
     void answersAreTheSameWithRollupsOnAndOff(@TempDir Path staging) throws Exception {
-        try (ParquetWriter parquet = new ParquetWriter();
+        try (DuckParquetWriter parquet = new DuckParquetWriter();
                 TestServer started = TestServer.start()) {
             server = started;
             facts = new RandomTable(

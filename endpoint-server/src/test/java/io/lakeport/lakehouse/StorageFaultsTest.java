@@ -8,7 +8,7 @@ import io.delta.kernel.Table;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.lakeport.app.Server;
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.config.Configuration;
 import io.lakeport.storage.Storage;
 import io.lakeport.sync.SyncSettings;
@@ -137,7 +137,7 @@ class StorageFaultsTest {
     private Path writeTables() throws IOException {
         Path template = home.resolve("lh/template");
         Path log = template.resolve("orders/_delta_log");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, template.resolve("shops")).append("SELECT i AS shop, i AS n FROM range(2) r(i)");
             DeltaWriter orders = new DeltaWriter(parquet, log.getParent());
             String rows = "SELECT i AS id, i % 2 AS shop FROM range";

@@ -10,8 +10,8 @@ import io.lakeport.storage.Demand;
 import io.lakeport.storage.Fanout;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Storage.Entry;
-import io.lakeport.storage.cloud.Access;
 import io.lakeport.storage.cloud.CloudStorage;
+import io.lakeport.storage.cloud.StoreAccess;
 import io.lakeport.storage.cloud.StoreSettings;
 import io.lakeport.stores.FaultProxy.Fault;
 import io.lakeport.testing.Patience;
@@ -80,7 +80,8 @@ class StoreSettingsTest {
                         "locations: {'az://lakes': {account: own, endpoint: 'http://127.0.0.1:1/own', sas: old}}")
                 .withSignatureOf("az://lakes/lh?sv=1&sig=x");
         assertThat(storage.locations().get(Location.of("az://lakes/lh")))
-                .isEqualTo(new Access.Azure(URI.create("http://127.0.0.1:1/own"), "own", null, "sv=1&sig=x", null));
+                .isEqualTo(
+                        new StoreAccess.Azure(URI.create("http://127.0.0.1:1/own"), "own", null, "sv=1&sig=x", null));
     }
 
     @Test

@@ -2,7 +2,7 @@ package io.lakeport.testing;
 
 import io.lakeport.app.Server;
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.app.demo.RetailLakehouse;
 import io.lakeport.config.Configuration;
 import io.lakeport.config.ConfigurationFile;
@@ -34,7 +34,7 @@ public final class TestServer implements AutoCloseable {
     private final Path folder;
     private final Configuration configuration;
     private Server server;
-    private ParquetWriter parquet;
+    private DuckParquetWriter parquet;
 
     private TestServer(BiConsumer<Configuration.Builder, Path> settings) {
         folder = temporaryFolder();
@@ -130,7 +130,7 @@ public final class TestServer implements AutoCloseable {
     /** The writer of the table {@code t} or {@code s.t} in {@code lh_raw}. */
     public synchronized DeltaWriter table(String name) {
         if (parquet == null) {
-            parquet = new ParquetWriter();
+            parquet = new DuckParquetWriter();
         }
         return new DeltaWriter(parquet, lakehouse().resolve("Tables").resolve(name.replace('.', '/')));
     }

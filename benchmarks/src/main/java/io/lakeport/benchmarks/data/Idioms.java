@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks.data;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class Idioms {
 
     public static Workload of(DataFolder data) throws IOException {
         Path lakehouse = data.get("tickets", folder -> {
-            try (ParquetWriter parquet = new ParquetWriter()) {
+            try (DuckParquetWriter parquet = new DuckParquetWriter()) {
                 new DeltaWriter(parquet, folder.resolve("Tables/dbo/tickets")).append(TICKETS);
             }
         });

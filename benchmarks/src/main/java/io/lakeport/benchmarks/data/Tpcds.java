@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks.data;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
@@ -40,7 +40,7 @@ public final class Tpcds {
                 writeText(table, lakehouse);
             }
         }
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             for (Table table : TABLES) {
                 new DeltaWriter(parquet, lakehouse.resolve("Tables/dbo").resolve(table.getName()))
                         .append(query(table, text(table, lakehouse)));

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks.data;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchColumnType;
 import io.trino.tpch.TpchEntity;
@@ -61,7 +61,7 @@ public final class Tpch {
 
     private static void write(Path lakehouse, int scale) throws IOException {
         Path text = lakehouse.resolve("part.csv");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             for (TpchTable<?> table : TpchTable.getTables()) {
                 int parts = table.equals(TpchTable.LINE_ITEM) ? scale : 1;
                 for (int part = 1; part <= parts; part++) {

@@ -1,7 +1,7 @@
 package io.lakeport.benchmarks.soak;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.benchmarks.data.DataFolder;
 import io.lakeport.benchmarks.systems.RunningServer;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class Soak {
         Path lakehouse = data.root().resolve("soak");
         DataFolder.delete(lakehouse);
         Soak soak = new Soak();
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             for (int table = 0; table < PLAIN_TABLES; table++) {
                 soak.ledgers.add(
                         new Ledger(new DeltaWriter(parquet, lakehouse.resolve("Tables/ledger" + table)), null));

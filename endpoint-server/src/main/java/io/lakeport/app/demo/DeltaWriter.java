@@ -1,7 +1,7 @@
 package io.lakeport.app.demo;
 
-import static io.lakeport.app.demo.ParquetWriter.identifier;
-import static io.lakeport.app.demo.ParquetWriter.literal;
+import static io.lakeport.app.demo.DuckParquetWriter.identifier;
+import static io.lakeport.app.demo.DuckParquetWriter.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -24,10 +24,10 @@ import java.util.UUID;
  * Writes plain Delta tables from DuckDB queries, for the demo, tests and benchmarks. The server never uses it. Each
  * call is one commit, and a query with other columns than the table's replaces the schema.
  */
-public record DeltaWriter(ParquetWriter parquet, Path folder, List<String> partitionColumns) {
+public record DeltaWriter(DuckParquetWriter parquet, Path folder, List<String> partitionColumns) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    public DeltaWriter(ParquetWriter parquet, Path folder) {
+    public DeltaWriter(DuckParquetWriter parquet, Path folder) {
         this(parquet, folder, List.of());
     }
 
@@ -133,9 +133,10 @@ public record DeltaWriter(ParquetWriter parquet, Path folder, List<String> parti
 
     private void addPartitions(List<JsonNode> actions, String query, Map<String, String> columns) throws IOException {
         List<String> keys = partitionColumns.stream()
-                .map(name -> ParquetWriter.text(identifier(name), requireNonNull(columns.get(name), name)))
+                .map(name -> DuckParquetWriter.text(identifier(name), requireNonNull(columns.get(name), name)))
                 .toList();
-        String names = partitionColumns.stream().map(ParquetWriter::identifier).collect(joining(", "));
+        String names =
+                partitionColumns.stream().map(DuckParquetWriter::identifier).collect(joining(", "));
         parquet.run("CREATE OR REPLACE TEMP TABLE staged AS " + query);
         for (List<String> values :
                 parquet.run("SELECT DISTINCT " + String.join(", ", keys) + " FROM staged ORDER BY ALL")) {

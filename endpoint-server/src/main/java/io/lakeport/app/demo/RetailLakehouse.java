@@ -74,7 +74,7 @@ public final class RetailLakehouse {
     /** @param progress told how many sales have been written, after each month */
     public static void write(Path lakehouse, long sales, LongConsumer progress) {
         Path schema = lakehouse.resolve("Tables").resolve("stockline");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             new DeltaWriter(parquet, schema.resolve("stores")).append(STORES);
             DeltaWriter products = new DeltaWriter(parquet, schema.resolve("products"));
             products.append(String.format(Locale.ROOT, PRODUCTS, PRICE, "-0.50"));

@@ -38,7 +38,7 @@ public final class RetailStory {
     /** Makes the faulty update, lands a CSV file, and writes the old reporting database as an SQLite file. None is done twice. */
     public static void add(Path lakehouse, Path oldReports) throws IOException, SQLException {
         Path stores = lakehouse.resolve("Tables/stockline/stores");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             DeltaWriter writer = new DeltaWriter(parquet, stores);
             if (!writer.hasVersion(1)) {
                 writer.update(FAULTY_UPDATE.formatted(files(stores)), "store_id >= 20", "store_admin");
@@ -46,7 +46,8 @@ public final class RetailStory {
             Path landed =
                     Files.createDirectories(lakehouse.resolve("Files/landing")).resolve("stores.csv");
             if (!Files.exists(landed)) {
-                parquet.run(LANDED_STORES.formatted(RetailLakehouse.STORES, ParquetWriter.literal(landed.toString())));
+                parquet.run(
+                        LANDED_STORES.formatted(RetailLakehouse.STORES, DuckParquetWriter.literal(landed.toString())));
             }
             if (!Files.exists(oldReports)) {
                 Path draft = oldReports.resolveSibling(oldReports.getFileName() + ".unfinished");
@@ -78,6 +79,6 @@ public final class RetailStory {
 
     /** Nothing has been removed from these tables, so their files are their rows. */
     private static String files(Path table) {
-        return ParquetWriter.literal(table + "/*.parquet");
+        return DuckParquetWriter.literal(table + "/*.parquet");
     }
 }

@@ -134,14 +134,7 @@ record ConditionBinder(BindContext context, Scope scope) implements Condition.Vi
         QueryBody body = select.withItems(select.items().stream()
                 .map(item -> item instanceof SelectItem.Star ? one : item)
                 .toList());
-        return new Query(
-                query.with(),
-                body,
-                query.orderBy(),
-                query.offset(),
-                query.fetch(),
-                query.serialization(),
-                query.hints());
+        return query.withBody(body);
     }
 
     private static Comparator of(Condition.Comparator written) {

@@ -144,16 +144,7 @@ public record ChangeTarget(
         all.set(
                 with.indexOf(through),
                 new Query.CommonTable(
-                        through.name(),
-                        through.columns().isEmpty() ? List.of() : names,
-                        new Query(
-                                query.with(),
-                                body,
-                                query.orderBy(),
-                                query.offset(),
-                                query.fetch(),
-                                query.serialization(),
-                                query.hints())));
+                        through.name(), through.columns().isEmpty() ? List.of() : names, query.withBody(body)));
         return all;
     }
 

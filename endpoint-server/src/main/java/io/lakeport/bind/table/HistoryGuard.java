@@ -9,6 +9,7 @@ import io.lakeport.catalog.security.Rights;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Principal;
 import io.lakeport.tsql.error.server.AccessError;
+import io.lakeport.tsql.types.Names;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,8 +45,9 @@ public record HistoryGuard(Access access, List<Module> chooser) {
                     object.name(),
                     object.database().name(),
                     object.schema(),
-                    quoted(object.schema()) + "." + quoted(object.name()),
-                    quoted(rights(object).principal().map(Principal::name).orElse("")));
+                    Names.bracketed(object.schema()) + "." + Names.bracketed(object.name()),
+                    Names.bracketed(
+                            rights(object).principal().map(Principal::name).orElse("")));
         } else if (environment.modules().size() > chosenAt(environment)) {
             require(defined(environment.module().orElseThrow()), environment.caller());
         }
@@ -61,9 +63,5 @@ public record HistoryGuard(Access access, List<Module> chooser) {
 
     private Rights rights(CatalogObject object) {
         return access.in(object.database().name());
-    }
-
-    private static String quoted(String name) {
-        return "[" + name.replace("]", "]]") + "]";
     }
 }

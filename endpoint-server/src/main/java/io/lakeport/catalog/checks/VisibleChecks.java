@@ -13,8 +13,8 @@ import io.lakeport.catalog.state.CheckRun.Source;
 import io.lakeport.catalog.state.State.Index;
 import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.config.AlertDestination;
 import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Destination;
 import io.lakeport.delta.Snapshot;
 import io.lakeport.storage.LakehouseException;
 import io.lakeport.tsql.error.server.CheckError;
@@ -58,7 +58,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck, CheckSet
     }
 
     /** The named destinations, for one who may add checks. */
-    public List<Map.Entry<String, Destination>> destinations(Database database) {
+    public List<Map.Entry<String, AlertDestination>> destinations(Database database) {
         boolean mayAdd = access.in(database.name()).has(Permission.CREATE_PROCEDURE);
         return settings.destinations().entrySet().stream()
                 .filter(named -> mayAdd && !named.getKey().equals(CheckSettings.WEBHOOK))

@@ -132,7 +132,7 @@ record ModuleScript(VisibleCatalog catalog) {
             return batches;
         }
         if (module.kind() == Module.Kind.SYNONYM) {
-            batches.add(synonym(name, Synonyms.bracketed(Synonyms.base(module).orElseThrow())));
+            batches.add(synonym(name, Synonyms.base(module).orElseThrow().bracketed()));
         } else {
             List<String> off = new ArrayList<>(module.ansiNulls() ? List.of() : List.of("ANSI_NULLS"));
             if (!module.quotedIdentifier()) {

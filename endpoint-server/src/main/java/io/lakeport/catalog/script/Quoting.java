@@ -1,6 +1,5 @@
 package io.lakeport.catalog.script;
 
-import io.lakeport.catalog.Synonyms;
 import io.lakeport.tsql.syntax.lexer.Literals;
 import io.lakeport.tsql.syntax.tree.Name;
 import java.util.List;
@@ -16,7 +15,7 @@ final class Quoting {
     private Quoting() {}
 
     static String name(String... parts) {
-        return Synonyms.bracketed(new Name(List.of(parts), 0));
+        return new Name(List.of(parts), 0).bracketed();
     }
 
     static String text(String text) {

@@ -17,7 +17,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * What values are compared by. Filters, joins, grouping and ordering all go through these, so they cannot disagree on
@@ -158,11 +157,7 @@ public final class Keys {
         // Without its second argument it strips other blanks too.
         String template =
                 "CASE WHEN " + test + " THEN " + (!trailing ? "l" : leading ? "" : "r") + "trim($, ' ') ELSE $ END";
-        RexNode value = text.node();
-        while (PlanOperator.kindOf(value) == OperationKind.WIDEN) {
-            value = ((RexCall) value).getOperands().get(0);
-        }
-        return value instanceof RexCall
+        return PlanOperator.unwidened(text.node()) instanceof RexCall
                 ? "invoke(lambda padded: " + template.replace("$", "padded") + ", {0})"
                 : template.replace("$", "{0}");
     }

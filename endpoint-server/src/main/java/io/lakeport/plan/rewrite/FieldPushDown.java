@@ -210,11 +210,7 @@ public final class FieldPushDown {
 
         private @Nullable Wanted traced(RexCall call, OperationKind kind) {
             List<RexNode> operands = call.getOperands();
-            RexNode json = operands.get(0);
-            while (PlanOperator.kindOf(json) == OperationKind.WIDEN) {
-                json = ((RexCall) json).getOperands().get(0);
-            }
-            if (!(json instanceof RexInputRef column)) {
+            if (!(PlanOperator.unwidened(operands.get(0)) instanceof RexInputRef column)) {
                 return null;
             }
             List<Field> path = new ArrayList<>();

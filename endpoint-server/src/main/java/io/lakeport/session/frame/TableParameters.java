@@ -1,7 +1,6 @@
 package io.lakeport.session.frame;
 
 import io.lakeport.bind.scope.ScratchTable;
-import io.lakeport.catalog.Synonyms;
 import io.lakeport.execution.duckdb.ScratchStore.Write;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.session.api.Argument;
@@ -51,7 +50,7 @@ public record TableParameters(Frame caller, Frame callee) {
                 .toList();
         String targets = sent.positions().stream()
                 .map(position ->
-                        Synonyms.bracketed(Name.of(table.columns().get(position).name(), 1)))
+                        Name.of(table.columns().get(position).name(), 1).bracketed())
                 .collect(Collectors.joining(", "));
         Runnable restoreOptions = loader.session().enterScope();
         try {

@@ -4,7 +4,6 @@ import static io.lakeport.session.procedure.BuiltInProcedure.text;
 
 import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.Namespace;
-import io.lakeport.catalog.Synonyms;
 import io.lakeport.catalog.script.DatabaseScript;
 import io.lakeport.catalog.script.LiftedProtections;
 import io.lakeport.catalog.security.Access;
@@ -148,7 +147,7 @@ final class DefinitionProcedures {
     }
 
     private static String inDbo(Frame frame) {
-        return Synonyms.bracketed(new Name(List.of(Namespace.DEFAULT_SCHEMA, text(frame, "@typename")), 1));
+        return new Name(List.of(Namespace.DEFAULT_SCHEMA, text(frame, "@typename")), 1).bracketed();
     }
 
     private static void define(Frame frame, String statement) {

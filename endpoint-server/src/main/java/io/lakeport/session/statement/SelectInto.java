@@ -104,14 +104,7 @@ record SelectInto(Frame frame, Name target) {
                         .orElse(item))
                 .toList();
         QueryBody body = select.withItems(items);
-        return new Query(
-                query.with(),
-                body,
-                query.orderBy(),
-                query.offset(),
-                query.fetch(),
-                query.serialization(),
-                query.hints());
+        return query.withBody(body);
     }
 
     /** An identity column stays one if it is selected once, as it is, from the query's only table. */

@@ -2,8 +2,6 @@ package io.lakeport.tsql.error;
 
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 
-import io.lakeport.tsql.syntax.tree.Definition;
-
 /** Faults in asking for a comparison. SQL Server has none, so they share the number of a bad argument. */
 public enum CompareError implements ErrorCode {
     NOT_A_QUERY("The %s side of a comparison must be one SELECT, without INTO, or one EXEC of a named procedure."),

@@ -3,8 +3,6 @@ package io.lakeport.tsql.error;
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.tsql.syntax.tree.Definition;
-
 /** Faults in declaring types and extended properties. */
 public enum DeclarationError implements ErrorCode {
     NOT_A_DELTA_TABLE(

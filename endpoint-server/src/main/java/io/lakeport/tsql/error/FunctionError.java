@@ -4,7 +4,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Arguments that a built-in function cannot work with. */
 public enum FunctionError implements ErrorCode {

@@ -2,8 +2,6 @@ package io.lakeport.tsql.error;
 
 import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 
-import io.lakeport.tsql.syntax.tree.Definition;
-
 /** Faults in asking for the past of a table. */
 public enum HistoryError implements ErrorCode {
     INVALID_TIMESTAMP(

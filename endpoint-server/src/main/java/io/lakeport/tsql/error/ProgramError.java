@@ -3,8 +3,6 @@ package io.lakeport.tsql.error;
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
-import io.lakeport.tsql.syntax.tree.Definition;
-
 /** Faults in cursors, in raising errors, and in the bodies of functions. */
 public enum ProgramError implements ErrorCode {
     LOCK_NOT_HELD(1223, 16, STATEMENT, "Cannot release the application lock '%s', because it is not held."),

@@ -1,7 +1,6 @@
 package io.lakeport.tsql.error;
 
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Results that are not as {@code WITH RESULT SETS} declares them. */
 public enum ResultSetError implements ErrorCode {

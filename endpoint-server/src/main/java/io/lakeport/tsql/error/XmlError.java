@@ -5,7 +5,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Faults in xml values, in XQuery and in {@code FOR XML}. */
 public enum XmlError implements ErrorCode {

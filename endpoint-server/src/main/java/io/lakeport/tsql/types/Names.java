@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 
-/** The one rule for matching names: exactly, or else in another letter case. */
+/** How names are matched (exactly, or else in another letter case) and how they are written into T-SQL. */
 public final class Names {
     private Names() {}
 
@@ -17,5 +17,10 @@ public final class Names {
                 .filter(candidate -> nameOf.apply(candidate).equals(name))
                 .toList();
         return exact.isEmpty() ? similar : exact;
+    }
+
+    /** As {@code QUOTENAME} writes it. */
+    public static String bracketed(String name) {
+        return "[" + name.replace("]", "]]") + "]";
     }
 }

@@ -7,6 +7,7 @@ import io.lakeport.session.api.Ticket;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.ActivityError;
 import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.types.Names;
 import io.lakeport.wire.http.CollectedRows;
 import io.lakeport.wire.http.QueryEvents;
 import io.lakeport.wire.http.QueryRequest;
@@ -110,7 +111,7 @@ final class QueryTab {
                 .put("run", run.id()));
         if (!query.database().isEmpty() && !query.database().equals(current.database())) {
             CollectedRows.of((response, unused) ->
-                    current.runBatch("USE [" + query.database().replace("]", "]]") + "]", response, cancellation));
+                    current.runBatch("USE " + Names.bracketed(query.database()), response, cancellation));
         }
         if (onlyPlans) {
             current.showPlansOf(() -> events.run(current, cancellation));

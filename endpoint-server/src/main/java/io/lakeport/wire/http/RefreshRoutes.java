@@ -14,6 +14,7 @@ import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.server.AccessError;
 import io.lakeport.tsql.error.server.LimitError;
 import io.lakeport.tsql.error.server.StateError;
+import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.Value;
 import java.time.Instant;
@@ -85,7 +86,8 @@ public record RefreshRoutes(Endpoint endpoint) {
 
     private static void refreshOne(Session session, TableName table, ArrayNode outcomes) {
         Instant start = Instant.now();
-        Value name = new Value(TsqlType.NVARCHAR_MAX, quoted(table.schema()) + "." + quoted(table.table()));
+        Value name = new Value(
+                TsqlType.NVARCHAR_MAX, Names.bracketed(table.schema()) + "." + Names.bracketed(table.table()));
         try {
             call(session, List.of(new Argument("", name, false, false)), outcomes);
         } catch (SqlException error) {
@@ -117,10 +119,6 @@ public record RefreshRoutes(Endpoint endpoint) {
                 .put("endDateTime", end)
                 .put("lastSuccessfulSyncDateTime", error == null ? end : null);
         return error == null ? outcome : outcome.set("error", error("TableSyncFailed", error));
-    }
-
-    private static String quoted(String name) {
-        return "[" + name.replace("]", "]]") + "]";
     }
 
     private static HttpReply notFound(String lakehouse) {

@@ -18,7 +18,7 @@ class DeltaWriterTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     @AutoClose
-    private final ParquetWriter parquet = new ParquetWriter();
+    private final DuckParquetWriter parquet = new DuckParquetWriter();
 
     @TempDir
     Path folder;
@@ -61,7 +61,7 @@ class DeltaWriterTest {
     void theDemoHasExactlyTheSalesThatWereAskedFor() {
         RetailLakehouse.write(folder, 1001, rows -> {});
 
-        String sales = ParquetWriter.literal(folder + "/Tables/stockline/sales/*.parquet");
+        String sales = DuckParquetWriter.literal(folder + "/Tables/stockline/sales/*.parquet");
         assertThat(parquet.run("SELECT count(*), count(DISTINCT sale_id), count(DISTINCT store_id), min(sale_date),"
                         + " year(max(sale_date)) FROM " + sales))
                 .containsExactly(List.of("1001", "1001", "23", "2022-01-01", "2024"));

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.delta.log.LogFile;
 import io.lakeport.testing.Clones;
 import io.lakeport.testing.Sql;
@@ -206,7 +206,7 @@ class ShortcutRightsTest {
 
     @Test
     void theRulesFollowALakehouseWhoseLinkIsRepointed() throws Exception {
-        ParquetWriter parquet = server.table("unused").parquet();
+        DuckParquetWriter parquet = server.table("unused").parquet();
         Path link = mart.getParent().resolveSibling("hr");
         Path first = Files.readSymbolicLink(link).resolve("Tables/pay");
         new DeltaWriter(parquet, first).append(PAY);
@@ -256,7 +256,7 @@ class ShortcutRightsTest {
 
     @Test
     void dataThatNoTableHoldsNeedsSelectOnItsLakehouseUnlessItLiesInAnAllowedLocation() throws Exception {
-        ParquetWriter parquet = server.table("unused").parquet();
+        DuckParquetWriter parquet = server.table("unused").parquet();
         new DeltaWriter(parquet, server.lakehouse().resolve("Files/staged")).append(PAY);
         new DeltaWriter(parquet, outside.resolve("open")).append(PAY);
         String staged = Route.LINK.to(server.lakehouse().resolve("Files/staged"), "staged");

@@ -8,8 +8,8 @@ import com.sun.net.httpserver.HttpServer;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
 import io.lakeport.catalog.state.store.StateStore;
+import io.lakeport.config.AlertDestination;
 import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Destination;
 import io.lakeport.config.Retention;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.Postgres;
@@ -69,7 +69,8 @@ class ReplicasTest {
         CheckSettings checks = new CheckSettings(
                 Map.of(
                         CheckSettings.WEBHOOK,
-                        new Destination(Destination.Kind.WEBHOOK, new Destination.Http(() -> url, null), 0, true)),
+                        new AlertDestination(
+                                AlertDestination.Kind.WEBHOOK, new AlertDestination.Http(() -> url, null), 0, true)),
                 "",
                 Duration.ofDays(30),
                 () -> now);

@@ -8,9 +8,9 @@ import com.sun.net.httpserver.HttpServer;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.store.RunLog;
 import io.lakeport.catalog.state.store.StateDatabase;
+import io.lakeport.config.AlertDestination;
 import io.lakeport.config.CheckSettings;
 import io.lakeport.config.Configuration.Oidc;
-import io.lakeport.config.Destination;
 import io.lakeport.config.Retention;
 import io.lakeport.testing.Clones;
 import io.lakeport.testing.Patience;
@@ -75,9 +75,9 @@ class ChecksTest {
         server = TestServer.start((settings, folder) -> settings.checks(new CheckSettings(
                         Map.of(
                                 CheckSettings.WEBHOOK,
-                                new Destination(
-                                        Destination.Kind.WEBHOOK,
-                                        new Destination.Http(() -> url, () -> "Bearer x"),
+                                new AlertDestination(
+                                        AlertDestination.Kind.WEBHOOK,
+                                        new AlertDestination.Http(() -> url, () -> "Bearer x"),
                                         0,
                                         true)),
                         "",

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lakeport.app.demo.DeltaWriter;
-import io.lakeport.app.demo.ParquetWriter;
+import io.lakeport.app.demo.DuckParquetWriter;
 import io.lakeport.config.Configuration;
 import io.lakeport.testing.Patience;
 import io.lakeport.testing.ServerProcess;
@@ -54,7 +54,7 @@ class SmallHeapTest {
     @Test
     void eachFailsAloneWhileAnotherLoginTheWatcherTheAuditLogAndACheckGoOn(@TempDir Path folder) throws Exception {
         Path lake = folder.resolve("lake");
-        try (ParquetWriter parquet = new ParquetWriter()) {
+        try (DuckParquetWriter parquet = new DuckParquetWriter()) {
             DeltaWriter ticks = new DeltaWriter(parquet, lake.resolve("Tables/ticks"));
             ticks.append("SELECT 0 AS n");
             server = new ServerProcess(

@@ -57,7 +57,7 @@ final class CachedFile {
         }
 
         long baseBytes() {
-            return NOTE_BYTES + new Range(tailStart, size).diskBytes();
+            return NOTE_BYTES + new ByteRange(tailStart, size).diskBytes();
         }
     }
 

@@ -8,7 +8,7 @@ import io.lakeport.storage.Location;
 import io.lakeport.storage.Storage.LoggedFile;
 import io.lakeport.storage.Storage.Status;
 import io.lakeport.storage.objects.Bucket.Part;
-import io.lakeport.storage.objects.Failures;
+import io.lakeport.storage.objects.StoreFailures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -117,7 +117,7 @@ final class Downloads {
         }
         byte[] bytes = tail.bytes();
         if (footerStart < size - bytes.length) {
-            byte[] before = read(location, new Range(footerStart, size - bytes.length), tail.tag(), demand)
+            byte[] before = read(location, new ByteRange(footerStart, size - bytes.length), tail.tag(), demand)
                     .bytes();
             bytes = ByteBuffer.allocate(before.length + bytes.length)
                     .put(before)
@@ -149,14 +149,14 @@ final class Downloads {
         return cached;
     }
 
-    private static Range tailOf(long size) {
-        return new Range(size <= SMALL_FILE ? 0 : size - TAIL, size);
+    private static ByteRange tailOf(long size) {
+        return new ByteRange(size <= SMALL_FILE ? 0 : size - TAIL, size);
     }
 
     /** For each of the columns that the file lacks, the ranges to fetch. */
-    static Map<String, List<Range>> missing(CachedFile file, Set<String> columns) {
+    static Map<String, List<ByteRange>> missing(CachedFile file, Set<String> columns) {
         CachedFile.Note note = file.note();
-        Map<String, List<Range>> missing = new HashMap<>();
+        Map<String, List<ByteRange>> missing = new HashMap<>();
         if (note.columns().keySet().containsAll(columns) || note.tailStart() == 0) {
             return missing;
         }
@@ -166,9 +166,9 @@ final class Downloads {
                 if (!note.columns().containsKey(column)) {
                     missing.put(
                             column,
-                            Range.joined(footer.ranges(column).stream()
+                            ByteRange.joined(footer.ranges(column).stream()
                                     .filter(range -> range.start() < note.tailStart())
-                                    .map(range -> new Range(range.start(), Math.min(range.end(), note.tailStart())))
+                                    .map(range -> new ByteRange(range.start(), Math.min(range.end(), note.tailStart())))
                                     .toList()));
                 }
             }
@@ -178,25 +178,25 @@ final class Downloads {
         }
     }
 
-    static Map<String, Long> diskBytes(Map<String, List<Range>> columns) {
+    static Map<String, Long> diskBytes(Map<String, List<ByteRange>> columns) {
         Map<String, Long> bytes = new HashMap<>();
-        columns.forEach((column, ranges) ->
-                bytes.put(column, ranges.stream().mapToLong(Range::diskBytes).sum()));
+        columns.forEach((column, ranges) -> bytes.put(
+                column, ranges.stream().mapToLong(ByteRange::diskBytes).sum()));
         return bytes;
     }
 
     /** Fetches columns for which room has been claimed. */
-    void fill(CachedFile file, Map<String, List<Range>> columns, int width, Demand demand) {
+    void fill(CachedFile file, Map<String, List<ByteRange>> columns, int width, Demand demand) {
         // The caller may give up and let go of the file while this still writes.
         if (!space.use(file)) {
             return;
         }
         file.filling().lock();
         try {
-            Map<String, List<Range>> left = new HashMap<>(columns);
+            Map<String, List<ByteRange>> left = new HashMap<>(columns);
             left.keySet().removeAll(file.note().columns().keySet());
             if (!left.isEmpty()) {
-                List<Range> requests = Range.requests(
+                List<ByteRange> requests = ByteRange.requests(
                         left.values().stream().flatMap(List::stream).toList());
                 Fanout.each(requests, width, demand, range -> copy(file, range, demand));
                 file.add(diskBytes(left));
@@ -214,7 +214,7 @@ final class Downloads {
         }
     }
 
-    private void copy(CachedFile file, Range range, Demand demand) {
+    private void copy(CachedFile file, ByteRange range, Demand demand) {
         Semaphore buffers =
                 buffersByStore.computeIfAbsent(file.note().store(), absent -> new Semaphore(Fanout.WIDTH, true));
         buffers.acquireUninterruptibly();
@@ -229,11 +229,11 @@ final class Downloads {
         }
     }
 
-    private Part read(Location file, Range range, @Nullable String tag, Demand demand) {
+    private Part read(Location file, ByteRange range, @Nullable String tag, Demand demand) {
         try {
             Part part = buckets.of(file).read(file, range.start(), (int) range.length(), tag, demand);
             if (tag != null && part.bytes().length != range.length()) {
-                throw Failures.incomplete();
+                throw StoreFailures.incomplete();
             }
             demand.addFetched(part.bytes().length);
             return part;

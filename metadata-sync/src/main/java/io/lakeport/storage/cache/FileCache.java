@@ -8,7 +8,7 @@ import io.lakeport.storage.Location;
 import io.lakeport.storage.Storage.LocalFiles;
 import io.lakeport.storage.Storage.LoggedFile;
 import io.lakeport.storage.objects.Bucket;
-import io.lakeport.storage.objects.Failures;
+import io.lakeport.storage.objects.StoreFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,7 +111,7 @@ public final class FileCache implements AutoCloseable {
     }
 
     static boolean isReplacement(LakehouseException failure) {
-        return failure.getCause() instanceof Failures.Replaced;
+        return failure.getCause() instanceof StoreFailures.Replaced;
     }
 
     private LakehouseException tooSmall(long needed) {
@@ -139,7 +139,7 @@ public final class FileCache implements AutoCloseable {
         private final Set<String> columns;
         private final Demand demand;
         private final Map<Location, CachedFile> cached = new ConcurrentHashMap<>();
-        private final Map<CachedFile, Map<String, List<Range>>> missing = new ConcurrentHashMap<>();
+        private final Map<CachedFile, Map<String, List<ByteRange>>> missing = new ConcurrentHashMap<>();
         private volatile boolean isFull;
         private boolean isReleased;
         private long held;
@@ -169,7 +169,7 @@ public final class FileCache implements AutoCloseable {
             if (isFull || !space.claim(room)) {
                 return null;
             }
-            List<Map.Entry<CachedFile, Map<String, List<Range>>>> work = List.copyOf(missing.entrySet());
+            List<Map.Entry<CachedFile, Map<String, List<ByteRange>>>> work = List.copyOf(missing.entrySet());
             int width = Math.max(2, Fanout.WIDTH / Math.max(1, work.size()));
             Fanout.each(work, Fanout.WIDTH, demand, one -> downloads.fill(one.getKey(), one.getValue(), width, demand));
             held = cached.values().stream().mapToLong(this::neededBytes).sum();
@@ -188,7 +188,7 @@ public final class FileCache implements AutoCloseable {
                 isFull = true;
             } else if (keep(opened)) {
                 CachedFile kept = Objects.requireNonNull(cached.get(file.location()));
-                Map<String, List<Range>> ranges = Downloads.missing(kept, columns);
+                Map<String, List<ByteRange>> ranges = Downloads.missing(kept, columns);
                 if (!ranges.isEmpty()) {
                     missing.put(kept, ranges);
                 }

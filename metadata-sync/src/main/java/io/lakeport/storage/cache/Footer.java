@@ -28,7 +28,7 @@ final class Footer {
     private static final int MAGIC = 0x31524150;
     private static final int LONGEST = 256 << 20;
 
-    private final Map<String, List<Range>> stated = new HashMap<>();
+    private final Map<String, List<ByteRange>> stated = new HashMap<>();
     private final NavigableSet<Long> starts = new TreeSet<>();
 
     private Footer() {}
@@ -66,7 +66,7 @@ final class Footer {
 
     private void add(ColumnChunk chunk, long end) {
         ColumnMetaData column = chunk.getMeta_data();
-        List<Range> ranges =
+        List<ByteRange> ranges =
                 stated.computeIfAbsent(key(column.getPath_in_schema().get(0)), absent -> new ArrayList<>());
         long dictionary = column.getDictionary_page_offset();
         long data = column.getData_page_offset();
@@ -80,7 +80,7 @@ final class Footer {
         for (long[] part : parts) {
             if (part[0] > 0 && part[0] < end && part[1] > 0) {
                 starts.add(part[0]);
-                ranges.add(new Range(part[0], part[0] + Math.min(part[1], end - part[0])));
+                ranges.add(new ByteRange(part[0], part[0] + Math.min(part[1], end - part[0])));
             }
         }
     }
@@ -89,9 +89,9 @@ final class Footer {
      * All that a reader may touch for a top-level column: its chunks, bloom filters and page indexes. Each runs on to
      * the next thing in the file, as writers leave a bloom filter's length out, and some understate a chunk's.
      */
-    List<Range> ranges(String key) {
+    List<ByteRange> ranges(String key) {
         return stated.getOrDefault(key, List.of()).stream()
-                .map(range -> new Range(range.start(), Objects.requireNonNull(starts.ceiling(range.end()))))
+                .map(range -> new ByteRange(range.start(), Objects.requireNonNull(starts.ceiling(range.end()))))
                 .toList();
     }
 }

@@ -16,7 +16,7 @@ final class AzureHttp {
 
     private AzureHttp() {}
 
-    static HttpClient client(Access.Azure access) {
+    static HttpClient client(StoreAccess.Azure access) {
         return new JdkHttpClientBuilder()
                 .configuration(access.isOnLoopback() ? configuration(Map.of(), Map.of()) : withProxy())
                 .connectionTimeout(Duration.ofSeconds(5))

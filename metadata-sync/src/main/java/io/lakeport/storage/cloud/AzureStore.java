@@ -31,8 +31,8 @@ import io.lakeport.storage.Storage.Entry;
 import io.lakeport.storage.Storage.Status;
 import io.lakeport.storage.StoreException;
 import io.lakeport.storage.objects.Bucket;
-import io.lakeport.storage.objects.Failures;
 import io.lakeport.storage.objects.ObjectStore;
+import io.lakeport.storage.objects.StoreFailures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -62,14 +62,14 @@ final class AzureStore implements ObjectStore {
 
     private final BlobContainerClient container;
 
-    AzureStore(String host, String account, String containerName, Access.Azure access) {
+    AzureStore(String host, String account, String containerName, StoreAccess.Azure access) {
         HttpClient http = AzureHttp.client(access);
         BlobServiceClientBuilder builder = new BlobServiceClientBuilder()
                 .endpoint(Objects.toString(access.endpoint(), "https://" + host))
                 .serviceVersion(VERSION)
                 .httpClient(http)
                 .retryOptions(new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
-        Access.ServicePrincipal principal = access.principal();
+        StoreAccess.ServicePrincipal principal = access.principal();
         if (access.accountKey() != null) {
             builder.credential(new StorageSharedKeyCredential(account, access.accountKey()));
         } else if (access.sas() != null) {
@@ -199,13 +199,13 @@ final class AzureStore implements ObjectStore {
                         "no token could be had from Microsoft Entra. Check the credentials under storage.azure", true);
             } else if (cause instanceof HttpResponseException refused && refused.getResponse() != null) {
                 HttpResponse reply = refused.getResponse();
-                return Failures.ofReply(
+                return StoreFailures.ofReply(
                         reply.getStatusCode(),
                         reply.getHeaders().getValue(ERROR_CODE),
                         false,
                         name -> Optional.ofNullable(reply.getHeaderValue(HttpHeaderName.fromString(name))));
             }
         }
-        return Failures.ofTransport(failure);
+        return StoreFailures.ofTransport(failure);
     }
 }

@@ -4,8 +4,8 @@ import io.lakeport.storage.Storage.Entry;
 import io.lakeport.storage.Storage.Status;
 import io.lakeport.storage.StoreException;
 import io.lakeport.storage.objects.Bucket;
-import io.lakeport.storage.objects.Failures;
 import io.lakeport.storage.objects.ObjectStore;
+import io.lakeport.storage.objects.StoreFailures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class S3Store implements ObjectStore, AutoCloseable {
     private final AwsCredentialsProvider credentials;
     private final S3Client client;
 
-    S3Store(String bucket, Access.S3 access) {
+    S3Store(String bucket, StoreAccess.S3 access) {
         this.bucket = bucket;
         credentials = credentials(access);
         // With the region and the mode given, the SDK asks no metadata service for them.
@@ -75,7 +75,7 @@ final class S3Store implements ObjectStore, AutoCloseable {
         client = builder.build();
     }
 
-    private static Region region(Access.S3 access) {
+    private static Region region(StoreAccess.S3 access) {
         return Stream.of(access.region(), System.getenv("AWS_REGION"), System.getenv("AWS_DEFAULT_REGION"))
                 .filter(name -> name != null && !name.isBlank())
                 .findFirst()
@@ -83,7 +83,7 @@ final class S3Store implements ObjectStore, AutoCloseable {
                 .orElse(Region.US_EAST_1);
     }
 
-    private static AwsCredentialsProvider credentials(Access.S3 access) {
+    private static AwsCredentialsProvider credentials(StoreAccess.S3 access) {
         if (access.accessKey() == null) {
             return DefaultCredentialsProvider.builder().build();
         }
@@ -106,7 +106,7 @@ final class S3Store implements ObjectStore, AutoCloseable {
                         .maxKeys(Math.min(most, LARGEST_PAGE))));
         // The SDK takes any body, even none, for a listing of nothing.
         if (page.isTruncated() == null || (page.isTruncated() && page.nextContinuationToken() == null)) {
-            throw Failures.incomplete();
+            throw StoreFailures.incomplete();
         }
         List<Entry> entries = new ArrayList<>();
         page.commonPrefixes().forEach(folder -> entries.add(new Entry(folder.prefix(), Entry.Type.FOLDER)));
@@ -158,14 +158,14 @@ final class S3Store implements ObjectStore, AutoCloseable {
             Optional<AwsErrorDetails> details = Optional.ofNullable(refused.awsErrorDetails());
             String code =
                     isHead ? null : details.map(AwsErrorDetails::errorCode).orElse(null);
-            throw Failures.ofReply(
+            throw StoreFailures.ofReply(
                     refused.statusCode(),
                     code,
                     isHead,
                     name -> details.map(AwsErrorDetails::sdkHttpResponse)
                             .flatMap(reply -> reply.firstMatchingHeader(name)));
         } catch (IOException | RuntimeException broken) {
-            throw Failures.ofTransport(broken);
+            throw StoreFailures.ofTransport(broken);
         }
     }
 

@@ -18,17 +18,17 @@ import java.util.function.UnaryOperator;
  * @param renewal gives one of these accesses with its secrets as they are now
  */
 public record StoreSettings(
-        Access.S3 s3,
-        Access.Azure azure,
-        Map<Location, Access> locations,
+        StoreAccess.S3 s3,
+        StoreAccess.Azure azure,
+        Map<Location, StoreAccess> locations,
         long cacheSize,
         Duration maxStaleness,
         Duration retryFor,
         Polling polling,
-        UnaryOperator<Access> renewal) {
+        UnaryOperator<StoreAccess> renewal) {
     public static final StoreSettings DEFAULT = new StoreSettings(
-            Access.S3.DEFAULT,
-            Access.Azure.DEFAULT,
+            StoreAccess.S3.DEFAULT,
+            StoreAccess.Azure.DEFAULT,
             Map.of(),
             20L << 30,
             Duration.ZERO,
@@ -47,14 +47,14 @@ public record StoreSettings(
         if (folder.isLocal() || !url.contains("?") || !("&" + query).contains("&sig=")) {
             return this;
         }
-        Map<Location, Access> more = new LinkedHashMap<>(locations);
+        Map<Location, StoreAccess> more = new LinkedHashMap<>(locations);
         boolean isOwnAccount =
                 folder.store().startsWith("az://") || folder.store().contains("@" + azure.account() + ".");
         more.put(
                 folder,
-                Stores.innermost(locations, folder, s3) instanceof Access.Azure own
-                        ? new Access.Azure(own.endpoint(), own.account(), null, query, null)
-                        : new Access.Azure(isOwnAccount ? azure.endpoint() : null, null, null, query, null));
+                Stores.innermost(locations, folder, s3) instanceof StoreAccess.Azure own
+                        ? new StoreAccess.Azure(own.endpoint(), own.account(), null, query, null)
+                        : new StoreAccess.Azure(isOwnAccount ? azure.endpoint() : null, null, null, query, null));
         return new StoreSettings(s3, azure, more, cacheSize, maxStaleness, retryFor, polling, renewal);
     }
 }

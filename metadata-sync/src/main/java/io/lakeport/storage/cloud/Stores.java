@@ -20,16 +20,16 @@ final class Stores implements AutoCloseable {
     private static final Pattern AZURE = Pattern.compile("abfss://(.+)@(([^.]+)[^@]*)\\.dfs\\.([^@]+)");
 
     private final StoreSettings settings;
-    private final Map<Location, Access> byFolder = new HashMap<>();
+    private final Map<Location, StoreAccess> byFolder = new HashMap<>();
     private final Map<Key, Opened> buckets = new HashMap<>();
 
     /** Requests may be under way with the credentials before the present ones. */
     private final Map<Key, Opened> replaced = new HashMap<>();
 
     /** @param access as it was at the start */
-    private record Key(String store, Access access) {}
+    private record Key(String store, StoreAccess access) {}
 
-    private record Opened(Access access, Bucket bucket, Runnable close) {}
+    private record Opened(StoreAccess access, Bucket bucket, Runnable close) {}
 
     Stores(StoreSettings settings) {
         this.settings = settings;
@@ -41,7 +41,7 @@ final class Stores implements AutoCloseable {
         if (!location.store().startsWith(BARE_CONTAINER)) {
             return location;
         }
-        String account = innermost(settings.locations(), location, settings.azure()) instanceof Access.Azure own
+        String account = innermost(settings.locations(), location, settings.azure()) instanceof StoreAccess.Azure own
                         && own.account() != null
                 ? own.account()
                 : settings.azure().account();
@@ -57,7 +57,7 @@ final class Stores implements AutoCloseable {
         String store = location.store();
         Key key =
                 new Key(store, innermost(byFolder, location, store.startsWith(S3) ? settings.s3() : settings.azure()));
-        Access present = settings.renewal().apply(key.access());
+        StoreAccess present = settings.renewal().apply(key.access());
         Opened opened = buckets.get(key);
         if (opened == null || !opened.access().equals(present)) {
             opened = open(store, present);
@@ -68,16 +68,16 @@ final class Stores implements AutoCloseable {
         return opened.bucket();
     }
 
-    private Opened open(String store, Access access) throws StoreException {
+    private Opened open(String store, StoreAccess access) throws StoreException {
         Matcher azure = AZURE.matcher(store);
         try {
-            if (store.startsWith(S3) && access instanceof Access.S3 s3) {
+            if (store.startsWith(S3) && access instanceof StoreAccess.S3 s3) {
                 if (!store.matches("s3://[\\w.-]+")) {
                     throw new BadSettings("that is no name of a bucket");
                 }
                 S3Store opened = new S3Store(store.substring(S3.length()), s3);
                 return new Opened(access, new Bucket(opened, settings.retryFor()), opened::close);
-            } else if (azure.matches() && access instanceof Access.Azure own) {
+            } else if (azure.matches() && access instanceof StoreAccess.Azure own) {
                 // OneLake is one account, whichever of its hosts is named.
                 boolean isOneLake =
                         "onelake".equals(own.account()) && azure.group(4).equals("fabric.microsoft.com");
@@ -99,7 +99,7 @@ final class Stores implements AutoCloseable {
                         : "it is no address in S3, Azure Storage or OneLake. For another host, write s3://bucket or az://container, and set its 'endpoint' under 'storage'");
     }
 
-    static Access innermost(Map<Location, Access> folders, Location location, Access otherwise) {
+    static StoreAccess innermost(Map<Location, StoreAccess> folders, Location location, StoreAccess otherwise) {
         return folders.entrySet().stream()
                 .filter(folder -> location.isWithin(folder.getKey()))
                 .max(Comparator.comparingInt(folder -> folder.getKey().path().length()))

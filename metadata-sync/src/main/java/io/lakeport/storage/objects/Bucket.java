@@ -82,15 +82,15 @@ public final class Bucket {
         Part part;
         try {
             part = backoff.retried(demand, () -> checked(store.read(key(file), offset, length, tag), offset, length));
-        } catch (Failures.PastTheEnd past) {
+        } catch (StoreFailures.PastTheEnd past) {
             Status status = status(file, demand).orElseThrow(() -> new NoSuchFileException(file.toString()));
             if (status.size() > offset) {
-                throw new Failures.Replaced();
+                throw new StoreFailures.Replaced();
             }
             part = new Part(new byte[0], status.size(), status.tag());
         }
         if (tag != null && !tag.equals(part.tag())) {
-            throw new Failures.Replaced();
+            throw new StoreFailures.Replaced();
         }
         return part;
     }
@@ -98,7 +98,7 @@ public final class Bucket {
     /** Listings and headers differ in whether they put an ETag in quotes. */
     public static String tag(@Nullable String eTag) throws StoreException {
         if (eTag == null || eTag.isBlank()) {
-            throw Failures.incomplete();
+            throw StoreFailures.incomplete();
         }
         return eTag.replace("\"", "");
     }
@@ -109,7 +109,7 @@ public final class Bucket {
         long start = isRange ? Long.parseLong(range.group(1)) : 0;
         Long size = isRange ? Long.valueOf(range.group(2)) : reply.contentLength();
         if (size == null || start != offset || reply.bytes().length != Math.min(length, size - offset)) {
-            throw Failures.incomplete();
+            throw StoreFailures.incomplete();
         }
         return new Part(reply.bytes(), size, tag(reply.tag()));
     }

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One bucket or container. Each call is one request, tried once, and fails as {@link Failures} says. */
+/** One bucket or container. Each call is one request, tried once, and fails as {@link StoreFailures} says. */
 public interface ObjectStore {
     /**
      * One page of the files and folders right under a prefix, named by their whole keys; a folder's ends in a slash.

@@ -17,8 +17,8 @@ import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.system.CatalogView;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.reports.TableReports;
+import io.lakeport.config.AlertDestination;
 import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Destination;
 import io.lakeport.tsql.types.TsqlType;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -60,7 +60,7 @@ public final class CheckViews {
             .column("is_enabled", BIT, row -> row.check().enabled())
             .column("notify", NVARCHAR_MAX, row -> String.join(",", row.check().destinations()));
 
-    static final CatalogView<?> DESTINATIONS = CatalogView.<Map.Entry<String, Destination>>over(
+    static final CatalogView<?> DESTINATIONS = CatalogView.<Map.Entry<String, AlertDestination>>over(
                     "sys", "alert_destinations", catalog -> catalog.checks().destinations(catalog.database()))
             .column("name", SYSNAME, Map.Entry::getKey)
             .column("kind", WORD, row -> word(row.getValue().kind()));

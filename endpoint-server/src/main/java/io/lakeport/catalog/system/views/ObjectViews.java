@@ -19,6 +19,7 @@ import io.lakeport.catalog.system.SchemaObject;
 import io.lakeport.catalog.system.SchemaObject.ObjectType;
 import io.lakeport.catalog.system.VisibleCatalog;
 import io.lakeport.catalog.system.VisibleCatalog.ObjectColumn;
+import io.lakeport.tsql.syntax.tree.Name;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import java.util.List;
@@ -57,7 +58,7 @@ public final class ObjectViews {
                     nvarchar(1035),
                     object -> object.module()
                             .flatMap(Synonyms::base)
-                            .map(Synonyms::bracketed)
+                            .map(Name::bracketed)
                             .orElse(null));
 
     static final CatalogView<ObjectColumn> COLUMNS = columns(

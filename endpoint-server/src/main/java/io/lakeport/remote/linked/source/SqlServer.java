@@ -7,6 +7,7 @@ import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.types.Collation;
+import io.lakeport.tsql.types.Names;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
@@ -84,7 +85,7 @@ final class SqlServer extends SourceKind {
             return SourceColumn.unreadable(
                     name, "Lakeport lacks its collation, " + collationName + ". Give the link a 'collation'");
         }
-        String sql = "[" + name.replace("]", "]]") + "]";
+        String sql = Names.bracketed(name);
         // The driver would read the early years of a datetimeoffset by the Julian calendar.
         boolean asText = type.is(TypeKind.DATETIMEOFFSET);
         return SourceColumn.of(
@@ -99,9 +100,7 @@ final class SqlServer extends SourceKind {
     @Override
     String call(Connection connection, String schema, String name, List<String> arguments) {
         return "BEGIN TRANSACTION; EXEC "
-                + Stream.of(schema, name)
-                        .map(part -> "[" + part.replace("]", "]]") + "]")
-                        .collect(Collectors.joining("."))
+                + Stream.of(schema, name).map(Names::bracketed).collect(Collectors.joining("."))
                 + " "
                 + arguments.stream()
                         .map(argument -> argument.isEmpty() ? "?" : "@" + argument + " = ?")

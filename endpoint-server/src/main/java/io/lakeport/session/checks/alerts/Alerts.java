@@ -5,8 +5,8 @@ import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.state.store.RunLog;
+import io.lakeport.config.AlertDestination;
 import io.lakeport.config.CheckSettings;
-import io.lakeport.config.Destination;
 import io.lakeport.config.MailSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +51,7 @@ public final class Alerts {
         Stream<String> webhook = Stream.of(CheckSettings.WEBHOOK).filter(settings.destinations()::containsKey);
         return Stream.concat(webhook, check.destinations().stream())
                 .filter(name -> isNews
-                        || destination(name).filter(Destination::everyRun).isPresent())
+                        || destination(name).filter(AlertDestination::everyRun).isPresent())
                 .map(name -> new Outbox.Message(check.id(), run.number(), name, report, 0))
                 .toList();
     }
@@ -84,13 +84,13 @@ public final class Alerts {
         }
     }
 
-    private Optional<Destination> destination(String name) {
+    private Optional<AlertDestination> destination(String name) {
         return Optional.ofNullable(settings.destinations().get(name));
     }
 
     /** Gives the cause of a failure, without the URL. */
     private Optional<String> send(Outbox.Message message) throws InterruptedException {
-        Destination destination = destination(message.destination()).orElse(null);
+        AlertDestination destination = destination(message.destination()).orElse(null);
         if (destination == null) {
             return Optional.of("it is no longer in the configuration");
         }
@@ -99,7 +99,7 @@ public final class Alerts {
             return new Mailer(server, TIMEOUT).send(report);
         }
         return post(
-                (Destination.Http) destination.address(),
+                (AlertDestination.Http) destination.address(),
                 switch (destination.kind()) {
                     case SLACK -> ChatMessages.slack(report);
                     case TEAMS -> ChatMessages.teams(report);
@@ -108,7 +108,7 @@ public final class Alerts {
     }
 
     /** Looked up at each attempt, so that rows which have been purged are not sent. */
-    private String sample(Outbox.Message message, Destination destination) {
+    private String sample(Outbox.Message message, AlertDestination destination) {
         return destination.rows() == 0
                 ? ""
                 : log.ended(message.check(), log.kept().count()).stream()
@@ -118,7 +118,7 @@ public final class Alerts {
                         .orElse("");
     }
 
-    private Optional<String> post(Destination.Http address, JsonNode body) throws InterruptedException {
+    private Optional<String> post(AlertDestination.Http address, JsonNode body) throws InterruptedException {
         if (client == null) {
             client = HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)

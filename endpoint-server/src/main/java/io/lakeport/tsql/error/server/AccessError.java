@@ -5,7 +5,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Something that the caller has no right to do. */
 public enum AccessError implements ErrorCode {

@@ -4,7 +4,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** What goes wrong when one session acts on another. */
 public enum ActivityError implements ErrorCode {

@@ -3,7 +3,6 @@ package io.lakeport.tsql.error.server;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** What goes wrong with checks. The numbers are those of SQL Server Agent's jobs, where it has a like case. */
 public enum CheckError implements ErrorCode {

@@ -4,7 +4,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** A table that cannot be read. The numbers are Fabric's where it has one; the text names table, file and cause. */
 public enum LakehouseError implements ErrorCode {

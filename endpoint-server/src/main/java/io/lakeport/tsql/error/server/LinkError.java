@@ -5,7 +5,6 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.STATEMENT;
 
 import io.lakeport.tsql.error.ErrorCode;
 import io.lakeport.tsql.error.ErrorCode.Reach;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Linked databases, Spark and synonyms. No text here quotes a source's own message, which may hold data or a login. */
 public enum LinkError implements ErrorCode {

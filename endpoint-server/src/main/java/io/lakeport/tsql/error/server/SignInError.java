@@ -3,7 +3,6 @@ package io.lakeport.tsql.error.server;
 import static io.lakeport.tsql.error.ErrorCode.Reach.BATCH;
 
 import io.lakeport.tsql.error.ErrorCode;
-import io.lakeport.tsql.syntax.tree.Definition;
 
 /** Why an access token does not sign its bearer in. No message holds any part of the token. */
 public enum SignInError implements ErrorCode {

@@ -1,6 +1,8 @@
 package io.lakeport.tsql.syntax.tree;
 
+import io.lakeport.tsql.types.Names;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,5 +54,12 @@ public record Name(List<String> parts, int line) implements Node {
     @Override
     public String toString() {
         return String.join(".", parts);
+    }
+
+    /** With each part in brackets. A part that was left out stays empty. */
+    public String bracketed() {
+        return parts.stream()
+                .map(part -> part.isEmpty() ? "" : Names.bracketed(part))
+                .collect(Collectors.joining("."));
     }
 }

@@ -18,6 +18,10 @@ public record Query(
         return new Query(List.of(), body, List.of(), null, null, null, Hints.NONE);
     }
 
+    public Query withBody(QueryBody other) {
+        return new Query(with, other, orderBy, offset, fetch, serialization, hints);
+    }
+
     /** An entry of {@code WITH}; {@code columns} is empty unless they are listed. */
     public record CommonTable(Name name, List<String> columns, Query query) implements Node {}
 

@@ -1,6 +1,7 @@
 package io.lakeport.wire.tds.request;
 
 import io.lakeport.tsql.error.ServerError;
+import io.lakeport.tsql.types.Names;
 import io.lakeport.wire.tds.packet.MessageReader;
 import java.util.List;
 
@@ -42,6 +43,6 @@ record TransactionDecoder(MessageReader in) {
 
     private String statement(String verb) {
         String name = MessageReader.utf16(in.bytes(in.uint8()));
-        return verb + " TRANSACTION" + (name.isEmpty() ? "" : " [" + name.replace("]", "]]") + "]") + ";";
+        return verb + " TRANSACTION" + (name.isEmpty() ? "" : " " + Names.bracketed(name)) + ";";
     }
 }

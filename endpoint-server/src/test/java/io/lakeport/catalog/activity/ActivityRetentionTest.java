@@ -7,7 +7,7 @@ import io.lakeport.config.Retention;
 import io.lakeport.tsql.result.Cancellation;
 import org.junit.jupiter.api.Test;
 
-class ActivityTest {
+class ActivityRetentionTest {
     @Test
     void endedConnectionsKeepAtMostEightMillionCharacters() {
         Activity activity = new Activity(Retention.DEFAULT.queries());

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The bytes of a file from {@code start} up to, but without, {@code end}. */
-record Range(long start, long end) {
+record ByteRange(long start, long end) {
     private static final int DISK_BLOCK = 4096;
     private static final int LARGEST_REQUEST = 4 << 20;
 
@@ -20,13 +20,14 @@ record Range(long start, long end) {
     }
 
     /** Joins ranges whose gap would take no block of its own. */
-    static List<Range> joined(Collection<Range> ranges) {
-        List<Range> joined = new ArrayList<>();
-        for (Range range :
-                ranges.stream().sorted(Comparator.comparingLong(Range::start)).toList()) {
+    static List<ByteRange> joined(Collection<ByteRange> ranges) {
+        List<ByteRange> joined = new ArrayList<>();
+        for (ByteRange range : ranges.stream()
+                .sorted(Comparator.comparingLong(ByteRange::start))
+                .toList()) {
             int last = joined.size() - 1;
             if (last >= 0 && range.start - joined.get(last).end < DISK_BLOCK) {
-                joined.set(last, new Range(joined.get(last).start, Math.max(joined.get(last).end, range.end)));
+                joined.set(last, new ByteRange(joined.get(last).start, Math.max(joined.get(last).end, range.end)));
             } else {
                 joined.add(range);
             }
@@ -35,11 +36,11 @@ record Range(long start, long end) {
     }
 
     /** Few requests that cover the ranges, none of them too large to hold in memory. */
-    static List<Range> requests(Collection<Range> ranges) {
-        List<Range> requests = new ArrayList<>();
-        for (Range range : joined(ranges)) {
+    static List<ByteRange> requests(Collection<ByteRange> ranges) {
+        List<ByteRange> requests = new ArrayList<>();
+        for (ByteRange range : joined(ranges)) {
             for (long start = range.start; start < range.end; start += LARGEST_REQUEST) {
-                requests.add(new Range(start, Math.min(start + LARGEST_REQUEST, range.end)));
+                requests.add(new ByteRange(start, Math.min(start + LARGEST_REQUEST, range.end)));
             }
         }
         return requests;

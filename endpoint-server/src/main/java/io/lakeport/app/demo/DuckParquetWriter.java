@@ -19,12 +19,12 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /** A private DuckDB that writes the rows of queries to Parquet files. The queries are trusted. */
-public final class ParquetWriter implements AutoCloseable {
+public final class DuckParquetWriter implements AutoCloseable {
     private static final int LONGEST_STRING_BOUND = 32;
 
     private final Connection duck;
 
-    public ParquetWriter() {
+    public DuckParquetWriter() {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         try {

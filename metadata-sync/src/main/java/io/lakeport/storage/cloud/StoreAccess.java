@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How a store is reached, and as whom. Without credentials, the SDK's default chain finds them. */
-public sealed interface Access {
+public sealed interface StoreAccess {
     /** In place of the service's own address. */
     @Nullable
     URI endpoint();
@@ -25,7 +25,7 @@ public sealed interface Access {
             @Nullable String accessKey,
             @Nullable String secretKey,
             @Nullable String sessionToken)
-            implements Access {
+            implements StoreAccess {
         public static final S3 DEFAULT = new S3(null, null, false, null, null, null);
 
         @Override
@@ -41,7 +41,7 @@ public sealed interface Access {
             @Nullable String accountKey,
             @Nullable String sas,
             @Nullable ServicePrincipal principal)
-            implements Access {
+            implements StoreAccess {
         public static final Azure DEFAULT = new Azure(null, null, null, null, null);
 
         @Override

@@ -15,7 +15,7 @@ import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /** Says what a store's failure means, in words of our own: a store's messages can quote keys and signatures. */
-public final class Failures {
+public final class StoreFailures {
     private static final Set<String> NO_FILE = Set.of("NoSuchKey", "BlobNotFound", "PathNotFound");
     private static final Set<String> NO_BUCKET =
             Set.of("NoSuchBucket", "ContainerNotFound", "FilesystemNotFound", "WorkspaceNotFound");
@@ -42,7 +42,7 @@ public final class Failures {
         private static final long serialVersionUID = 1L;
     }
 
-    private Failures() {}
+    private StoreFailures() {}
 
     /**
      * @param isHead a reply to HEAD has no body, and so from S3 no code

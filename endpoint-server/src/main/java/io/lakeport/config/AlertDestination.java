@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows how many of a run's rows a message may hold
  * @param everyRun whether it is told of every run, and not only of a change of status
  */
-public record Destination(Kind kind, Address address, int rows, boolean everyRun) {
+public record AlertDestination(Kind kind, Address address, int rows, boolean everyRun) {
     private static final int MOST_ROWS = 20;
 
     public enum Kind {
@@ -60,8 +60,8 @@ public record Destination(Kind kind, Address address, int rows, boolean everyRun
         }
     }
 
-    static Map<String, Destination> readAll(Setting section) {
-        Map<String, Destination> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    static Map<String, AlertDestination> readAll(Setting section) {
+        Map<String, AlertDestination> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         section.entries().forEach((name, setting) -> {
             if (!name.matches("[\\p{L}\\p{N}_.-]{1,128}")) {
                 throw setting.invalid("needs a name of letters, digits, dots, dashes and underscores");
@@ -72,7 +72,7 @@ public record Destination(Kind kind, Address address, int rows, boolean everyRun
         return all;
     }
 
-    private static Destination read(Setting setting) {
+    private static AlertDestination read(Setting setting) {
         setting.withKeys("slack", "teams", "webhook", "mail", "authorization", "rows", "everyRun");
         List<Kind> kinds = Arrays.stream(Kind.values())
                 .filter(kind -> setting.find(key(kind)).isPresent())
@@ -82,7 +82,7 @@ public record Destination(Kind kind, Address address, int rows, boolean everyRun
         }
         Kind kind = kinds.get(0);
         Setting address = setting.require(key(kind));
-        return new Destination(
+        return new AlertDestination(
                 kind,
                 kind == Kind.MAIL ? MailSettings.read(address) : Http.read(address, setting.find("authorization")),
                 setting.find("rows").map(rows -> rows.integer(0, MOST_ROWS)).orElse(0),
