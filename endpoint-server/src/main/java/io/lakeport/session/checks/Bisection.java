@@ -109,6 +109,10 @@ public final class Bisection {
     }
 
     private Optional<Commit> atTheStart(boolean hasPassed) {
+        if (spans.isEmpty()) {
+            doubts.add("The query reads no table whose earlier versions can be searched.");
+            return Optional.empty();
+        }
         if (!hasPassed && spans.size() == 1 && spans.get(0).first() == 0) {
             return log(spans.get(0), -1).stream().findFirst();
         }
@@ -128,7 +132,7 @@ public final class Bisection {
     private void noteWhatHasNoPast(CheckRun failed) {
         failed.basis().sources().stream()
                 .filter(Source::guardsSample)
-                .forEach(table -> doubts.add("A row filter reads " + fullName(table)
+                .forEach(table -> doubts.add("A security predicate reads " + fullName(table)
                         + ", which was read as it is now, so the cause may be there."));
         failed.basis().sources().stream()
                 .filter(Source::namesFiles)

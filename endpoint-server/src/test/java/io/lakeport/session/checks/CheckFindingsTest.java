@@ -174,9 +174,23 @@ class CheckFindingsTest {
             ann.run("EXEC sp_add_check 'c', 'SELECT n FROM deals WHERE n < 0', '@yearly'; EXEC sp_run_check 'c'");
             assertThat(ann.rows("EXEC sp_bisect_check 'c'").get(0))
                     .startsWith("lh_raw.dbo.deals | 2 |")
-                    .contains("A row filter");
+                    .contains("A security predicate");
             assertThat(ann.rows("SELECT area FROM deals FOR SYSTEM_TIME ALL")).containsExactly("north", "north");
         }
+    }
+
+    @Test
+    void commitsThatWereNotSearchedAreNotCleared() throws SQLException {
+        server.table("shops").append("SELECT 1 AS n");
+        server.table("shops").append("SELECT -1 AS n");
+        sa.run(
+                "CREATE FUNCTION listed(@n int) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS ok FROM dbo.shops WHERE n = @n",
+                "CREATE SECURITY POLICY listing ADD FILTER PREDICATE dbo.listed(n) ON dbo.shops",
+                "EXEC sp_add_check 'c', 'SELECT n FROM shops WHERE n < 0', '@yearly'");
+        assertThat(bisect())
+                .startsWith("NULL | NULL")
+                .contains("lh_raw.dbo.shops", "no table whose earlier versions can be searched")
+                .doesNotContain("The cause is not");
     }
 
     private static String bisect() throws SQLException {
