@@ -185,8 +185,8 @@ public record Arithmetic(Casts casts, boolean overflowsToNull) {
             throw refusal(operator, left, right);
         }
         TsqlType other = left.type().isTemporal() ? right.type() : left.type();
-        if (isLegacy && other.isNumber() && (operator == Operator.MULTIPLY || operator == Operator.DIVIDE)) {
-            // Only numbers multiply, and a datetime does not become one without a CAST.
+        if (other.isNumber() && (!isLegacy || operator == Operator.MULTIPLY || operator == Operator.DIVIDE)) {
+            // Only numbers take this operator, so the error says that the date does not become one.
             ConversionRules.checkImplicit(type, other);
         }
         List<Expr> operands = List.of(casts.implicit(left, type), casts.implicit(right, type));
