@@ -5,7 +5,7 @@
 
   <groupId>io.lakeport</groupId>
   <artifactId>lakeport</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Lakeport</name>
   <description>A read-only SQL analytics endpoint for Delta lakehouses</description>
