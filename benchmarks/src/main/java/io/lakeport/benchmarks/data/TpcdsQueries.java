@@ -12,7 +12,7 @@ final class TpcdsQueries {
     private static final Set<Integer> IN_TWO_PARTS = Set.of(14, 23, 24, 39);
 
     /** T-SQL would cut their quotients to an integer, or to four digits. */
-    private static final Set<String> NEEDING_FRACTIONS = Set.of("21", "34", "58", "73", "78", "83");
+    private static final Set<String> NEEDING_FRACTIONS = Set.of("21", "34", "58", "66", "73", "78", "83");
 
     private TpcdsQueries() {}
 
