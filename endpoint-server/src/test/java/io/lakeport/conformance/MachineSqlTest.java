@@ -16,12 +16,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Very long and very deep queries give their answer or, past a limit of {@code docs/limits.md}, its error. */
+@Tag("long")
 class MachineSqlTest {
     private static final int TOO_DEEP = 191;
     private static final int TOO_COMPLEX = 8623;

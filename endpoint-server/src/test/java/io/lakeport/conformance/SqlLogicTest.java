@@ -17,10 +17,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** SQLite's sqllogictest on Delta tables: a seeded slice, or with {@code -Dsqllogictest=whole} the long run. */
+@Tag("long")
 class SqlLogicTest {
     private static final boolean WHOLE = "whole".equals(System.getProperty("sqllogictest"));
 

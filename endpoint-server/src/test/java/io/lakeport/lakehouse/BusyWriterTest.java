@@ -21,9 +21,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Clients read a table 10,000 times while a writer appends, overwrites, compacts and re-creates it. */
+@Tag("long")
 class BusyWriterTest {
     private static final int READS = 10_000;
     private static final int READS_PER_CHANGE = 40;

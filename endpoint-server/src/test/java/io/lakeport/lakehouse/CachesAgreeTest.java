@@ -21,6 +21,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Two servers read one lakehouse, one with every cache and one with none. Through random commits, definitions, rights
  * and settings, each user gets the same answers and errors from both.
  */
+@Tag("long")
 class CachesAgreeTest {
     private static final long SEED = Long.getLong("caches.seed", 2);
     private static final int STEPS = Integer.getInteger("caches.steps", 220);

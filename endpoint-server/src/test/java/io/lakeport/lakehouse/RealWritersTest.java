@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tables that other programs write under a running server. Each prints what it reads back, after "expect". */
+@Tag("long")
 class RealWritersTest {
     @AutoClose
     private final TestServer server = TestServer.start();

@@ -28,11 +28,13 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random filters find the same rows whether or not they can skip files. */
+@Tag("long")
 class SkippingTest {
     private static final List<Object> NUMBERS = List.of(
             "0",

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Stores that are paused, refuse, or ask for a wait. */
+@Tag("long")
 class AwayStoreTest {
     @ParameterizedTest
     @CsvSource({"AZURITE, PAUSED, capacity is paused", "AZURITE, DENIED, HTTP 403", "SEAWEEDFS, RESET, broke off"})

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** A lakehouse in a store answers as the same one does from the local disk. */
 @ParameterizedClass
 @EnumSource(Emulator.class)
+@Tag("long")
 record StoresTest(Emulator store) {
     private static StoredLakehouse lake;
 

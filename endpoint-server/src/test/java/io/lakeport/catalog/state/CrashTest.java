@@ -26,6 +26,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kills a server in the middle of a stream of definitions. {@code -Dlakeport.crashes=50} sets how often. */
+@Tag("long")
 class CrashTest {
     private static final int CRASHES = Integer.getInteger("lakeport.crashes", 2);
     private static final String FACTS = """
@@ -128,7 +129,6 @@ class CrashTest {
 
     /** No file of the server's can grow past the limit, which SQLite meets as it would a full disk. */
     @Test
-    @Tag("long")
     @EnabledOnOs(OS.LINUX)
     void aFullDiskLosesNothing() throws Exception {
         Files.createDirectories(folder.resolve("lake/Tables"));

@@ -43,6 +43,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two servers with one state in PostgreSQL. */
+@Tag("long")
 class ReplicasTest {
     private static final List<String> REPORTS = new CopyOnWriteArrayList<>();
     private static final ExecutorService THREADS = Executors.newCachedThreadPool();
@@ -264,7 +265,6 @@ class ReplicasTest {
     }
 
     @Test
-    @Tag("long")
     void whilePostgresHangsNothingRunsAndThenAllRecovers() throws Exception {
         outage(TcpProxy.Mode.HANG);
     }
@@ -293,7 +293,6 @@ class ReplicasTest {
 
     /** Cuts each request to PostgreSQL in turn, and then each reply. */
     @Test
-    @Tag("long")
     void aCutAtAnyMessageGivesAnErrorOrTheRightAnswerAndTheNextTrySucceeds() throws Exception {
         first.run("EXEC sys.sp_add_check 'cut', 'SELECT n FROM gate', '@yearly'");
         int errors = 0;
