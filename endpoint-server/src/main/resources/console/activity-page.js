@@ -4,22 +4,22 @@ import { select } from "./api.js";
 import { action, badge, card, el, heading, live, note } from "./dom.js";
 import { count, duration, toSeconds } from "./format.js";
 import { literal } from "./sql.js";
-import { table } from "./table.js";
+import { cutText, table } from "./table.js";
 
 const RUNNING = `
-  SELECT IIF(r.status = 'suspended', 'Queued', 'Running') AS [Status], r.dist_statement_id AS [Action],
+  SELECT IIF(r.status = 'suspended', 'Queued', 'Running') AS [Status], r.dist_statement_id AS [Action], t.text AS [Text],
     r.total_elapsed_time AS [Time], r.session_id AS [Session], s.login_name AS [Login],
-    DB_NAME(r.database_id) AS [Database], s.program_name AS [Program], t.text AS [Text]
+    DB_NAME(r.database_id) AS [Database], s.program_name AS [Program]
   FROM sys.dm_exec_requests r
   JOIN sys.dm_exec_sessions s ON s.session_id = r.session_id
   CROSS APPLY sys.dm_exec_sql_text(r.sql_handle) t
   WHERE t.text NOT LIKE '/* Activity */%' OR s.login_name <> SUSER_SNAME() ORDER BY r.start_time`;
 
 const RECENT = `
-  SELECT TOP 200 status AS [Status], submit_time AS [Started (UTC)], total_elapsed_time_ms AS [Time],
-    row_count AS [Rows], login_name AS [Login], command AS [Text],
-    IIF(error_code = 0, '', CONCAT(error_code, ': ', error_description)) AS [Error], work_reused AS [Reused],
-    distributed_statement_id AS [Query id]
+  SELECT TOP 200 status AS [Status], command AS [Text], submit_time AS [Started (UTC)],
+    total_elapsed_time_ms AS [Time], row_count AS [Rows], login_name AS [Login], work_reused AS [Reused],
+    distributed_statement_id AS [Query id],
+    IIF(error_code = 0, '', CONCAT(error_code, ': ', error_description)) AS _error
   FROM queryinsights.exec_requests_history ORDER BY submit_time DESC`;
 
 export function activityPage({ database, signal }) {
@@ -33,6 +33,7 @@ export function activityPage({ database, signal }) {
     Status: badge,
     // The id keeps a refresh from taking one request's row for another's.
     Action: (id) => el("button.small", { onclick: stop(id), value: id }, "Stop"),
+    Text: (text, { _error }) => el("div", {}, cutText(text), _error ? el("div.reason", {}, cutText(_error)) : null),
     Time: duration,
     Rows: (rows) => count(rows),
     "Started (UTC)": toSeconds,

@@ -11,14 +11,20 @@ const color = (variable) => () => getComputedStyle(document.body).getPropertyVal
 matchMedia("(prefers-color-scheme: dark)").onchange = () =>
   Object.values(Chart.instances).forEach((shown) => shown.update());
 
-/** One series of values. The signal ends the chart, which Chart.js would otherwise keep. */
-export function chart(type, labels, values, name, signal, tones = () => "--accent") {
+/**
+ * One series of values. The signal ends the chart, which Chart.js would otherwise keep. Even the smallest bar can be
+ * seen, but a zero has one only if `tones` gives it a colour that tells something.
+ */
+export function chart(type, labels, values, name, signal, tones) {
   const canvas = el("canvas", { role: "img", ariaLabel: `Chart of ${name}` });
   const frame = el("div.chart", {}, canvas);
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   const isDense = values.length > MOST_SEPARATE;
   const ticks = { color: color("--muted") };
-  const tone = ({ dataIndex }) => color(tones(dataIndex))();
+  const tone = ({ dataIndex }) => {
+    if (tones) return color(tones(dataIndex))();
+    return type === "bar" && values[dataIndex] === 0 ? "transparent" : color("--accent")();
+  };
   const series = {
     label: name,
     data: isDense ? values.map((y, x) => ({ x, y })) : values,
@@ -30,7 +36,11 @@ export function chart(type, labels, values, name, signal, tones = () => "--accen
     minBarLength: 2,
     pointRadius: values.length > 100 ? 0 : 2,
   };
-  const denseAxis = { type: "linear", max: values.length - 1, ticks: { ...ticks, callback: (x) => labels[x] } };
+  const denseAxis = {
+    type: "linear",
+    max: values.length - 1,
+    ticks: { ...ticks, includeBounds: false, callback: (x) => labels[x] },
+  };
   const drawn = new Chart(canvas, {
     type: isDense ? "line" : type,
     data: { labels: isDense ? [] : labels, datasets: [series] },

@@ -4,29 +4,41 @@ import { records, select } from "./api.js";
 import { chart } from "./charts.js";
 import { NEXT_RUN, STATUS, runButton, runList } from "./checks-page.js";
 import { markDifferences } from "./compare-page.js";
-import { action, badge, card, el, facts, failure, heading, later, note } from "./dom.js";
+import { action, badge, card, el, facts, failure, heading, later, note, poll } from "./dom.js";
 import { count, toSeconds } from "./format.js";
 import { address } from "./place.js";
 import { pageResults } from "./run.js";
 import { scheduleFields } from "./schedule-fields.js";
 import { literal } from "./sql.js";
-import { table } from "./table.js";
+import { table, titled } from "./table.js";
 
 const TONES = { passed: "--good", failed: "--bad", error: "--warn" };
 const HIDDEN =
   "What this run found is hidden. Only the check's owner and a sysadmin see it, and the owner only while their rights, and the definitions that it used, are those of the run. A new run shows what the owner may see now.";
 
 export function checkPage(place) {
-  const { database, names, signal, refresh } = place;
+  const { database, names, signal } = place;
   const [name = "", number] = names;
   const outcome = el("div");
-  const runNow = runButton("button.primary", database, name, outcome, () => signal.aborted || refresh());
+  const body = el("div");
+  let showing = new AbortController();
+  // Only the body is made anew, so that Run now is still there to hear how its run ends.
+  const refresh = () => {
+    if (signal.aborted) return;
+    showing.abort();
+    showing = new AbortController();
+    const ending = AbortSignal.any([signal, showing.signal]);
+    const isStarting = () => runNow.disabled;
+    body.replaceChildren(later(content({ database, signal: ending, refresh, isStarting }, name, number)));
+  };
+  const runNow = runButton("button.primary", database, name, outcome, refresh);
+  refresh();
   return el(
     "div.page",
     {},
     heading(name, `A check in ${database}. Times are in UTC.`, el("button", { onclick: refresh }, "Refresh"), runNow),
     outcome,
-    later(content(place, name, number)),
+    body,
   );
 }
 
@@ -43,7 +55,7 @@ async function content(place, name, number) {
   ).map(records);
   if (!check) return failure(`${database} has no such check that you may see.`);
   const run = number ? runs.find((one) => one.run_number === number) : runs.at(-1);
-  return el(
+  const stack = el(
     "div.stack",
     {},
     facts([
@@ -58,6 +70,14 @@ async function content(place, name, number) {
     card("Runs", runList(database, name, signal)),
     card("Settings", el("pre.plan", { tabIndex: 0 }, check.query), later(settings(place, check))),
   );
+  if (check.status === "running" || place.isStarting()) poll(stack, signal, () => refreshIfChanged(place, check));
+  return stack;
+}
+
+async function refreshIfChanged({ database, signal, refresh }, { name, status }) {
+  const sql = `SELECT ${STATUS} FROM sys.checks WHERE name = ${literal(name)}`;
+  const [now] = await select(database, sql, signal, true).catch(() => []);
+  if (now && now.rows[0]?.[0] !== status) refresh();
 }
 
 function findings({ database, signal }, name, run) {
@@ -81,11 +101,19 @@ function culprit({ database, signal }, name) {
   const answer = el("div");
   const onclick = action(answer, async () => {
     const [result] = await select(database, `EXEC sys.sp_bisect_check ${literal(name)}`, signal);
-    const version = (number, { table_name }) => {
-      const [lakehouse, schema, ...rest] = table_name.split(".");
+    const commits = titled(result, {
+      table_name: "Table",
+      version: "Version",
+      timestamp: "Time",
+      operation: "Operation",
+      userName: "User",
+      warning: "Warning",
+    });
+    const Version = (number, { Table }) => {
+      const [lakehouse, schema, ...rest] = Table.split(".");
       return el("a", { href: address("table", lakehouse, schema, rest.join("."), "history", number) }, number);
     };
-    answer.append(table(result, { shown: { version, timestamp: toSeconds } }));
+    answer.append(table(commits, { shown: { Version, Time: toSeconds } }));
   });
   return card("The commit that broke it", el("div.padded", {}, el("button", { onclick }, "Find the commit")), answer);
 }

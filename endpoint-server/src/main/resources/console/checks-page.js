@@ -13,8 +13,8 @@ export const NEXT_RUN = `CASE WHEN is_enabled = 0 THEN 'paused' WHEN schedule = 
 
 const CHECKS = `
   SELECT name AS [Check], ${STATUS} AS [Status], name AS [Action], last_run_at AS [Last run], ${NEXT_RUN} AS [Next run],
-    IIF(schedule = 'on change', schedule, CONCAT(schedule, ' (', time_zone, ')')) AS [Schedule], notify AS [Tells],
-    owner_name AS [Owner]
+    IIF(schedule = 'on change', schedule, CONCAT(schedule, ' (', time_zone, ')')) AS [Schedule],
+    NULLIF(notify, '') AS [Alerts to], owner_name AS [Owner]
   FROM sys.checks ORDER BY name`;
 
 const RUNS = `

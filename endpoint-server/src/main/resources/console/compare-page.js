@@ -35,6 +35,7 @@ async function content({ database, names, signal }) {
   const describe = async (checked = chosenKeys()) => {
     const legend = el("legend", {}, "Key: the columns by which rows are matched");
     const asked = JSON.stringify([left.sql(), right.sql()]);
+    let common = [];
     const content = await (async () => {
       if (!left.sql() || !right.sql()) return [el("span.muted", {}, "Choose both sides first.")];
       const [ours, theirs] = await Promise.all([left, right].map((one) => columnsOf(database, one.sql(), signal)));
@@ -42,27 +43,35 @@ async function content({ database, names, signal }) {
       const inBoth = (name) =>
         [ours, theirs].every((list) => list.some((one) => one.toLowerCase() === name.toLowerCase()));
       const leftOut = areTables ? [...ours, ...theirs].filter((name) => !inBoth(name)) : [];
-      shared = areTables ? ours.filter(inBoth) : [];
+      common = areTables ? ours.filter(inBoth) : [];
       const box = (value) =>
         el("label", {}, el("input", { type: "checkbox", value, checked: checked.includes(value) }), value);
       const warning =
         leftOut.length > 0 ? [note(`Not compared, as only one table has them: ${leftOut.join(", ")}`)] : [];
-      return [...(areTables ? shared : ours).map(box), ...warning];
+      return [...(areTables ? common : ours).map(box), ...warning];
     })().catch((error) => [failure(error.message)]);
-    if (asked === JSON.stringify([left.sql(), right.sql()])) keys.replaceChildren(legend, ...content);
+    if (asked !== JSON.stringify([left.sql(), right.sql()])) return;
+    shared = common;
+    keys.replaceChildren(legend, ...content);
   };
-  const left = side("Left", leftText, tables, () => describe());
-  const right = side("Right", rightText, tables, () => describe());
-  await describe(keyNames);
+  const left = side("Left", leftText, tables, () => (describing = describe()));
+  const right = side("Right", rightText, tables, () => (describing = describe()));
+  let describing = describe(keyNames);
+  await describing;
 
   const within = el("input", { type: "number", name: "tolerance", min: 0, step: "any", value: tolerance });
   const anyCase = el("input", { type: "checkbox", checked: ignoresCase === "1" });
-  const keepInAddress = () => {
+  // What was found, and the check that would be saved, belong to the form as it was.
+  const oninput = () => {
+    showing.abort();
+    output.replaceChildren();
     const parts = [left.text(), right.text(), within.value, Number(anyCase.checked), ...chosenKeys()];
     history.replaceState(null, "", address("compare", database, ...parts));
   };
-  const onsubmit = (submission) => {
+  const onsubmit = async (submission) => {
     submission.preventDefault();
+    // The columns of an earlier choice of tables would leave some out of the comparison.
+    await describing;
     if (!left.sql() || !right.sql() || chosenKeys().length === 0) {
       return output.replaceChildren(failure("Choose both sides, and at least one column as the key."));
     }
@@ -81,10 +90,11 @@ async function content({ database, names, signal }) {
       pageResults(database, sql, ending, { mark: markDifferences, empty: "The two sides match." }),
       card("Save as a check", later(saveForm(database, sql, ending))),
     );
+    output.scrollIntoView({ block: "nearest" });
   };
   const form = el(
     "form.form",
-    { onsubmit, oninput: keepInAddress },
+    { onsubmit, oninput },
     el("div.sides", {}, left.element, right.element),
     keys,
     el("div.toolbar", {}, labelled("Numbers may differ by", within), el("label", {}, anyCase, "Ignore letter case")),
@@ -123,7 +133,7 @@ function side(title, text, tables, onchange) {
     onchange();
   };
   return {
-    element: el("div.field", {}, labelled(title, picker), query),
+    element: el("div.field", {}, labelled(`${title}: a table or a query`, picker), query),
     table: () => picker.value,
     text: () => picker.value || query.value,
     sql: (columns = []) =>

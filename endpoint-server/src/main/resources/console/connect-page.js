@@ -84,7 +84,7 @@ export function connectPage({ database }) {
       "div.copyable",
       {},
       el("strong", {}, title),
-      code(text),
+      el("code", {}, ...text.split(/(?<=;)/).flatMap((part) => [part, el("wbr")])),
       copyButton("Copy", () => ({ "text/plain": text })),
     );
   return el(

@@ -126,13 +126,19 @@ export function live(load, signal) {
     const isInUse = () => inBackground && place.matches(":hover, :focus-within");
     if (isInUse()) return;
     const content = await load(inBackground).catch((error) => failure(error.message));
-    if (!isInUse() && !signal.aborted && !content.isEqualNode(place.firstChild)) place.replaceChildren(content);
+    if (isInUse() || signal.aborted || content.isEqualNode(place.firstChild)) return;
+    const { scrollLeft, scrollTop } = place.firstChild;
+    place.replaceChildren(content);
+    content.scrollTo(scrollLeft, scrollTop);
   };
-  (async () => {
-    while (!signal.aborted) {
-      await new Promise((wake) => setTimeout(wake, 2000));
-      if (!signal.aborted && !document.hidden && place.checkVisibility()) await update(true);
-    }
-  })();
+  poll(place, signal, () => update(true));
   return Object.assign(place, { update });
+}
+
+/** Takes the step every few seconds while `place` can be seen, until the signal ends it. */
+export async function poll(place, signal, step) {
+  while (!signal.aborted) {
+    await new Promise((wake) => setTimeout(wake, 2000));
+    if (!signal.aborted && !document.hidden && place.checkVisibility()) await step();
+  }
 }

@@ -4,8 +4,8 @@ import { completions } from "./completion.js";
 
 /** Those that CodeMirror's mode for SQL Server lacks. */
 const MORE_KEYWORDS = `apply avg case cast catch convert deny describe else end except execute explain fetch full function
-  grant intersect max min offset option over partition print procedure qualify return returns revoke
-  sum then throw to top try when while`;
+  grant intersect kill max min offset option over partition print procedure qualify return returns revoke
+  sum then throw to top tran transaction try waitfor when while`;
 
 /** `database` gives the one whose names are completed. */
 export function createEditor(frame, value, run, database) {

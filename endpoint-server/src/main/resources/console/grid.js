@@ -88,8 +88,13 @@ function definition(column, i, mark) {
     maxInitialWidth: 380,
     sorter: (one, other) => (one === null || other === null ? (other === null) - (one === null) : compare(one, other)),
     headerFilter: "input",
-    headerFilterPlaceholder: isNumber ? "> 0" : "Filter",
-    headerFilterParams: { elementAttributes: { "aria-label": `Filter ${name}` } },
+    headerFilterPlaceholder: "Filter",
+    headerFilterParams: {
+      elementAttributes: {
+        "aria-label": `Filter ${name}`,
+        title: "A text to look for, or a comparison such as >= 100",
+      },
+    },
     headerFilterFunc: (wanted, value) => passes(wanted, value, column, compare),
   };
 }

@@ -7,7 +7,7 @@ import { checksPage } from "./checks-page.js";
 import { comparePage } from "./compare-page.js";
 import { connectPage } from "./connect-page.js";
 import { el, failure } from "./dom.js";
-import { address, addressParts, database, onPick, useDatabase } from "./place.js";
+import { address, addressParts, offeredDatabase, onPick, useDatabase } from "./place.js";
 import { queryPage } from "./query-page.js";
 import { loginName, requireSignIn, signOut } from "./sign-in.js";
 import { tablePage } from "./table-page.js";
@@ -30,6 +30,8 @@ let queries;
 
 byId("sign-out").onclick = signOut;
 byId("show-tree").onclick = () => showDrawer(byId("show-tree").ariaExpanded !== "true");
+// A link to the page that is shown changes no address.
+addEventListener("click", ({ target }) => target.closest("a") && showDrawer(false));
 byId("skip").onclick = () => document.querySelector("main").focus();
 
 requireSignIn(async () => {
@@ -56,7 +58,7 @@ function showPage() {
   const page = PAGES.get(name);
   queries.element.hidden = Boolean(page);
   if (page) {
-    const place = { database: named || database(), names, signal: leaving.signal, refresh: showPage };
+    const place = { database: named || offeredDatabase(), names, signal: leaving.signal, refresh: showPage };
     useDatabase(place.database);
     if (!named) history.replaceState(null, "", address(name, place.database));
     otherPage.replaceChildren(page(place));

@@ -7,6 +7,11 @@ export function database() {
   return picker.value;
 }
 
+/** For a page whose address names none. One that a link named and that is not offered does not follow the user. */
+export function offeredDatabase() {
+  return offered.includes(database()) ? database() : (offered[0] ?? database());
+}
+
 /** One that is not offered, as a link may name, is listed only while it is the current one. */
 export function useDatabase(name) {
   const names = [...new Set([...offered, name])];

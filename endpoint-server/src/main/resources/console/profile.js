@@ -43,7 +43,7 @@ export async function profile(table, name, type, signal) {
           );
     return view(
       summary,
-      `Rows in ${BARS} equal ranges, each by its start`,
+      `Rows in ${BARS} equal ranges. A label is the start of its range.`,
       starts.map(label),
       starts.map((_, i) => Number(counts.get(String(i)) ?? 0)),
       signal,

@@ -43,7 +43,7 @@ export class QueryTab {
       this.#session,
     ];
     const window = el("section.card", {}, frame, el("div.toolbar.padded", {}, ...tools), this.#lost);
-    this.element = el("div.stack", { role: "tabpanel" }, window, this.#output);
+    this.element = el("div.stack.query-tab", { role: "tabpanel" }, window, this.#output);
     this.editor = createEditor(
       frame,
       saved.sql,

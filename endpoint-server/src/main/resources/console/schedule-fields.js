@@ -20,9 +20,14 @@ export async function scheduleFields(database, { schedule, time_zone, notify }, 
   const destinations = el(
     "fieldset",
     {},
-    el("legend", {}, "Tell when it fails or recovers"),
+    el("legend", {}, "Send an alert when it fails or recovers"),
     ...boxes.map((parts) => el("label", {}, ...parts)),
-    boxes.length === 0 && el("span.muted", {}, "The server's configuration names no destination under alerts."),
+    boxes.length === 0 &&
+      el(
+        "span.muted",
+        {},
+        "There is nowhere to send one. An administrator adds destinations under 'alerts' in the configuration.",
+      ),
   );
   const chosen = () => boxes.flatMap(([box]) => (box.checked ? [box.value] : [])).join(",");
   return {

@@ -8,7 +8,7 @@ import { address } from "./place.js";
 import { profile } from "./profile.js";
 import { pageResults } from "./run.js";
 import { literal, quoted } from "./sql.js";
-import { table as list } from "./table.js";
+import { table as list, titled } from "./table.js";
 
 const PREVIEW_ROWS = 100;
 const MOST_CHANGED_ROWS = 10_000;
@@ -117,7 +117,11 @@ async function columns(table, chosen) {
     "div.stack",
     {},
     type ? card(`Profile of ${chosen}`, later(profile(table, chosen, type, table.signal))) : null,
-    el("section.card", {}, list(result, { shown, empty: "It is not there, cannot be read, or is hidden from you." })),
+    el(
+      "section.card",
+      {},
+      list(result, { shown, empty: "This table is not there, cannot be read, or is hidden from you." }),
+    ),
   );
 }
 
@@ -136,20 +140,14 @@ async function preview(table) {
 
 /** With the rows that the chosen commit changed. */
 async function history(table, chosen) {
-  const { columns, rows } = await table.ask(`DESCRIBE HISTORY ${table.sql} LIMIT 200`);
-  const titles = new Map([
-    ["version", "Version"],
-    ["timestamp", "Time (UTC)"],
-    ["operation", "Operation"],
-    ["userName", "User"],
-    ["operationParameters", "Parameters"],
-    ["operationMetrics", "Metrics"],
-  ]);
-  const kept = [...titles.keys()].map((name) => columns.findIndex((column) => column.name === name));
-  const commits = {
-    columns: kept.map((i) => ({ ...columns[i], name: titles.get(columns[i].name) })),
-    rows: rows.map((row) => kept.map((i) => row[i])),
-  };
+  const commits = titled(await table.ask(`DESCRIBE HISTORY ${table.sql} LIMIT 200`), {
+    version: "Version",
+    timestamp: "Time (UTC)",
+    operation: "Operation",
+    userName: "User",
+    operationParameters: "Parameters",
+    operationMetrics: "Metrics",
+  });
   const link = (text, { Version }) =>
     el("a", { href: table.address("history", Version), title: "Shows its changed rows" }, text);
   const shown = { Version: link, Operation: link, "Time (UTC)": toSeconds };

@@ -3,6 +3,7 @@ package io.lakeport.wire.console;
 import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.session.api.Ticket;
+import io.lakeport.tsql.error.BatchError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.wire.http.HttpLogin;
 import io.lakeport.wire.http.HttpReply;
@@ -80,7 +81,11 @@ public final class SignIns implements AutoCloseable {
             }
             return answer.apply(signIn);
         } catch (SqlException refusal) {
-            return HttpReply.text(HttpLogin.statusOf(refusal), refusal.getMessage());
+            // SQL Server's words for it, "The login failed", would mislead one who is signed in.
+            String text = refusal.is(BatchError.CANNOT_OPEN_DATABASE)
+                    ? "This database is not there, or you may not enter it."
+                    : refusal.getMessage();
+            return HttpReply.text(HttpLogin.statusOf(refusal), text);
         }
     }
 
