@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.function.Executable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Cookie;
+import org.openqa.selenium.ElementNotInteractableException;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -28,6 +29,16 @@ import org.openqa.selenium.logging.LogType;
 /** A headless Chromium, with the steps that a user of the console takes. Each waits for what it needs. */
 final class Browser implements AutoCloseable {
     private static final Path SCREENSHOTS = Path.of("target", "screenshots");
+    private static final int WIDE = 1280;
+    private static final int NARROW = 390;
+
+    /** The old page stays for a moment after the address has changed. */
+    private static final String WATCH_ADDRESS = """
+            navigation.addEventListener('navigate', event => window.isLeaving ||= event.hashChange);
+            addEventListener('hashchange', () => window.isLeaving = false)""";
+
+    private static final String UNLESS_LOADING =
+            "if (window.isLeaving || document.querySelector('[aria-busy]')) return null;";
 
     private final ChromeDriver driver;
     private final Path downloads;
@@ -51,11 +62,13 @@ final class Browser implements AutoCloseable {
                         .usingDriverExecutable(chromeDriver.get().toFile())
                         .build(),
                 options);
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", WATCH_ADDRESS));
     }
 
     /** As a browser that has never been there. */
     void open(String address) {
-        driver.get("about:blank");
+        leave();
+        resize(WIDE);
         driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
         driver.executeCdpCommand(
                 "Storage.clearDataForOrigin",
@@ -63,8 +76,13 @@ final class Browser implements AutoCloseable {
         driver.executeCdpCommand(
                 "Browser.grantPermissions",
                 Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
-        complaints();
         driver.get(address);
+    }
+
+    /** Ends the page's requests, and forgets its complaints. */
+    void leave() {
+        driver.get("about:blank");
+        complaints();
     }
 
     void signIn(String user, String password) throws Exception {
@@ -101,7 +119,7 @@ final class Browser implements AutoCloseable {
     }
 
     void clickOn(String selector) throws Exception {
-        find(By.cssSelector(selector)).click();
+        clickWhenThere("return [...document.querySelectorAll(arguments[0])].find(e => e.checkVisibility())", selector);
     }
 
     void choose(String selector, String option) throws Exception {
@@ -113,7 +131,7 @@ final class Browser implements AutoCloseable {
     }
 
     String clipboard() {
-        return (String) driver.executeAsyncScript("navigator.clipboard.readText().then(arguments[0])");
+        return (String) driver.executeAsyncScript("navigator.clipboard.readText().catch(String).then(arguments[0])");
     }
 
     Set<Cookie> cookies() {
@@ -131,19 +149,25 @@ final class Browser implements AutoCloseable {
 
     /** Clicks the link or button with this text. */
     void click(String text) throws Exception {
+        clickWhenThere(
+                "return [...document.querySelectorAll('a, button:enabled')].findLast(e => e.checkVisibility() && e.innerText === arguments[0])",
+                text);
+    }
+
+    /** What is loading moves the things below it. The pointer then leaves, as a list holds still under it. */
+    private void clickWhenThere(String search, String argument) throws Exception {
         Patience.until(() -> {
-            Object found = driver.executeScript(
-                    "return [...document.querySelectorAll('a, button:enabled')].findLast(e => e.checkVisibility() && e.innerText === arguments[0])",
-                    text);
+            Object found = driver.executeScript(UNLESS_LOADING + search, argument);
             try {
                 if (found instanceof WebElement element) {
                     element.click();
                 }
                 return found != null;
-            } catch (StaleElementReferenceException replaced) {
+            } catch (StaleElementReferenceException | ElementNotInteractableException replacedOrCovered) {
                 return false;
             }
         });
+        driver.executeCdpCommand("Input.dispatchMouseEvent", Map.of("type", "mouseMoved", "x", 0, "y", 0));
     }
 
     void type(String selector, CharSequence... keys) throws Exception {
@@ -186,13 +210,12 @@ final class Browser implements AutoCloseable {
     List<String> texts(String selector) throws Exception {
         AtomicReference<List<?>> found = new AtomicReference<>();
         Patience.until(() -> {
-            found.set((List<?>) driver.executeScript("""
-                    if (document.querySelector('[aria-busy]')) return [];
+            found.set((List<?>) driver.executeScript(UNLESS_LOADING + """
                     return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())
                         .map(e => e.matches('tr, .tabulator-row')
                             ? [...e.querySelectorAll('td, th, .tabulator-cell:not(.tabulator-row-header)')].map(cell => cell.textContent).join('|')
                             : e.textContent)""", selector));
-            return !found.get().isEmpty();
+            return found.get() != null && !found.get().isEmpty();
         });
         return found.get().stream().map(String::valueOf).toList();
     }
@@ -209,6 +232,7 @@ final class Browser implements AutoCloseable {
 
     /** The labels and values of the chart on the page, each as {@code label=value}. */
     List<String> chart() throws Exception {
+        texts("canvas");
         List<?> points = (List<?>) driver.executeScript("""
                 const data = Chart.getChart(arguments[0]).data;
                 return data.labels.map((label, i) => label + '=' + data.datasets[0].data[i])""", find(By.tagName("canvas")));
@@ -229,10 +253,8 @@ final class Browser implements AutoCloseable {
     /** Leaves pictures in light and dark, wide and narrow. Nothing may reach past the window's edge in any. */
     void screenshots(String name) throws Exception {
         Files.createDirectories(SCREENSHOTS);
-        for (int width : List.of(390, 1280)) {
-            driver.executeCdpCommand(
-                    "Emulation.setDeviceMetricsOverride",
-                    Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        for (int width : List.of(NARROW, WIDE)) {
+            resize(width);
             for (String scheme : List.of("dark", "light")) {
                 driver.executeCdpCommand(
                         "Emulation.setEmulatedMedia",
@@ -248,6 +270,16 @@ final class Browser implements AutoCloseable {
                     .as("what overflows on %s at %d pixels", name, width)
                     .isEqualTo(List.of());
         }
+    }
+
+    void narrow() {
+        resize(NARROW);
+    }
+
+    private void resize(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
     }
 
     private WebElement find(By what) throws Exception {

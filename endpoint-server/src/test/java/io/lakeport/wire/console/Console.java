@@ -32,7 +32,7 @@ final class Console implements BeforeAllCallback, AfterEachCallback, AfterAllCal
     Browser signIn(String login, String hash) throws Exception {
         browser.open(address() + hash);
         browser.signIn(login, TestServer.PASSWORD);
-        browser.texts("#tree summary");
+        browser.texts("#tree .schemas");
         return browser;
     }
 

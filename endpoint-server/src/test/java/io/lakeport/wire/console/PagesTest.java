@@ -72,6 +72,7 @@ class PagesTest {
         Browser browser = CONSOLE.signIn("sa", "#table/lh_raw/dbo/hollow");
         assertThat(browser.texts(".facts dd")).startsWith("Error");
         assertThat(browser.texts("main .error").get(0)).contains(".parquet");
+        browser.screenshots("broken-table");
     }
 
     @Test
@@ -112,12 +113,13 @@ class PagesTest {
     @Test
     void activityRefreshesItselfAndStopHitsOnlyItsRequest() throws Exception {
         Browser browser = CONSOLE.signIn("sa", "#activity");
-        assertThat(browser.texts(".card .note")).contains("Nothing is running.");
+        // The page's own first queries can be in the list.
+        Patience.until(() -> browser.texts(".card .note").contains("Nothing is running."));
         try (Sql other = Sql.asAdministrator(CONSOLE.server)) {
-            other.connection().setNetworkTimeout(Runnable::run, 60_000);
+            other.connection().setNetworkTimeout(Runnable::run, 600_000);
             CompletableFuture<Void> waiting =
                     CompletableFuture.runAsync(() -> other.fails(3617, "WAITFOR DELAY '01:00:00'"));
-            Patience.until(() -> browser.listed().get(0).startsWith("Running|Stop|"));
+            Patience.until(() -> browser.listed().get(0).startsWith("Running|Stop|WAITFOR"));
             browser.screenshots("activity");
             browser.evaluate("window.oldStop = document.querySelector('tbody button')");
             browser.click("Stop");
@@ -125,9 +127,12 @@ class PagesTest {
             waiting.join();
             browser.evaluate("oldStop.click()");
             assertThat(browser.texts(".card .error").get(0)).contains("has ended");
-            other.fails(8134, "SELECT 1 / 0");
+            other.fails(8134, "SELECT 1 / 0 AS " + "wide".repeat(30));
         }
         Patience.until(() -> browser.listed().stream().anyMatch(row -> row.contains("8134: Divide by zero")));
+        assertThat(browser.evaluate("""
+                        (text => (text.click(), text.scrollWidth <= text.clientWidth))(
+                            [...document.querySelectorAll('.list .text')].find(one => one.textContent.includes('wide')))""")).isEqualTo(true);
     }
 
     @Test
@@ -171,22 +176,41 @@ class PagesTest {
         assertThat(browser.texts(".tabulator-cell.differs")).containsExactly("different", "20", "21", "-1");
         assertThat(browser.texts(".tabulator-cell.unmatched")).containsExactly("only left");
         browser.screenshots("compare");
+        browser.type("[name=tolerance]", "1");
+        assertThat(browser.texts("main button")).containsExactly("Compare");
         CONSOLE.admin.run("EXEC sys.sp_drop_check 'store''s totals'");
     }
 
     @Test
-    void aReloadDoesNotInterruptACheck() throws Exception {
+    void aSlowCheckOutlastsAReloadAndItsPageShowsItsEnd() throws Exception {
         CONSOLE.admin.run(
                 "CREATE FUNCTION endless() RETURNS @t TABLE (n int) AS BEGIN DECLARE @n int = 0; WHILE @n = 0 SET @n = 0; RETURN END",
-                "EXEC sys.sp_add_check 'endless', 'SELECT * FROM dbo.endless()', '0 0 1 1 *', @timeout = 5");
+                "EXEC sys.sp_add_check 'endless', 'SELECT * FROM dbo.endless()', '0 0 1 1 *', @timeout = 600");
         Browser browser = CONSOLE.signIn("sa", "#checks");
         browser.click("Run now");
         Patience.until(() -> browser.listed().get(0).startsWith("endless|running|"));
         browser.reload();
-        // It ends at its time limit, which is error 14271; an interrupted run is 14272.
-        String outcome = "SELECT error_number FROM sys.check_runs WHERE check_name = 'endless'";
-        Patience.until(() -> !CONSOLE.admin.rows(outcome).isEmpty());
-        assertThat(CONSOLE.admin.rows(outcome)).containsExactly("14271");
+        browser.click("endless");
+        assertThat(browser.texts(".facts dd")).startsWith("running");
+        browser.screenshots("running-check");
+        assertThat(CONSOLE.admin.rows("SELECT is_running + 0 FROM sys.checks WHERE name = 'endless'"))
+                .containsExactly("1");
+        stopTheCheck();
+        Patience.until(() -> browser.texts(".facts dd").contains("error"));
+
+        browser.click("Run now");
+        Patience.until(() -> browser.texts(".facts dd").contains("running"));
+        stopTheCheck();
+        Patience.until(() -> browser.texts(".facts dd").contains("error"));
         CONSOLE.admin.run("EXEC sys.sp_drop_check 'endless'");
+        assertThat(browser.complaints()).allMatch(line -> line.contains("query?detached"));
+        browser.leave();
+    }
+
+    private static void stopTheCheck() throws Exception {
+        List<String> requests = CONSOLE.admin.rows("""
+                SELECT r.dist_statement_id FROM sys.dm_exec_requests r CROSS APPLY sys.dm_exec_sql_text(r.sql_handle) t
+                WHERE t.text LIKE 'EXEC sys.sp_run_check%'""");
+        CONSOLE.admin.run("KILL '" + requests.get(0) + "'");
     }
 }

@@ -55,7 +55,24 @@ class QueryTabsTest {
             browser.texts("#sign-in");
         });
         browser.texts("#sign-in");
-        assertThat(browser.evaluate("document.querySelector('.tabulator-row')")).isNull();
+        Patience.until(() -> browser.evaluate("document.querySelector('.tabulator-row')") == null);
+    }
+
+    @Test
+    void aNarrowWindowShowsTheCurrentTabAndLeavesTheTree() throws Exception {
+        Browser browser = CONSOLE.signIn("sa", "#query");
+        browser.narrow();
+        for (int i = 0; i < 5; i++) {
+            browser.click("New tab");
+        }
+        assertThat(browser.evaluate("""
+                        (tab => document.elementFromPoint(tab.right - 9, tab.top + 9)?.textContent)(
+                            document.querySelector('.tab [aria-selected=true]').getBoundingClientRect())""")).isEqualTo("Query 6");
+        browser.click("Tables");
+        assertThat(browser.texts("#tree a")).contains("sales");
+        browser.click("Query");
+        assertThat(browser.evaluate("document.querySelector('main').checkVisibility()"))
+                .isEqualTo(true);
     }
 
     @Test
@@ -63,6 +80,8 @@ class QueryTabsTest {
         CONSOLE.admin.run("CREATE VIEW spared AS SELECT 1 AS one");
         Browser browser = CONSOLE.signIn("sa", "");
         browser.run("BEGIN TRAN; SELECT @@SPID");
+        // A hidden page does not ask after its session, so it is the run that finds the loss.
+        browser.evaluate("void Object.defineProperty(document, 'hidden', {value: true})");
         CONSOLE.admin.run("KILL " + browser.rows().get(0));
         assertThat(browser.run("DROP VIEW spared")).isEqualTo("Not");
         assertThat(browser.texts(".lost").get(0)).startsWith("Nothing was run.");
@@ -130,7 +149,6 @@ class QueryTabsTest {
         assertThat(browser.written()).isEqualTo("SELECT OBJECT_ID('planned')");
         browser.screenshots("earlier-queries");
         browser.click("Copy link");
-        browser.texts("button");
         Patience.until(() -> browser.clipboard().endsWith("#query/lh_raw/SELECT%20OBJECT_ID('planned')"));
     }
 

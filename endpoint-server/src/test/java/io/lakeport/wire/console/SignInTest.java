@@ -141,7 +141,7 @@ class SignInTest {
 
         browser.open(CONSOLE.address() + "console/oidc/callback?state=strangers&code=strangers");
         assertThat(browser.texts("body").get(0)).contains("not started in this browser");
-        browser.complaints();
+        browser.leave();
     }
 
     @Test
@@ -150,8 +150,11 @@ class SignInTest {
         Browser browser = CONSOLE.signIn("cy", "#table/lh_raw/stockline/stores");
         assertThat(browser.texts("main h1")).containsExactly("stockline.stores");
         browser.goTo("#checks/elsewhere");
-        assertThat(browser.texts("main .error")).allMatch(text -> text.contains("elsewhere"));
+        assertThat(browser.texts("main .error")).containsOnly("This database is not there, or you may not enter it.");
         assertThat(browser.texts("#tree a")).contains("stores");
+        browser.screenshots("refused");
+        browser.click("Activity");
+        assertThat(browser.texts("main h2")).contains("Recent, in lh_raw");
         browser.goTo("#query");
         assertThat(browser.run("SELECT 1")).isEqualTo("Done");
         assertThat(browser.complaints()).allMatch(line -> line.contains("404"));
