@@ -10,16 +10,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A database's definitions at one moment, by kind and name, in an order in which they can be dropped. */
 record Definitions(Map<String, Item> items) {
+    /** A script may have left options on that cut the list short, and what is not listed is dropped. */
+    private static final String LIST =
+            "SET ROWCOUNT 0; SET TEXTSIZE 2147483647; SET FMTONLY OFF; EXEC sys.sp_list_definitions";
+
     record Item(String definition, String drop, boolean isDroppedFirst) {}
 
     static Definitions of(SqlClient client) throws SQLException, IOException {
         Map<String, Item> items = new LinkedHashMap<>();
         client.run(connection -> {
             try (Statement statement = connection.createStatement();
-                    ResultSet rows = statement.executeQuery("EXEC sys.sp_list_definitions")) {
+                    ResultSet rows = statement.executeQuery(LIST)) {
                 while (rows.next()) {
                     items.put(
                             rows.getString("kind") + " " + rows.getString("name"),
@@ -33,12 +39,24 @@ record Definitions(Map<String, Item> items) {
         return new Definitions(items);
     }
 
-    /** The statements that drop what the others lack. */
+    /**
+     * The statements that drop what the others lack. A script may spell a name in another letter case, so an item stays while
+     * it could be one that is wanted. If the script then adds that one, it was on another table.
+     *
+     * @param first whether the script has yet to run
+     */
     List<String> drops(Definitions wanted, boolean first) {
+        Set<String> stated = ignoringCase(wanted.items.keySet().stream());
+        Set<String> missing = ignoringCase(wanted.items.keySet().stream().filter(name -> !items.containsKey(name)));
         return items.entrySet().stream()
-                .filter(item -> item.getValue().isDroppedFirst() == first && !wanted.items.containsKey(item.getKey()))
+                .filter(item -> !wanted.items.containsKey(item.getKey()) && !missing.contains(item.getKey()))
+                .filter(item -> item.getValue().isDroppedFirst() == first || (!first && stated.contains(item.getKey())))
                 .map(item -> item.getValue().drop())
                 .toList();
+    }
+
+    private static Set<String> ignoringCase(Stream<String> names) {
+        return names.collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
     }
 
     /** A line for each difference. */

@@ -1,15 +1,12 @@
 package io.lakeport.session.admin;
 
+import io.lakeport.catalog.ModuleUses;
 import io.lakeport.catalog.Modules;
 import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.Module;
 import io.lakeport.catalog.state.Policy;
 import io.lakeport.catalog.state.State.Index;
 import io.lakeport.tsql.error.DefinitionError;
-import io.lakeport.tsql.syntax.tree.Name;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
 
@@ -29,7 +26,7 @@ record Dependents(Edit edit) {
             if (other.id() != module.id()
                     && other.database().equals(edit.database().name())
                     && Modules.options(other).schemaBinding()
-                    && usedBy(other).contains(module)) {
+                    && new ModuleUses(edit.names()).usedBy(other).contains(module)) {
                 throw DefinitionError.REFERENCED.with(verb, module, other.name());
             }
         }
@@ -58,26 +55,9 @@ record Dependents(Edit edit) {
     }
 
     private Set<Module> reachedFrom(Policy policy) {
-        Deque<Module> open = new ArrayDeque<>();
-        policy.filters()
-                .forEach(filter -> Modules.byId(edit.state(), filter.function()).ifPresent(open::add));
-        Set<Module> reached = new LinkedHashSet<>();
-        while (!open.isEmpty()) {
-            Module module = open.pop();
-            if (reached.add(module)) {
-                open.addAll(usedBy(module));
-            }
-        }
-        return reached;
-    }
-
-    private Set<Module> usedBy(Module module) {
-        Set<Module> used = new LinkedHashSet<>();
-        for (Name name : Modules.references(module)) {
-            if (name.fromEnd(2).isEmpty() || name.fromEnd(2).equalsIgnoreCase(module.database())) {
-                edit.names().module(name, module.schema()).ifPresent(used::add);
-            }
-        }
-        return used;
+        return new ModuleUses(edit.names())
+                .reachedFrom(policy.filters().stream()
+                        .flatMap(filter -> Modules.byId(edit.state(), filter.function()).stream())
+                        .toList());
     }
 }

@@ -120,7 +120,7 @@ final class DefinitionProcedures {
                             .enter(edit.database())
                             .require(Permission.CONTROL);
                     new LiftedProtections(
-                                    edit.database().name(),
+                                    edit.database(),
                                     frame.session().services().store().current(),
                                     edit.draft().state())
                             .refuseAny();

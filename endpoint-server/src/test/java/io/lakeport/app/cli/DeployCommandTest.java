@@ -91,6 +91,49 @@ class DeployCommandTest {
         assertThat(script()).isEqualTo(before);
     }
 
+    @Test
+    void pruningKeepsWhatTheScriptStates() throws Exception {
+        server.table("Twin").append("SELECT 1 AS n");
+        server.table("twin").append("SELECT 2 AS n");
+        try (Sql sa = Sql.asAdministrator(server)) {
+            sa.run(
+                    "CREATE VIEW Totals AS SELECT 1 AS n",
+                    "CREATE USER Bob WITHOUT LOGIN; CREATE ROLE Readers; GRANT SELECT ON Twin TO Bob",
+                    "EXEC sp_add_check 'Daily', 'SELECT 1', '@yearly'; EXEC sp_run_check 'Daily'");
+            String script = script();
+            String respelled = script.replace("Totals", "totals")
+                    .replace("Bob", "BOB")
+                    .replace("Readers", "readers")
+                    .replace("Daily", "daily");
+            assertThat(deploy(respelled, "--prune").lines(0)).isEmpty();
+            for (String option : List.of("ROWCOUNT 1", "TEXTSIZE 8", "FMTONLY ON")) {
+                assertThat(deploy(script + "SET " + option, "--prune").lines(0)).isEmpty();
+            }
+            assertThat(sa.rows("SELECT check_name FROM sys.check_runs")).containsExactly("Daily");
+            assertThat(deploy(script.replace("[Twin]", "[twin]"), "--prune").lines(0))
+                    .containsExactly(
+                            "drop   permission GRANT SELECT ON [dbo].[Twin] TO [Bob]",
+                            "add    permission GRANT SELECT ON [dbo].[twin] TO [Bob]");
+        }
+    }
+
+    @Test
+    void changingWhatAPredicateUsesNeedsForce() throws Exception {
+        try (Sql sa = Sql.asAdministrator(server)) {
+            sa.run(
+                    "CREATE VIEW allowed AS SELECT 1 AS n",
+                    "CREATE SYNONYM listed FOR allowed",
+                    "CREATE FUNCTION f(@n int) RETURNS TABLE AS\nRETURN SELECT 1 AS ok FROM dbo.listed WHERE n = @n",
+                    "CREATE SECURITY POLICY p ADD FILTER PREDICATE dbo.f(store_id) ON stockline.stores WITH (SCHEMABINDING = OFF)");
+        }
+        String script = script();
+        deploy(script.replace("\n", "\r\n"), "--dry-run").lines(0);
+        for (String changed : List.of(script.replace("n = @n", "1 = 1"), script.replace("1 AS n", "2 AS n"))) {
+            assertThat(deploy(changed).err()).contains("the security predicate", "--force");
+            deploy(changed, "--force", "--dry-run").lines(0);
+        }
+    }
+
     private String script() {
         return Run.on(server, "script").out();
     }
