@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -114,15 +115,21 @@ final class DemoCommand implements Callable<Integer> {
             throw new StartException("Cannot write in " + folder + ". Choose another folder with --folder.", e);
         }
         FolderTree.delete(draft);
-        showProgress(0);
-        RetailLakehouse.write(draft, rows, this::showProgress);
-        terminal.note("");
+        if (Ansi.AUTO.enabled()) {
+            showProgress(0);
+            RetailLakehouse.write(draft, rows, this::showProgress);
+            terminal.say("");
+        } else {
+            // Only a terminal can draw over a line.
+            terminal.note(String.format(Locale.ROOT, "Writing %,d sales.", rows));
+            RetailLakehouse.write(draft, rows, written -> {});
+        }
         Files.move(draft, lakehouse);
     }
 
     private void showProgress(long written) {
         int filled = (int) (written * BAR_WIDTH / rows);
-        terminal.err()
+        terminal.out()
                 .printf(
                         Locale.ROOT,
                         "\rWriting sales [%s%s] %,d of %,d",
