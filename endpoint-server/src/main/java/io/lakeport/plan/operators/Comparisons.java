@@ -10,6 +10,7 @@ import io.lakeport.plan.Logic;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
 import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.ConversionRules;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.error.TypeError;
@@ -138,10 +139,14 @@ public record Comparisons(Casts casts) {
 
     private static TsqlType commonType(TsqlType left, TsqlType right) {
         TsqlType common = CommonType.of(left, right);
+        TsqlType other = left.isTemporal() ? right : left;
         boolean hasString = left.isString() || right.isString();
         if (left.isTemporal() && right.isTemporal() && left.is(TypeKind.TIME) != right.is(TypeKind.TIME)) {
             throw TypeError.INCOMPATIBLE_OPERANDS.with(
                     left.kind().sqlName(), right.kind().sqlName(), "comparison");
+        } else if (common.isTemporal() && other.isNumber() && !ConversionRules.allowsImplicit(other, common)) {
+            // As in arithmetic, SQL Server names the date first.
+            ConversionRules.checkImplicit(common, other);
         } else if (common.isString() || common.isBytes()) {
             return TsqlType.sized(CommonType.varying(common), TsqlType.MAX).collatedLike(common);
         } else if (common.family() == Family.DATE_TIME && (left.is(TypeKind.DATE) || right.is(TypeKind.DATE))) {
