@@ -40,7 +40,8 @@ public final class VariantText {
         return new Value(type, parse(type, fields[4]));
     }
 
-    private static Object parse(TsqlType type, String text) {
+    /** Reads what {@code toString} wrote of a value's content, or bytes in hexadecimal. */
+    public static Object parse(TsqlType type, String text) {
         return switch (type.family()) {
             case BIT -> Boolean.valueOf(text);
             case INTEGER -> Long.valueOf(text);

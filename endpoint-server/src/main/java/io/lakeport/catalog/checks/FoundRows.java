@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.lakeport.plan.VariantText;
 import io.lakeport.tsql.collation.Collations;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.HeldRows;
@@ -15,15 +16,9 @@ import io.lakeport.tsql.types.TypeKind;
 import io.lakeport.tsql.types.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -135,18 +130,9 @@ public final class FoundRows {
                 stored.isNull()
                         ? null
                         : switch (type.family()) {
-                            case BIT -> Boolean.valueOf(text);
-                            case INTEGER -> Long.valueOf(text);
-                            case DECIMAL, MONEY -> new BigDecimal(text);
-                            case FLOAT -> Double.valueOf(text);
-                            case STRING, XML -> text;
                             case BYTES -> Base64.getDecoder().decode(text);
-                            case DATE -> LocalDate.parse(text);
-                            case TIME -> LocalTime.parse(text);
-                            case DATE_TIME -> LocalDateTime.parse(text);
-                            case OFFSET_DATE_TIME -> OffsetDateTime.parse(text);
-                            case GUID -> UUID.fromString(text);
                             case VARIANT -> value(type(stored.get(0)), stored.get(1));
+                            default -> VariantText.parse(type, text);
                         });
     }
 }
