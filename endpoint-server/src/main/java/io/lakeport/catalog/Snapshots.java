@@ -27,6 +27,20 @@ public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept, boole
         return kept.computeIfAbsent(table.toString(), name -> statement.latest(table));
     }
 
+    /** The version that was the newest when this statement first looked, whichever is kept. */
+    public Snapshot newest(LakehouseTable table) {
+        Snapshot newest = statement.latest(table);
+        if (!outlastStatement) {
+            kept.putIfAbsent(table.toString(), newest);
+        }
+        return newest;
+    }
+
+    /** For a statement of a procedure that this one compares. It keeps to the same versions, and has its own newest. */
+    public Snapshots forLaterStatement() {
+        return new Snapshots(new SnapshotSet(), kept, outlastStatement);
+    }
+
     /** As {@link #current}, among versions that are kept for this module alone. */
     public Snapshot currentFor(Module module, LakehouseTable table) {
         return kept.computeIfAbsent(Entity.key(module.id(), table), name -> statement.latest(table));

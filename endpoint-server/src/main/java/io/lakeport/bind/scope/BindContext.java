@@ -201,6 +201,11 @@ public final class BindContext {
         return result;
     }
 
+    /** Whether a query that was given as a string is being bound. Its scope does not tell who wrote it. */
+    public boolean isInDynamicSql() {
+        return isInDynamicSql;
+    }
+
     public BuiltIns builtIns() {
         return SystemFunctions.ALL;
     }

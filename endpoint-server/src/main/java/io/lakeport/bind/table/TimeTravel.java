@@ -47,10 +47,10 @@ public record TimeTravel(BindContext context, Scope scope) {
      */
     public Snapshot current(LakehouseTable table) {
         Snapshots snapshots = context.statement().snapshots();
-        if (!snapshots.outlastStatement()) {
+        if (!scope.environment().filtering().isEmpty()) {
+            return snapshots.newest(table);
+        } else if (!snapshots.outlastStatement()) {
             return snapshots.current(table);
-        } else if (!scope.environment().filtering().isEmpty()) {
-            return snapshots.statement().latest(table);
         }
         return context.boundaries()
                 .around(scope.environment())

@@ -39,7 +39,7 @@ record CompareBinder(BindContext context, Scope scope) {
     Relation bind(TableSource.Function call) {
         if (!scope.environment().filtering().isEmpty()) {
             // Its queries would read what, and as of when, the one who is being filtered chooses.
-            throw ServerError.UNSUPPORTED.with("sys.compare in a row filter");
+            throw ServerError.UNSUPPORTED.with("sys.compare in a security predicate");
         }
         int count = call.arguments().size();
         if (count < FEWEST_ARGUMENTS || count > MOST_ARGUMENTS) {
@@ -84,6 +84,7 @@ record CompareBinder(BindContext context, Scope scope) {
     /** A view's or a function's author must not choose what its reader runs. */
     private Comparison.Side result(Statement.Execute call, Name name) {
         if (context.readsNothing()
+                || context.isInDynamicSql()
                 || scope.environment().modules().stream().anyMatch(module -> module.kind() != Module.Kind.PROCEDURE)) {
             throw CompareError.CALL_IN_MODULE.with();
         } else if (context.hints().timestamp() != null) {

@@ -37,11 +37,14 @@ public final class Bisection {
     /** A table that the failed run read, with the versions to search between. */
     private record Span(String name, LakehouseTable table, long first, long last) {}
 
+    /** @param versions those that the query read */
+    private record Attempt(Status status, Map<String, Long> versions) {}
+
     private final Catalog catalog;
     private final Check check;
     private final Function<Map<String, Long>, CheckRunCollector> query;
     private final List<String> doubts = new ArrayList<>();
-    private final Map<Integer, Status> tried = new HashMap<>();
+    private final Map<Integer, Attempt> tried = new HashMap<>();
     private List<Span> spans = List.of();
     private List<Commit> commits = List.of();
 
@@ -78,8 +81,14 @@ public final class Bisection {
                     + " read. A definition, a right, the date or other data must have changed.");
             return answer(Optional.empty());
         }
+        boolean readsOthers = status(0) != Status.ERROR && !readsOnlyTheChosen(failed);
+        if (readsOthers) {
+            doubts.add("The query reads versions that the search did not choose, or other tables than run "
+                    + failed.number()
+                    + " did, so the cause may be there. If the check has been changed, run it again.");
+        }
         if (status(0) == Status.FAILED) {
-            return answer(atTheStart(passed.isPresent()));
+            return answer(readsOthers ? Optional.empty() : atTheStart(passed.isPresent()));
         }
         int good = 0;
         int bad = commits.size();
@@ -106,6 +115,19 @@ public final class Bisection {
 
     private Answer answer(Optional<Commit> commit) {
         return new Answer(commit, doubts, tried.size());
+    }
+
+    /** A table's history is read up to the present whatever is pinned, and so is a table that the run did not read. */
+    private boolean readsOnlyTheChosen(CheckRun failed) {
+        List<String> guards = failed.basis().sources().stream()
+                .filter(Source::guardsSample)
+                .map(Bisection::fullName)
+                .toList();
+        return attempt(0).versions().entrySet().stream()
+                .map(read -> Map.entry(read.getKey().replaceFirst("@v\\d+$", ""), read.getValue()))
+                .filter(read -> !guards.contains(read.getKey()))
+                .collect(Collectors.toSet())
+                .equals(versions(0).entrySet());
     }
 
     private Optional<Commit> atTheStart(boolean hasPassed) {
@@ -195,22 +217,31 @@ public final class Bisection {
                 .toList();
     }
 
-    /** How the query ends after the first so many commits. An early version may lack a column, which is no reason to stop. */
     private Status status(int count) {
+        return attempt(count).status();
+    }
+
+    /** How the query ends after the first so many commits. An early version may lack a column, which is no reason to stop. */
+    private Attempt attempt(int count) {
         return tried.computeIfAbsent(count, untried -> {
-            Map<String, Long> versions = new HashMap<>();
-            spans.forEach(span -> versions.put(span.name(), span.first()));
-            commits.subList(0, count)
-                    .forEach(
-                            commit -> versions.put(commit.table(), commit.info().version()));
-            CheckRunCollector result = query.apply(versions);
+            CheckRunCollector result = query.apply(versions(count));
             result.failure()
                     .filter(error -> count == commits.size() || Runner.isRefusal(error))
                     .ifPresent(error -> {
                         throw error;
                     });
-            return result.failure().isPresent() ? Status.ERROR : result.rowCount() == 0 ? Status.PASSED : Status.FAILED;
+            Status status = result.rowCount() == 0 ? Status.PASSED : Status.FAILED;
+            return new Attempt(result.failure().isPresent() ? Status.ERROR : status, result.versions());
         });
+    }
+
+    /** Each table's version after the first so many commits. */
+    private Map<String, Long> versions(int count) {
+        Map<String, Long> versions = new HashMap<>();
+        spans.forEach(span -> versions.put(span.name(), span.first()));
+        commits.subList(0, count)
+                .forEach(commit -> versions.put(commit.table(), commit.info().version()));
+        return versions;
     }
 
     private static Optional<Long> version(CheckRun run, Source table) {

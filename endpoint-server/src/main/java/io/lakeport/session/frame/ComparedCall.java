@@ -2,6 +2,7 @@ package io.lakeport.session.frame;
 
 import io.lakeport.session.api.SilentResponse;
 import io.lakeport.session.state.SessionState;
+import io.lakeport.tsql.error.CompareError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.result.Column;
 import io.lakeport.tsql.result.HeldRows;
@@ -26,6 +27,9 @@ final class ComparedCall extends SilentResponse {
     }
 
     List<Column> run(Statement.Execute call, Frame caller, SessionState.Comparing shared) {
+        if (caller.isForQuery()) {
+            throw CompareError.CALL_IN_MODULE.with();
+        }
         Frame callee = caller.callee().sendingTo(this);
         call.findAll(Expression.Variable.class)
                 .forEach(variable -> callee.variables()

@@ -47,12 +47,14 @@ public final class Frame {
      *
      * @param module the environment of its text, if that is a module's
      * @param statement for a function's body, the statement that calls it
+     * @param isForQuery whether it works for a function in a query, whose text may be a view's
      */
     private record Position(
             int nesting,
             boolean callerCatches,
             @Nullable Environment module,
-            @Nullable StatementExecution statement) {}
+            @Nullable StatementExecution statement,
+            boolean isForQuery) {}
 
     private final SessionState session;
     private final Response response;
@@ -69,7 +71,7 @@ public final class Frame {
             Response response,
             Cancellation cancellation,
             Function<Frame, Interpreter> interpreters) {
-        this(interpreters, session, response, cancellation, new Variables(), new Position(0, false, null, null));
+        this(interpreters, session, response, cancellation, new Variables(), new Position(0, false, null, null, false));
     }
 
     private Frame(
@@ -142,12 +144,21 @@ public final class Frame {
     }
 
     public Frame callee(@Nullable Environment module) {
-        return called(new Position(nesting() + 1, catches(), module, null));
+        return called(new Position(nesting() + 1, catches(), module, null, isForQuery()));
     }
 
     /** A frame for a function's body. Its errors are those of the statement that calls it. */
     public Frame function(Environment inside, StatementExecution statement) {
-        return called(new Position(nesting() + 1, true, inside, statement));
+        return called(new Position(nesting() + 1, true, inside, statement, true));
+    }
+
+    /** A frame for text that a system function takes as an argument. */
+    public Frame systemFunction() {
+        return called(new Position(nesting() + 1, catches(), null, null, true));
+    }
+
+    boolean isForQuery() {
+        return position.isForQuery();
     }
 
     /** This frame, with its results going elsewhere. */
@@ -158,7 +169,7 @@ public final class Frame {
                 other,
                 cancellation,
                 variables,
-                new Position(nesting(), catches(), position.module(), position.statement()));
+                new Position(nesting(), catches(), position.module(), position.statement(), isForQuery()));
     }
 
     /** This frame as it is now, for a cursor to be opened later. It keeps nothing else of this request alive. */
@@ -171,7 +182,7 @@ public final class Frame {
                 new SilentResponse(),
                 new Cancellation(),
                 kept,
-                new Position(nesting(), false, names, position.statement()));
+                new Position(nesting(), false, names, position.statement(), isForQuery()));
     }
 
     /** This frame's text and variables, in another request. */

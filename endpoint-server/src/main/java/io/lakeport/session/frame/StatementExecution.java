@@ -85,7 +85,7 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
         snapshots = outer != null
                 ? outer.snapshots
                 : session.comparing()
-                        .map(SessionState.Comparing::snapshots)
+                        .map(comparing -> comparing.snapshots().forLaterStatement())
                         .orElseGet(() -> new Snapshots(
                                 new SnapshotSet(),
                                 keepsVersions ? session.transaction().keptVersions() : new HashMap<>(),

@@ -30,7 +30,8 @@ public record DescribingFunction(Frame frame, VisibleCatalog catalog, Plans plan
 
     private List<List<Value>> rows(String sql, String parameters, List<Column> columns) {
         try {
-            return ResultDescription.ofFunction(FirstResult.of(frame, DynamicSql.compile(frame, sql, parameters)))
+            return ResultDescription.ofFunction(
+                            FirstResult.of(frame.systemFunction(), DynamicSql.compile(frame, sql, parameters)))
                     .rows(catalog);
         } catch (SqlException fault) {
             frame.cancellation().throwIfCancelled();

@@ -6,7 +6,7 @@ import static io.lakeport.tsql.error.ErrorCode.Reach.SCOPE;
 public enum CompareError implements ErrorCode {
     NOT_A_QUERY("The %s side of a comparison must be one SELECT, without INTO, or one EXEC of a named procedure."),
     NO_RESULT("The procedure %s gave no whole result to compare."),
-    CALL_IN_MODULE("A comparison in a view or a function cannot call a procedure."),
+    CALL_IN_MODULE("A comparison in a view, a function or another comparison cannot call a procedure."),
     LINKED_ARGUMENT("A linked procedure takes only values as its arguments, without OUTPUT or DEFAULT."),
     CHANGES("A procedure that is being compared cannot change definitions or rights, or run a check."),
     COLUMN_COUNT("The sides of a comparison need equally many columns: the left has %s, and the right %s."),

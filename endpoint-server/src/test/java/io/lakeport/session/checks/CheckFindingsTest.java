@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -191,6 +192,55 @@ class CheckFindingsTest {
                 .startsWith("NULL | NULL")
                 .contains("lh_raw.dbo.shops", "no table whose earlier versions can be searched")
                 .doesNotContain("The cause is not");
+    }
+
+    @Test
+    void noCommitIsNamedForWhatTheSearchCannotTakeBack() throws SQLException {
+        server.table("kept").append("SELECT 1 AS n");
+        server.table("kept").append("SELECT -1 AS n");
+        sa.run("EXEC sp_add_check 'c', 'SELECT n FROM kept FOR SYSTEM_TIME ALL WHERE n < 0', '@yearly'");
+        assertThat(bisect()).startsWith("NULL | NULL").contains("did not choose");
+        sa.run("EXEC sp_alter_check 'c', 'SELECT store_id FROM stockline.stores'");
+        assertThat(sa.rows("EXEC sp_bisect_check 'c'").get(0))
+                .startsWith("NULL | NULL")
+                .contains("run it again");
+        assertThat(bisect()).startsWith("lh_raw.stockline.stores | 0 |").endsWith("NULL");
+    }
+
+    @Test
+    void aWithdrawalReachesTheNextStatementOfAComparedProcedure() throws Exception {
+        server.table("allowed").append("SELECT 1 AS n");
+        server.table("early").append("SELECT 1 AS n");
+        server.table("late").append("SELECT 2 AS n");
+        sa.run(
+                "CREATE FUNCTION may(@n int) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS ok FROM dbo.allowed WHERE n = @n",
+                "CREATE SECURITY POLICY guard ADD FILTER PREDICATE dbo.may(n) ON dbo.early, ADD FILTER PREDICATE dbo.may(n) ON dbo.late",
+                "CREATE PROCEDURE waits AS SELECT 1 AS n, 1 AS kept",
+                "EXEC sp_add_check 'c', 'SELECT n_left, kept_left FROM sys.compare(''EXEC waits'', ''SELECT -1, -1'', '''')', '@yearly'",
+                """
+                ALTER PROCEDURE waits AS
+                DECLARE @before int = (SELECT COUNT(*) FROM early)
+                EXEC sp_getapplock 'started', 'Exclusive', 'Session'
+                EXEC sp_getapplock 'gate', 'Exclusive', 'Session'
+                SELECT (SELECT COUNT(*) FROM late) AS n, (SELECT MAX(n) FROM allowed) AS kept""",
+                "EXEC sp_getapplock 'gate', 'Exclusive', 'Session'");
+        try (Sql other = Sql.asAdministrator(server)) {
+            FutureTask<List<String>> run = new FutureTask<>(() -> other.rows("EXEC sp_run_check 'c'"));
+            new Thread(run).start();
+            String tryLock = """
+                    DECLARE @status int
+                    EXEC @status = sp_getapplock 'started', 'Exclusive', 'Session', 0
+                    IF @status >= 0 EXEC sp_releaseapplock 'started', 'Session'
+                    SELECT @status""";
+            while (!run.isDone() && !sa.rows(tryLock).contains("-1")) {
+                Thread.sleep(10);
+            }
+            server.table("allowed").overwrite("SELECT 3 AS n");
+            server.table("late").append("SELECT 1 AS n");
+            sa.run("EXEC sp_releaseapplock 'gate', 'Session'");
+            assertThat(run.get().get(0)).contains("| failed |");
+        }
+        assertThat(sa.rows("SELECT * FROM sys.check_rows('c')")).containsExactly("0 | 1");
     }
 
     private static String bisect() throws SQLException {

@@ -79,6 +79,12 @@ class ChecksTest {
                                         AlertDestination.Kind.WEBHOOK,
                                         new AlertDestination.Http(() -> url, () -> "Bearer x"),
                                         0,
+                                        true),
+                                "ops",
+                                new AlertDestination(
+                                        AlertDestination.Kind.WEBHOOK,
+                                        new AlertDestination.Http(() -> url, null),
+                                        0,
                                         true)),
                         "",
                         Duration.ofDays(30),
@@ -432,6 +438,17 @@ class ChecksTest {
                 .contains("\"status\":\"failed\"", "\"row_count\":23", "{\"lh_raw.stockline.stores\":0}")
                 .doesNotContain("Leeds", "store_name");
         assertThat(authorization).isEqualTo("Bearer x");
+    }
+
+    @Test
+    void messagesDoNotPileUpBehindADeadDestination() throws Exception {
+        webhookStatus = 500;
+        sa.run("EXEC sp_add_check 'c', 'SELECT 1', '0 0 29 2 *', @notify = 'ops'");
+        sa.run("EXEC sp_run_check 'c'; EXEC sp_run_check 'c'; EXEC sp_run_check 'c'");
+        for (int hour = 0; hour < 40; hour++) {
+            pass(Duration.ofHours(1));
+        }
+        assertThat(runs("alert_status")).containsExactly("abandoned", "abandoned", "abandoned");
     }
 
     @Test

@@ -33,6 +33,8 @@ public final class Alerts {
     /** These waits add up to about a day. */
     private static final int MOST_ATTEMPTS = 32;
 
+    private static final Duration LONGEST_QUEUED = Duration.ofDays(1);
+
     private static final int BATCH = 100;
 
     private final CheckSettings settings;
@@ -72,7 +74,7 @@ public final class Alerts {
                     : "The destination " + message.destination();
             if (failure.isEmpty()) {
                 log.outbox().settle(message, Outbox.Delivery.SENT);
-            } else if (message.attempts() + 1 >= MOST_ATTEMPTS) {
+            } else if (isLastAttempt(message)) {
                 LOG.error("{} never took this report ({}): {}", name, failure.get(), message.report());
                 log.outbox().settle(message, Outbox.Delivery.ABANDONED);
             } else {
@@ -82,6 +84,16 @@ public final class Alerts {
                 slow.add(message.destination());
             }
         }
+    }
+
+    /** If each message took its day of retries in turn, those behind a dead destination would pile up without end. */
+    private boolean isLastAttempt(Outbox.Message message) {
+        return message.attempts() == 0
+                ? Report.read(message, "", "", 0)
+                        .ended()
+                        .plus(LONGEST_QUEUED)
+                        .isBefore(settings.clock().instant())
+                : message.attempts() + 1 >= MOST_ATTEMPTS;
     }
 
     private Optional<AlertDestination> destination(String name) {

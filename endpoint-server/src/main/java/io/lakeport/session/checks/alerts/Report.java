@@ -79,6 +79,10 @@ record Report(ObjectNode json) {
         }
     }
 
+    Instant ended() {
+        return Instant.parse(text("ended_at"));
+    }
+
     Optional<String> link() {
         return Optional.ofNullable(json.path("link").textValue());
     }

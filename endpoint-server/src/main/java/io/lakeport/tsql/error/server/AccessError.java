@@ -80,13 +80,13 @@ public enum AccessError implements ErrorCode {
             14,
             STATEMENT,
             "The SELECT permission was denied on the object '%s': it holds the data of another name, which a "
-                    + "DENY, a row filter or a mask protects. An administrator can lift those from that name, or move "
+                    + "DENY, a security predicate or a mask protects. An administrator can lift those from that name, or move "
                     + "them to this one."),
     PROTECTED_COLUMN_GONE(
             207,
             16,
             STATEMENT,
-            "Invalid column name: a DENY, a row filter or a mask on '%s' names a column that the table does "
+            "Invalid column name: a DENY, a security predicate or a mask on '%s' names a column that the table does "
                     + "not have. The table is refused until an administrator removes or corrects it. If the column was "
                     + "dropped, repeating the DENY or the mask keeps it for the earlier versions."),
     LOGIN_DISABLED(18470, 14, BATCH, "Login failed for user '%s'. Reason: The account is disabled."),
