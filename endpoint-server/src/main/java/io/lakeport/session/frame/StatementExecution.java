@@ -195,17 +195,37 @@ public final class StatementExecution implements SessionObjects, AutoCloseable {
 
     /** A plan names the tables behind views, so it takes the right to see plans wherever it reads. */
     public PlanStep explain(Supplier<RelNode> bound) {
-        catalog().rights().require(Permission.SHOWPLAN);
+        Access viewer = viewer();
+        viewer.in(catalog().database().name()).require(Permission.SHOWPLAN);
         RelNode plan = bound.get();
-        databasesRead.forEach(database -> catalog().access().in(database).require(Permission.SHOWPLAN));
-        return pipeline().explain(plan, reuse(), job, !files.isRestricted());
+        databasesRead.forEach(database -> viewer.in(database).require(Permission.SHOWPLAN));
+        return pipeline().explain(plan, reuse(), job, showsCounts());
+    }
+
+    public boolean showsPlans() {
+        return viewer().in(catalog().database().name()).has(Permission.SHOWPLAN);
     }
 
     /** Whether the caller may learn how much was read of which table. */
     public boolean showsCounts() {
+        Access viewer = viewer();
+        // The tables were read as the module's user, so nothing tells whether they are restricted for the viewer.
+        boolean isLent = catalog().access().caller().isForModule();
         return !files.isRestricted()
                 && databasesRead.stream()
-                        .allMatch(database -> catalog().access().in(database).has(Permission.SHOWPLAN));
+                        .map(viewer::in)
+                        .allMatch(rights -> rights.has(Permission.SHOWPLAN) && (!isLent || rights.controlsDatabase()));
+    }
+
+    /** Who is shown plans and counts. A module that runs as another user does not lend the right to those. */
+    private Access viewer() {
+        Access access = catalog().access();
+        return access.caller().isForModule()
+                ? new Access(
+                        access.catalog(),
+                        access.state(),
+                        frame.session().identity().outsideModules())
+                : access;
     }
 
     public QueryStats stats() {

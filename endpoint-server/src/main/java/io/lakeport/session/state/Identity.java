@@ -91,6 +91,14 @@ public final class Identity {
         return top().map(Impersonation::caller).orElse(original);
     }
 
+    /** Who the session is outside the modules that run as another user. */
+    public Caller outsideModules() {
+        return stack.stream()
+                .map(Impersonation::caller)
+                .takeWhile(caller -> !caller.isForModule())
+                .reduce(original, (outer, inner) -> inner);
+    }
+
     public String actingAs() {
         return top().map(Impersonation::name).orElse("");
     }

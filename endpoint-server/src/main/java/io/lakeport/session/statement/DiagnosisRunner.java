@@ -4,7 +4,6 @@ import io.lakeport.bind.scope.Relation;
 import io.lakeport.catalog.activity.Request;
 import io.lakeport.catalog.activity.SessionInfo;
 import io.lakeport.catalog.security.Access;
-import io.lakeport.catalog.security.Permission;
 import io.lakeport.catalog.state.store.AuditEvent;
 import io.lakeport.execution.PlanStep;
 import io.lakeport.session.describe.Showplan;
@@ -115,7 +114,7 @@ record DiagnosisRunner(Frame frame) {
     void report(StatementExecution query, Duration elapsed) {
         Options options = frame.session().options();
         if ((options.isOn(SetOption.STATISTICS_PROFILE) || options.isOn(SetOption.STATISTICS_IO))
-                && query.catalog().rights().has(Permission.SHOWPLAN)) {
+                && query.showsPlans()) {
             if (query.showsCounts()) {
                 query.stats()
                         .scans()
