@@ -99,6 +99,14 @@ record StoresTest(Emulator store) {
         store.upload(lake.local("raw1"), folder + "table");
         lake.sql.fails(4860, "SELECT * FROM OPENROWSET(BULK '/Files/landed/table/*.parquet')");
         lake.sql.fails(4860, "SELECT * FROM OPENROWSET(BULK '/Files/landed/none.csv')");
+
+        // No statement has asked for this table, whose log is the only one that names the file.
+        String commit = "/_delta_log/00000000000000000000.json";
+        String log = Files.readString(Path.of(lake.local("raw2") + commit))
+                .replaceAll("\"path\":\"[^\"]+\"", "\"path\":\"../../Files/landed/a.parquet\"");
+        store.put(lake.folder + "/lake/Tables/borrower" + commit, log.getBytes(StandardCharsets.UTF_8));
+        lake.sql.fails(13822, parquet);
+        assertThat(lake.sql.rows("SELECT n FROM borrower")).containsExactly("2");
     }
 
     @Test

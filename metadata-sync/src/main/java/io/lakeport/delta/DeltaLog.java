@@ -25,6 +25,7 @@ public final class DeltaLog {
     private final Location root;
     private final Location log;
     private final String tableName;
+    private final BorrowedFiles borrowedFiles;
     private @Nullable Known known;
     /** Whether the folder was last changed so long ago that the next change must alter its time. */
     private boolean settled;
@@ -37,6 +38,12 @@ public final class DeltaLog {
         this.root = root;
         this.log = root.child(FOLDER);
         this.tableName = tableName;
+        borrowedFiles = new BorrowedFiles(storage, root);
+    }
+
+    /** Unlike the log, it is for any thread. */
+    public BorrowedFiles borrowedFiles() {
+        return borrowedFiles;
     }
 
     public Location root() {

@@ -120,7 +120,7 @@ public final class OutsideFiles {
     void checkUnmoved(List<DataFile> files) {
         Map<Location, Location> realFolders = new HashMap<>();
         for (DataFile file : files) {
-            Location real = real(file, realFolders);
+            Location real = real(table.location(file), realFolders);
             if (!real.isWithin(table.root())
                     && !real.equals(Objects.requireNonNullElse(lastSeen.put(file, real), table.location(file)))) {
                 bySnapshot.clear();
@@ -155,7 +155,7 @@ public final class OutsideFiles {
             Map<Location, Location> realFolders = new HashMap<>();
             List<Map.Entry<Location, DataFile>> files = new ArrayList<>();
             for (DataFile file : snapshot.files()) {
-                Location real = real(file, realFolders);
+                Location real = real(table.location(file), realFolders);
                 if (!real.isWithin(table.root())) {
                     files.add(Map.entry(real, file));
                     lastSeen.put(file, real);
@@ -172,8 +172,8 @@ public final class OutsideFiles {
         return found;
     }
 
-    private Location real(DataFile file, Map<Location, Location> realFolders) {
-        Location named = table.location(file);
+    /** @param realFolders remembers the folders that have been resolved */
+    static Location real(Location named, Map<Location, Location> realFolders) {
         if (!named.isLocal()) {
             return named;
         }

@@ -89,6 +89,11 @@ public final class LakehouseException extends RuntimeException {
                 || (getCause() instanceof LakehouseException inner && inner.isOutage());
     }
 
+    /** Whether storage gave no answer, so that nothing was learned. Every other failure is one of what it holds. */
+    public boolean isFailureOfStorage() {
+        return kind == Kind.UNAVAILABLE || kind == Kind.CANCELLED || isOutage();
+    }
+
     /** Whether it is an outage that can end by itself, as wrong credentials and a missing bucket cannot. */
     public boolean isPassingOutage() {
         return (getCause() instanceof StoreException store && store.isPassing())

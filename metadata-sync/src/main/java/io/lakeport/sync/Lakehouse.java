@@ -195,13 +195,27 @@ public final class Lakehouse {
 
     /** Looks at every folder and every log now, and returns the new listing. */
     public List<TableStatus> refresh() {
-        // A visit that is under way may have begun before the change that the caller made.
-        folderSweep.awaitSlowVisits();
-        discoverAll(true);
+        rediscover();
         tableSweep.awaitSlowVisits();
         tableSweep.over(tables.values());
         tableSweep.awaitSlowVisits();
         return tables();
+    }
+
+    /** Its tables, after a look at every folder. For local ones alone, a lakehouse in a store is not listed again. */
+    List<LakehouseTable> currentTables(boolean onlyLocal) {
+        if (location.isLocal() || !onlyLocal) {
+            rediscover();
+        }
+        return tables.values().stream()
+                .filter(table -> !onlyLocal || (table.wasSynced() ? !table.isInStore() : location.isLocal()))
+                .toList();
+    }
+
+    private void rediscover() {
+        // A visit that is under way may have begun before the change that the caller made.
+        folderSweep.awaitSlowVisits();
+        discoverAll(true);
     }
 
     /** The table of exactly this name, else the only one in another letter case. An unknown name is looked for. */

@@ -1,5 +1,6 @@
 package io.lakeport.sync;
 
+import io.lakeport.delta.BorrowedFiles;
 import io.lakeport.delta.ChangeFeed;
 import io.lakeport.delta.DeltaLog;
 import io.lakeport.delta.Snapshot;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -181,6 +183,44 @@ public final class LakehouseTable {
             return threads.await(call);
         } catch (LakehouseException failure) {
             throw failure.inTable(fullName);
+        }
+    }
+
+    /** The data files outside the table's folder that its log names now, or has named. */
+    Set<Location> borrowedFiles(boolean onlyIfLocal) {
+        return await(threads.start(() -> {
+            try {
+                Snapshot latest = sync();
+                return borrowed().upTo(latest);
+            } catch (LakehouseException failure) {
+                if (onlyIfLocal && isInStore) {
+                    return Set.of();
+                } else if (failure.isFailureOfStorage()) {
+                    throw failure;
+                }
+                return borrowedByUnreadableLog();
+            }
+        }));
+    }
+
+    private Set<Location> borrowedByUnreadableLog() {
+        try {
+            return borrowed().readAnew();
+        } catch (LakehouseException failure) {
+            if (failure.isFailureOfStorage()) {
+                throw failure;
+            }
+            // The name leads to no log that may be read.
+            return Set.of();
+        }
+    }
+
+    private BorrowedFiles borrowed() {
+        acquire();
+        try {
+            return currentLog().borrowedFiles();
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -4,12 +4,15 @@ import io.lakeport.background.BackgroundJob;
 import io.lakeport.background.Supervisor;
 import io.lakeport.delta.OutsideFiles;
 import io.lakeport.delta.Snapshot;
+import io.lakeport.storage.Fanout;
 import io.lakeport.storage.LakehouseException;
+import io.lakeport.storage.LakehouseException.Kind;
 import io.lakeport.storage.Location;
 import io.lakeport.storage.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +22,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Everything that a server serves. Opening reads no table; a watcher then polls, so it needs no file events. */
 public final class Lakehouses implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lakehouses.class);
+
     private final StorageThreads threads;
     private final Roots roots;
     private final Sandbox storage;
@@ -139,37 +146,42 @@ public final class Lakehouses implements AutoCloseable {
 
     /** The files that are only raw files. Another lakehouse can lie among them, and a table's log can name data files anywhere. */
     public List<RawFile> withoutOthers(Lakehouse own, List<RawFile> files) {
-        if (!files.stream().allMatch(RawFile::isNamedAsText)) {
-            readLogs(own);
-        }
+
         List<Location> inner = Stream.concat(
                         lastSeen().stream().map(Lakehouse::location),
                         withheld.stream().map(OutsideFiles::real))
                 .filter(other -> other.isWithin(own.location()) && !other.equals(own.location()))
                 .toList();
-        Set<Location> ofTables = knownSnapshots().stream()
-                .flatMap(snapshot -> snapshot.store().outside().files(snapshot))
-                .collect(Collectors.toSet());
+        Set<Location> ofTables =
+                files.stream().allMatch(RawFile::isNamedAsText) ? new HashSet<>() : new HashSet<>(borrowedFiles(own));
+        // A data file can be swapped for a link without a commit.
+        knownSnapshots()
+                .forEach(snapshot -> snapshot.store().outside().files(snapshot).forEach(ofTables::add));
         return files.stream()
                 .filter(file ->
                         !ofTables.contains(file.location()) && inner.stream().noneMatch(file.location()::isWithin))
                 .toList();
     }
 
-    /** A log is otherwise read late, or in a store only on demand. Other lakehouses' stores would cost too many requests. */
-    private void readLogs(Lakehouse own) {
-        own.tables();
-        for (Lakehouse other : lastSeen()) {
-            try {
-                if (!other.equals(own) && other.namedLocation().isLocal()) {
-                    other.tables();
-                }
-            } catch (LakehouseException failure) {
-                // One lakehouse that cannot be listed must not close the files of all.
-                if (failure.kind() == LakehouseException.Kind.CANCELLED) {
-                    throw failure;
-                }
+    /** Checks every log that can name a file of this lakehouse. A log in an object store names no local file. */
+    private Set<Location> borrowedFiles(Lakehouse from) {
+        boolean onlyLocal = from.location().isLocal();
+        try {
+            workspace.filter(folder -> folder.isLocal() || !onlyLocal).ifPresent(Workspace::refresh);
+            List<LakehouseTable> tables = lastSeen().stream()
+                    .flatMap(lakehouse -> lakehouse.currentTables(onlyLocal).stream())
+                    .toList();
+            return Fanout.map(tables, table -> table.borrowedFiles(onlyLocal)).stream()
+                    .flatMap(Set::stream)
+                    .collect(Collectors.toSet());
+        } catch (LakehouseException failure) {
+            if (failure.kind() == Kind.CANCELLED) {
+                throw failure;
             }
+            LOG.warn("Raw files are refused while a log that may name them cannot be read: {}", failure.getMessage());
+            // The caller may have no right to know of that table.
+            throw Kind.UNAVAILABLE.because(
+                    "it may be a table's data file, and the tables' logs cannot all be read now. The server's log has the cause");
         }
     }
 

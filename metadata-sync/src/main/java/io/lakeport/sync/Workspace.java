@@ -40,6 +40,10 @@ final class Workspace {
         return lakehouses;
     }
 
+    boolean isLocal() {
+        return folder.isLocal();
+    }
+
     /** The watcher's visit. */
     void poll() {
         if (folder.isLocal() || pace.isDue(System.nanoTime())) {

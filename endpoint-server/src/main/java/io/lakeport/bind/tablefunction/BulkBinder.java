@@ -44,7 +44,7 @@ public record BulkBinder(BindContext context, Scope scope) {
                                 Location.unsigned(written.path()),
                                 "OPENROWSET reads only the lakehouse's own files, by a path such as '/Files/landing/sales.csv'"));
         if (!scope.environment().filtering().isEmpty()) {
-            throw ServerError.UNSUPPORTED.with("OPENROWSET in a row filter");
+            throw ServerError.UNSUPPORTED.with("OPENROWSET in a security predicate");
         } else if (context.moment(scope) != null) {
             throw HistoryError.HAS_NO_PAST.with(pattern);
         }

@@ -183,8 +183,8 @@ class RawFilesTest {
         // The clone's log is now all that names the data file.
         Clones.write(table, table, server.lakehouse().resolve("Tables/clone"));
         TestServer.delete(table.resolve("_delta_log"));
-        assertThat(sql.rows("SELECT secret FROM clone")).containsExactly("1");
         sql.fails(13822, "SELECT *" + from("/Files/kept/t/*.parquet", ""));
+        assertThat(sql.rows("SELECT secret FROM clone")).containsExactly("1");
     }
 
     @Test

@@ -16,9 +16,9 @@ import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
-/** Has parquet-avro read only those columns of a checkpoint that make up a snapshot. */
+/** Has parquet-avro read only some columns of a checkpoint. */
 final class CheckpointColumns extends AvroReadSupport<GenericRecord> {
-    private static final Map<String, Set<String>> WANTED = Map.of(
+    static final Map<String, Set<String>> OF_SNAPSHOT = Map.of(
             "add",
             Set.of("path", "partitionValues", "size", "modificationTime", "stats", "deletionVector"),
             "metaData",
@@ -35,14 +35,17 @@ final class CheckpointColumns extends AvroReadSupport<GenericRecord> {
             Set.of("minReaderVersion", "minWriterVersion", "readerFeatures", "writerFeatures"),
             "sidecar",
             Set.of("path"));
-    private static final Set<String> OTHER_ACTIONS = Set.of("txn", "remove", "domainMetadata", "checkpointMetadata");
+    private static final Set<String> OTHER_ACTIONS =
+            Set.of("txn", "remove", "metaData", "protocol", "domainMetadata", "checkpointMetadata");
     private static final Map<String, String> AVRO_OPTIONS =
             Map.of("parquet.avro.add-list-element-records", "false", READ_INT96_AS_FIXED, "true");
 
+    private final Map<String, Set<String>> fieldsByAction;
     private StructStatistics structStatistics = new StructStatistics(List.of());
 
-    CheckpointColumns() {
+    CheckpointColumns(Map<String, Set<String>> fieldsByAction) {
         super(GenericData.get());
+        this.fieldsByAction = fieldsByAction;
     }
 
     StructStatistics structStatistics() {
@@ -71,11 +74,11 @@ final class CheckpointColumns extends AvroReadSupport<GenericRecord> {
     private MessageType project(MessageType file, UnaryOperator<GroupType> statistics) {
         List<Type> actions = new ArrayList<>();
         for (Type action : file.getFields()) {
-            Set<String> wanted = WANTED.get(action.getName());
+            Set<String> wanted = fieldsByAction.get(action.getName());
             if (wanted != null) {
                 List<Type> fields = new ArrayList<>(action.asGroupType().getFields());
                 fields.removeIf(field -> !wanted.contains(field.getName()));
-                if (action.getName().equals("add")) {
+                if (wanted.contains("stats")) {
                     structStatistics.projection().map(statistics).ifPresent(fields::add);
                 }
                 actions.add(action.asGroupType().withNewFields(fields));

@@ -28,11 +28,12 @@ final class CheckpointReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final ActionDecoder decoder;
-    private final CheckpointColumns columns = new CheckpointColumns();
+    private final CheckpointColumns columns;
     private final Map<Map<?, ?>, Map<String, String>> partitions = new HashMap<>();
 
-    CheckpointReader(ActionDecoder decoder) {
+    CheckpointReader(ActionDecoder decoder, CheckpointColumns columns) {
         this.decoder = decoder;
+        this.columns = columns;
     }
 
     void read(InputFile file, Actions into) throws IOException {

@@ -170,7 +170,8 @@ public final class LogReader {
     private void readParquet(Location file, Actions into) {
         onRead.accept(file);
         try {
-            new CheckpointReader(decoder).read(new ParquetSource(storage, file), into);
+            new CheckpointReader(decoder, new CheckpointColumns(CheckpointColumns.OF_SNAPSHOT))
+                    .read(new ParquetSource(storage, file), into);
         } catch (IOException | RuntimeException malformed) {
             throw LakehouseException.within(malformed)
                     .orElseGet(() -> Kind.CORRUPT_LOG.because(
