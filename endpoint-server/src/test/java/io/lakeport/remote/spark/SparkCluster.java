@@ -47,6 +47,9 @@ final class SparkCluster implements AutoCloseable {
                         "eventLog.dir=" + events,
                         "eventLog.compress=false",
                         "eventLog.rolling.enabled=false",
+                        // A cancelled task ends only between batches. A batch of 4,096 rows in a cross join holds its
+                        // worker for minutes.
+                        "sql.parquet.columnarReaderBatchSize=32",
                         // The cluster's own settings must change no answer.
                         "sql.ansi.enabled=false",
                         "sql.session.timeZone=Europe/Oslo")
