@@ -100,10 +100,9 @@ final class Batches implements AutoCloseable {
         List<RelNode> parts = new ArrayList<>();
         forEachBatch(table, batch -> {
             RelNode part = step.apply(batch);
-            String storage = engine.scratch().createFrom(part, job).table();
-            stored.add(storage);
-            List<TsqlType> types = PlanTypes.columns(part.getRowType());
-            parts.add(new Leaf(part.getCluster(), new RowSource.Scratch(storage, types.size()), types));
+            RowSource.Scratch rows = engine.scratch().createFrom(part, job).table();
+            stored.add(rows.storage());
+            parts.add(new Leaf(part.getCluster(), rows, PlanTypes.columns(part.getRowType())));
         });
         return parts;
     }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Random star queries get the same rows and errors with rollups on and off, through random commits, changes of the
- * dimensions, rights and restarts. The dimensions lack some keys, and repeat others.
+ * dimensions, rights and restarts. The dimensions lack some keys, and every other version repeats some.
  */
 @Tag("long")
 class RollupsAgreeTest {
@@ -66,6 +66,7 @@ class RollupsAgreeTest {
     private final Map<String, Sql> users = new TreeMap<>();
     private TestServer server;
     private RandomTable facts;
+    private boolean repeatsKeys = true;
     private int answered;
     private int fromRollups;
 
@@ -177,11 +178,13 @@ class RollupsAgreeTest {
 
     private void changeDimensions() {
         int salt = random.nextInt(100);
+        repeatsKeys = !repeatsKeys;
         server.table("shops").overwrite("""
                 SELECT i::INT AS id, 'r' || hash(i, %d) %% 3 || repeat(' ', (i %% 2 = 0)::INT) AS region, nullif(hash(i) %% 5, 0)::INT AS size
-                FROM (FROM range(-900, 900) UNION ALL FROM range(%1$d, %1$d + 3) UNION ALL SELECT NULL) r(i)""".formatted(salt));
+                FROM (FROM range(-900, 900) UNION ALL FROM range(%1$d, %1$d + %d) UNION ALL SELECT NULL) r(i)""".formatted(salt, repeatsKeys ? 3 : 0));
         server.table("words")
-                .overwrite("FROM (VALUES ('A', %d), ('é/😀 ', 1), ('É/😀', 2)) w(word, kind)".formatted(salt % 3));
+                .overwrite("FROM (VALUES ('A', %d), ('é/😀 ', 1), ('%s', 2)) w(word, kind)"
+                        .formatted(salt % 3, repeatsKeys ? "É/😀" : "b"));
         server.table("days")
                 .overwrite("SELECT DATE '2024-02-27' + i::INT AS day, ((i + %d) %% 2)::INT AS week FROM range(3) r(i)"
                         .formatted(salt));

@@ -24,7 +24,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -233,12 +232,6 @@ final class MergedCopies implements AutoCloseable {
     public void close() {
         stop.cancel();
         copier.shutdownNow();
-        try {
-            if (!copier.awaitTermination(10, TimeUnit.SECONDS)) {
-                LOG.warn("The copying of files did not stop");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        WorkerThreads.stop(copier, "copying of files");
     }
 }

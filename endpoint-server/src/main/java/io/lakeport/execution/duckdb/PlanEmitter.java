@@ -2,6 +2,7 @@ package io.lakeport.execution.duckdb;
 
 import com.google.common.base.Suppliers;
 import io.lakeport.plan.Carrier;
+import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
@@ -197,7 +198,11 @@ final class PlanEmitter {
     }
 
     private Select filter(Filter filter, ImmutableBitSet needed) {
-        Select input = closed(emitInput(filter, needed));
+        Select source = emitInput(filter, needed);
+        if (Expr.TRUE.node().equals(filter.getCondition())) {
+            return source;
+        }
+        Select input = closed(source);
         String condition = new ExpressionEmitter(this, input).emit(filter.getCondition());
         return new Select(input.from(), input.columns(), " WHERE " + condition, "");
     }

@@ -5,6 +5,7 @@ import io.lakeport.plan.Carrier;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.job.Job;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.node.RowSource;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.memory.MemoryContext;
@@ -15,6 +16,7 @@ import io.lakeport.tsql.types.Value;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +69,7 @@ public final class ScratchStore {
     /** @param check a query that fails if the table is not as it should be afterwards */
     public record Step(Write write, @Nullable RelNode check) {}
 
-    public record Filled(String table, long rows, long bytes) {}
+    public record Filled(RowSource.Scratch table, long rows, long bytes) {}
 
     /** What a table takes before it has rows, on the heap and in DuckDB's catalog, neither of which can spill. */
     public static final int BYTES_PER_TABLE = 16 << 10;
@@ -106,7 +109,7 @@ public final class ScratchStore {
         String table = newName();
         Filled filled = null;
         try (StatementResources resources = new StatementResources()) {
-            String query = engine.query(plan, resources, job.cancellation());
+            String query = resources.plannedOnce(engine.query(plan, resources, job.cancellation()));
             String sql = "CREATE TABLE " + table + " AS FROM (" + query + ") filled(" + list(types.size(), i -> "c" + i)
                     + ")";
             Admission.Turn turn = engine.admit(job, resources);
@@ -147,8 +150,19 @@ public final class ScratchStore {
 
     private static Filled measured(String table, List<TsqlType> types, StatementConnection connection)
             throws SQLException {
-        long[] size = connection.numbers("SELECT count(*), " + bytes(types) + " FROM " + table);
-        return new Filled(table, size[0], size[1]);
+        int[] strings = IntStream.range(0, types.size())
+                .filter(i -> types.get(i).isString())
+                .toArray();
+        long[] found = connection.numbers("SELECT count(*), " + bytes(types)
+                + Arrays.stream(strings)
+                        .mapToObj(i -> ", count_if(suffix(c" + i + ", ' '))")
+                        .collect(Collectors.joining())
+                + " FROM " + table);
+        ImmutableBitSet unpadded = ImmutableBitSet.of(IntStream.range(0, strings.length)
+                .filter(i -> found[2 + i] == 0)
+                .map(i -> strings[i])
+                .toArray());
+        return new Filled(new RowSource.Scratch(table, types.size(), unpadded), found[0], found[1]);
     }
 
     /** The bytes that a table counts for, at 16 a value plus its text. */

@@ -42,7 +42,7 @@ final class StatementConnection implements AutoCloseable {
     StatementConnection start(String sql, StatementResources resources) throws SQLException {
         try {
             hasTemporaryObjects = !resources.setUp().isEmpty();
-            query = prepare(resources, sql);
+            query = prepare(resources, resources.plannedOnce(sql));
             result = query.query();
             return this;
         } finally {

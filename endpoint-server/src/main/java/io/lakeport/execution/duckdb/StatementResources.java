@@ -57,12 +57,21 @@ final class StatementResources implements ScanContext, AutoCloseable {
 
     @Override
     public String bind(String value) {
-        // A view's text cannot have parameters, and DuckDB plans a statement that has some twice.
+        // A view's text cannot have parameters, nor can a query that is planned once.
         if (viewDepth > 0 || value.length() <= LONGEST_LITERAL) {
             return DuckLiterals.quote(value);
         }
         parameters.add(value);
         return "$" + parameters.size();
+    }
+
+    /** The driver plans a statement when it is prepared and again when it runs, unless its text is itself a parameter. */
+    String plannedOnce(String query) {
+        if (!parameters.isEmpty()) {
+            return query;
+        }
+        parameters.add(query);
+        return "FROM query($1)";
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
+import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,8 +34,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 record Dimension(
         int column, RexNode foreignKey, Snapshot table, OptionalInt stringLength, List<TsqlType> types, RexNode key) {
-    /** A row for each key: the key, and the number of its class, from 1. */
-    RelNode classes(RelOptCluster cluster, ImmutableBitSet attributes) {
+    /** A row for each key: the key, how often it occurs, and its attributes. */
+    private RelNode keys(RelOptCluster cluster, ImmutableBitSet attributes) {
         RelNode rows = new Leaf(cluster, new RowSource.Delta(table, stringLength), types);
         List<Expr> columns = new ArrayList<>(List.of(Expr.of(key)));
         List<AggregateCall> calls =
@@ -43,17 +44,26 @@ record Dimension(
             calls.add(Plans.accumulate(AggregateKind.MIN, types.get(attribute), List.of(columns.size())));
             columns.add(Expr.column(attribute, types.get(attribute), true));
         }
-        RelNode keys = Plans.aggregate(Plans.project(rows, columns), 1, List.of(ImmutableBitSet.of(0)), calls);
+        return Plans.aggregate(Plans.project(rows, columns), 1, List.of(ImmutableBitSet.of(0)), calls);
+    }
 
-        List<Expr> traits = Plans.columns(keys);
-        Expr isRepeated = Expr.call(
+    private static Expr isRepeated(Expr count) {
+        return Expr.call(
                 new Operation.Comparison(Comparator.GREATER),
                 TsqlType.BIT,
-                List.of(traits.get(1), Expr.constant(TsqlType.BIGINT, 1L)));
+                List.of(count, Expr.constant(TsqlType.BIGINT, 1L)));
+    }
+
+    /** A row for each key: the key, and the number of its class, from 1. */
+    RelNode classes(RelOptCluster cluster, ImmutableBitSet attributes) {
+        RelNode keys = keys(cluster, attributes);
+        List<Expr> traits = Plans.columns(keys);
         traits.set(
                 1,
                 Logic.choose(
-                        isRepeated, traits.get(0), Expr.constant(traits.get(0).type(), null)));
+                        isRepeated(traits.get(1)),
+                        traits.get(0),
+                        Expr.constant(traits.get(0).type(), null)));
         RelNode described = Plans.project(keys, traits);
 
         List<Expr> order = Plans.columns(described).subList(1, traits.size());
@@ -66,11 +76,29 @@ record Dimension(
     }
 
     /** Rows that start with the fact table's columns, followed by the two of their {@link #classes}. */
-    RelNode joinedTo(RelNode facts, ImmutableBitSet attributes) {
+    RelNode withClasses(RelNode facts, ImmutableBitSet attributes) {
+        return joined(facts, classes(facts.getCluster(), attributes));
+    }
+
+    /**
+     * Rows that start with the fact table's columns, followed by whether their key is found, and by its attributes. The
+     * plan fails on a key that is found more than once.
+     */
+    RelNode withAttributes(RelNode facts, ImmutableBitSet attributes) {
+        RelNode joined = joined(facts, keys(facts.getCluster(), attributes));
+        List<Expr> columns = Plans.columns(joined);
+        int width = Plans.width(facts);
+        Expr count = columns.remove(width + 1);
+        Expr repeated = Expr.failure(TsqlType.BIT, DataError.SUBQUERY_RETURNED_MANY.with());
+        columns.set(width, Logic.choose(isRepeated(count), repeated, Logic.not(Logic.isNull(count))));
+        return Plans.project(joined, columns);
+    }
+
+    private RelNode joined(RelNode facts, RelNode byKey) {
         Expr theirs = Expr.column(Plans.width(facts), Expr.of(key).type(), true);
         Expr matches = Expr.call(
                 new Operation.Comparison(Comparator.EQUAL), TsqlType.BIT, List.of(Expr.of(foreignKey), theirs));
-        return Plans.join(facts, classes(facts.getCluster(), attributes), matches, JoinRelType.LEFT);
+        return Plans.join(facts, byKey, matches, JoinRelType.LEFT);
     }
 
     /** The same join to another version with the same columns. */

@@ -32,12 +32,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class GrainAnalysis {
     private static final int LARGEST_EXPRESSION = 200;
 
+    private final List<DimensionJoin> joins = new ArrayList<>();
     private Grain found = Grain.NONE;
+
+    private record Match(Dimension dimension, ImmutableBitSet attributes, List<RelNode> steps) {}
 
     private GrainAnalysis() {}
 
     /** @param wanted those of the plan's columns whose values matter */
-    static Grain of(DrivingTable facts, ImmutableBitSet wanted) {
+    static GrainAnalysis of(DrivingTable facts, ImmutableBitSet wanted) {
         GrainAnalysis analysis = new GrainAnalysis();
         ImmutableBitSet needed = wanted;
         List<Step> path = facts.path();
@@ -47,7 +50,16 @@ final class GrainAnalysis {
                     ? analysis.cross(join, step.input(), needed, path.subList(i + 1, path.size()))
                     : ColumnUsage.ofInput(step.node(), needed);
         }
-        return analysis.found.and(new Grain(needed, Map.of()));
+        analysis.found = analysis.found.and(new Grain(needed, Map.of()));
+        return analysis;
+    }
+
+    Grain grain() {
+        return found;
+    }
+
+    List<DimensionJoin> joins() {
+        return joins;
     }
 
     /** Returns the columns of the fact table's side whose own values matter. */
@@ -61,10 +73,14 @@ final class GrainAnalysis {
             if (new Operation.Comparison(Comparator.EQUAL)
                     .equals(PlanOperator.of(condition).orElse(null))) {
                 List<RexNode> keys = ((RexCall) condition).getOperands();
-                Optional<Grain> dimension = dimension(join, side, keys.get(0), keys.get(1), besides, below)
+                Optional<Match> match = dimension(join, side, keys.get(0), keys.get(1), besides, below)
                         .or(() -> dimension(join, side, keys.get(1), keys.get(0), besides, below));
-                if (dimension.isPresent()) {
-                    found = found.and(dimension.get());
+                if (match.isPresent()) {
+                    Dimension dimension = match.get().dimension();
+                    found = found.and(new Grain(
+                            ImmutableBitSet.of(), Map.of(dimension, match.get().attributes())));
+                    joins.add(new DimensionJoin(
+                            new Step(join, side), dimension, match.get().steps(), others));
                     return ofSide(join, side, besides);
                 }
             }
@@ -73,7 +89,7 @@ final class GrainAnalysis {
     }
 
     /** Empty unless the two are a foreign key and the key of one table, and nothing else reads that key. */
-    private Optional<Grain> dimension(
+    private static Optional<Match> dimension(
             Join join, int side, RexNode ours, RexNode theirs, ImmutableBitSet besides, List<Step> below) {
         List<Step> steps = new ArrayList<>();
         ImmutableBitSet attributes = ofSide(join, 1 - side, besides);
@@ -104,7 +120,8 @@ final class GrainAnalysis {
                 table.stringLength(),
                 PlanTypes.columns(leaf.getRowType()),
                 key);
-        return Optional.of(new Grain(ImmutableBitSet.of(), Map.of(dimension, attributes)));
+        return Optional.of(
+                new Match(dimension, attributes, steps.stream().map(Step::node).toList()));
     }
 
     /** The column of which the expression is a key to compare by, and so cannot fail; or -1. */

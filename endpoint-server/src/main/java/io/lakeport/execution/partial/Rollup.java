@@ -25,6 +25,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * coarser one, whatever that filters and joins.
  */
 record Rollup(Grain grain, List<Measure> measures) {
+    private static final SqlException ABSENT = ServerError.INTERNAL.with("in a rollup");
+
     /** It always counts its rows. */
     Rollup {
         measures = Stream.concat(Stream.of(Measure.ROWS), measures.stream())
@@ -59,7 +61,7 @@ record Rollup(Grain grain, List<Measure> measures) {
         RelNode rows = facts;
         for (Map.Entry<Dimension, ImmutableBitSet> dimension :
                 grain.dimensions().entrySet()) {
-            rows = dimension.getKey().joinedTo(rows, dimension.getValue());
+            rows = dimension.getKey().withClasses(rows, dimension.getValue());
             columns.add(Expr.column(Plans.width(rows) - 1, TsqlType.INT, true));
         }
         int keys = columns.size();
@@ -81,31 +83,53 @@ record Rollup(Grain grain, List<Measure> measures) {
     }
 
     /**
-     * Its rows in the form of the fact table's, followed by some of its measures.
+     * Its rows in the form of the fact table's, followed by some of its measures, and by any further columns.
      *
      * @param stored rows of {@link #over}
      */
     RelNode asFacts(RelNode stored, Leaf facts, List<Measure> wanted) {
         List<Expr> kept = Plans.columns(stored);
         int firstForeignKey = grain.columns().cardinality() + grain.dimensions().size();
-        int firstMeasure = firstForeignKey + grain.foreignKeys().cardinality();
-        // No query that the rollup includes reads another column. If one did, it must not get a value.
-        SqlException absent = ServerError.INTERNAL.with("in a rollup");
+        int firstMeasure = width() - measures.size();
+
         List<Expr> columns = new ArrayList<>();
         for (TsqlType type : PlanTypes.columns(facts.getRowType())) {
             int key = grain.columns().indexOf(columns.size());
             int foreignKey = grain.foreignKeys().indexOf(columns.size());
             columns.add(
-                    key >= 0
-                            ? kept.get(key)
-                            : foreignKey >= 0 ? kept.get(firstForeignKey + foreignKey) : Expr.failure(type, absent));
+                    key >= 0 ? kept.get(key) : foreignKey >= 0 ? kept.get(firstForeignKey + foreignKey) : absent(type));
         }
         wanted.forEach(measure -> columns.add(kept.get(firstMeasure + measures.indexOf(measure))));
+        columns.addAll(kept.subList(width(), kept.size()));
         // Without keys there is a row even for files that have none.
         return Plans.project(
                 firstForeignKey > 0
                         ? stored
                         : Plans.filter(stored, Expr.sql(TsqlType.BIT, "{0} > 0", kept.get(firstMeasure))),
                 columns);
+    }
+
+    /** The number of columns of {@link #over}. */
+    int width() {
+        return grain.columns().cardinality()
+                + grain.dimensions().size()
+                + grain.foreignKeys().cardinality()
+                + measures.size();
+    }
+
+    /** Its rows, each followed by {@link Dimension#withAttributes} of each dimension. */
+    RelNode denormalized(RelNode stored, Leaf facts) {
+        // The joins need the form of the fact table, behind which the stored columns ride along.
+        RelNode rows = asFacts(Plans.extend(stored, Plans.columns(stored)), facts, List.of());
+        for (Map.Entry<Dimension, ImmutableBitSet> dimension :
+                grain.dimensions().entrySet()) {
+            rows = dimension.getKey().withAttributes(rows, dimension.getValue());
+        }
+        return Plans.project(rows, Plans.columns(rows).subList(Plans.width(facts), Plans.width(rows)));
+    }
+
+    /** No query that a rollup includes reads a column that it lacks. If one did, it must not get a value. */
+    static Expr absent(TsqlType type) {
+        return Expr.failure(type, ABSENT);
     }
 }

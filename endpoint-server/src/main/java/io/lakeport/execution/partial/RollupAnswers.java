@@ -17,6 +17,7 @@ import org.apache.calcite.rel.core.Aggregate;
 
 /** Answers one statement's aggregates from rollups, and holds those that it uses. */
 public final class RollupAnswers implements AutoCloseable {
+
     private final Rollups rollups;
     private final Cache cache;
     private final Job job;
@@ -51,13 +52,13 @@ public final class RollupAnswers implements AutoCloseable {
                     .filter(candidate -> candidate.rollup().includes(need))
                     .sorted(Comparator.comparingLong(Rollups.Built::rows))
                     .toList()) {
-                Optional<RelNode> rows = rows(built, query, loan);
-                if (rows.isPresent()) {
+                Optional<RelNode> answer = answer(built, query, loan);
+                if (answer.isPresent()) {
                     loan.noteUse(List.of(built));
                     loan.items(Workload.class).forEach(Workload::noteAnswered);
                     built.uses().add(computes ? 1 : 0);
                     job.stats().note(QueryStats.Saving.ROLLUP);
-                    return Optional.of(query.answeredFrom(built.rollup(), rows.get()));
+                    return answer;
                 }
             }
         }
@@ -65,8 +66,8 @@ public final class RollupAnswers implements AutoCloseable {
         return Optional.empty();
     }
 
-    /** The rollup's rows for the version that the query reads, unless the query's own scan would be about as quick. */
-    private Optional<RelNode> rows(Rollups.Built built, StarQuery query, Cache.Loan rollupsOfTable) {
+    /** The query over the rollup's rows for its version of the table, unless its own scan would be about as quick. */
+    private Optional<RelNode> answer(Rollups.Built built, StarQuery query, Cache.Loan rollupsOfTable) {
         RowSource.Delta scan = query.facts().source();
         // The rollup may join tables that the query does not name, of which its caller must learn nothing.
         Job catchingUp = new Job(job.cancellation(), job.login(), new QueryStats());
@@ -80,17 +81,26 @@ public final class RollupAnswers implements AutoCloseable {
         if (Rollups.rows(cover.pieces()) + Cover.rows(cover.rest()) > Cover.rows(scan.files()) / 2) {
             return Optional.empty();
         }
+        Optional<DenormalizedRollup> copy =
+                DenormalizedRollup.find(stored, scan.snapshot().files());
+        if (copy.isPresent()) {
+            return Optional.of(query.answeredWithoutJoins(
+                    built.rollup(), copy.get().rows(query.facts().leaf().getCluster())));
+        }
         List<StoredPartials.Part> parts = computes ? completed(stored, cover) : cover.pieces();
         if (parts.isEmpty() || parts.stream().anyMatch(rollups::isTooLarge)) {
             rollupsOfTable.drop(built::equals);
             stored.loan().drop(part -> true);
+        } else if (computes) {
+            rollups.denormalizeSoon(built, query.wholeTable());
         }
         catchingUp.stats().scans().stream()
                 .filter(read -> read.table().equals(scan.snapshot().tableName()))
                 .forEach(job.stats()::note);
         return parts.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Plans.unionAll(stored.plans(new Cover<>(parts, List.of()), "Rollup")));
+                : Optional.of(query.answeredFrom(
+                        built.rollup(), Plans.unionAll(stored.plans(new Cover<>(parts, List.of()), "Rollup"))));
     }
 
     /** Empty if the rollup cannot be brought up to date, as when a measure fails on a new row. */

@@ -45,7 +45,7 @@ public record RollupFolder(Path cacheFolder, Path workFolder, Lakehouses lakehou
                     List<SavedRollup.Part> parts = new ArrayList<>();
                     for (StoredPartials.Part part : stored.loan().items(StoredPartials.Part.class)) {
                         Path data = draft.resolve("part");
-                        scratch.export(part.storage(), data);
+                        scratch.export(part.table().storage(), data);
                         parts.add(new SavedRollup.Part(
                                 named(data, ""),
                                 part.files().stream().map(SavedRollup::digest).toList()));

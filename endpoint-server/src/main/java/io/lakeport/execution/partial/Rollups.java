@@ -24,10 +24,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
@@ -51,10 +52,12 @@ public final class Rollups implements AutoCloseable {
     private final Engine engine;
     private final Cache cache;
     private final RollupFolder folder;
+    private final Denormalization denormalization;
     private final Future<?> restoring;
     private final Set<Key> pending = ConcurrentHashMap.newKeySet();
     private final Cancellation stop = new Cancellation();
-    private final ExecutorService builder = Executors.newSingleThreadExecutor(WorkerThreads.factory("rollups"));
+    private final ScheduledThreadPoolExecutor builder = new ScheduledThreadPoolExecutor(
+            1, WorkerThreads.factory("rollups"), new ThreadPoolExecutor.DiscardPolicy());
 
     /** Under this key the cache has a table's {@link Workload}, and a {@link Built} for each of its rollups. */
     record Key(TableKey table, String settings) {
@@ -63,7 +66,11 @@ public final class Rollups implements AutoCloseable {
         }
     }
 
-    /** The rows themselves are {@link StoredPartials}. The sizes are those at the time of building. */
+    /**
+     * The rows themselves are {@link StoredPartials}. The sizes are those at the time of building.
+     *
+     * @param mayDenormalize false while a {@link DenormalizedRollup} is due, and for good once one could not be made
+     */
     record Built(
             Rollup rollup,
             Leaf table,
@@ -71,6 +78,7 @@ public final class Rollups implements AutoCloseable {
             long rows,
             long bytes,
             LongAdder uses,
+            AtomicBoolean mayDenormalize,
             long memory,
             Sources sources)
             implements Cache.Item {}
@@ -79,7 +87,12 @@ public final class Rollups implements AutoCloseable {
         this.engine = engine;
         this.cache = cache;
         this.folder = folder;
-        restoring = builder.submit(() -> folder.restore(this, engine.scratch()));
+        denormalization = new Denormalization(this, engine.scratch(), stop);
+        builder.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        restoring = builder.submit(() -> {
+            folder.restore(this, engine.scratch());
+            cache.all(Built.class).forEach(built -> denormalization.now(built, built.table()));
+        });
     }
 
     /** @param computes false to use only what is there, and leave the rest to the plan */
@@ -146,6 +159,9 @@ public final class Rollups implements AutoCloseable {
                             e.number());
                 }
             }
+            try (Cache.Loan loan = cache.borrow(key)) {
+                loan.items(Built.class).forEach(built -> denormalization.now(built, table));
+            }
         } catch (SqlException | LakehouseException stopped) {
             LOG.debug("No rollups of {} were built", workload.snapshot().tableName());
         } finally {
@@ -186,8 +202,23 @@ public final class Rollups implements AutoCloseable {
             long bytes = parts.stream().mapToLong(StoredPartials.Part::memory).sum();
             loan.add(
                     new Built(
-                            rollup, table, settings, rows(parts), bytes, uses, stored.keyMemory(), stored.definition()),
+                            rollup,
+                            table,
+                            settings,
+                            rows(parts),
+                            bytes,
+                            uses,
+                            new AtomicBoolean(true),
+                            stored.keyMemory(),
+                            stored.definition()),
                     isIncluded);
+        }
+    }
+
+    /** After a commit, the rest of the report's page goes first. */
+    void denormalizeSoon(Built built, Leaf table) {
+        if (built.mayDenormalize().getAndSet(false)) {
+            builder.schedule(() -> built.mayDenormalize().set(denormalization.now(built, table)), 2, TimeUnit.SECONDS);
         }
     }
 
@@ -239,14 +270,7 @@ public final class Rollups implements AutoCloseable {
     @Override
     public void close() {
         stop.cancel();
-        builder.shutdown();
-        try {
-            if (!builder.awaitTermination(10, TimeUnit.SECONDS)) {
-                LOG.warn("The building of rollups did not stop");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        WorkerThreads.stop(builder, "building of rollups");
         List<Built> all = cache.all(Built.class).stream()
                 .filter(built -> SavedRollup.canHold(built.rollup()))
                 .toList();

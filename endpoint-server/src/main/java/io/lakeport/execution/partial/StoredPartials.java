@@ -46,7 +46,7 @@ final class StoredPartials implements AutoCloseable {
     /** The plan's own key leaves the driving table out, but for what all its versions must share. */
     private record PartialResultKey(PlanKey plan, TableKey table) {}
 
-    record Part(Snapshot source, String storage, long rows, long memory, Sources sources, ScratchStore store)
+    record Part(Snapshot source, RowSource.Scratch table, long rows, long memory, Sources sources, ScratchStore store)
             implements FileSetResult {
         @Override
         public List<DataFile> files() {
@@ -55,7 +55,7 @@ final class StoredPartials implements AutoCloseable {
 
         @Override
         public void discard() {
-            store.drop(storage);
+            store.drop(table.storage());
         }
     }
 
@@ -127,9 +127,8 @@ final class StoredPartials implements AutoCloseable {
     List<RelNode> plans(Cover<Part> cover, String kind) {
         List<RelNode> plans = new ArrayList<>();
         for (Part part : cover.pieces()) {
-            String label = kind + " for " + part.files().size() + " files of " + snapshot.tableName();
-            plans.add(new Leaf(
-                    table.leaf().getCluster(), new RowSource.Scratch(part.storage(), types.size()), types, label));
+
+            plans.add(new Leaf(table.leaf().getCluster(), part.table(), types, label(kind, part)));
         }
         if (!cover.rest().isEmpty()) {
             plans.add(phases.partial(table.over(snapshot.withFiles(cover.rest()))));
@@ -137,27 +136,47 @@ final class StoredPartials implements AutoCloseable {
         return plans;
     }
 
+    /** What a plan shows for the rows of a part. */
+    static String label(String kind, Part part) {
+        int files = part.files().size();
+        return kind + " for " + files + (files == 1 ? " file of " : " files of ")
+                + part.source().tableName();
+    }
+
+    /** Several parts' rows, with each group once. */
+    RelNode combined(List<Part> parts, List<DataFile> moreFiles) {
+        return phases.combined(plans(new Cover<>(parts, moreFiles), ""));
+    }
+
     /** One new part, for the files and for those of the parts that it takes in. */
     Part store(List<DataFile> files, List<Part> absorbed) {
         List<DataFile> all = new ArrayList<>(files);
         absorbed.forEach(part -> all.addAll(part.files()));
-        return keep(all, engine.scratch().createFrom(phases.combined(plans(new Cover<>(absorbed, files), "")), job));
+        return keep(all, engine.scratch().createFrom(combined(absorbed, files), job));
     }
 
     /** Takes over a table that has the partial result for these files. */
     Part keep(List<DataFile> all, ScratchStore.Filled filled) {
+        Part part = part(all, filled);
+        Set<DataFile> covered = Cover.setOf(all);
+        loan.add(part, item -> item instanceof Part old && covered.containsAll(old.files()));
+        return part;
+    }
+
+    /** The same, without keeping it. */
+    Part part(List<DataFile> all, ScratchStore.Filled filled) {
         Snapshot source = snapshot.withFiles(all);
-        long memory = key.memory() + 8L * all.size() + BYTES_PER_COLUMN * types.size() + filled.bytes();
-        Part part = new Part(
+        long memory = key.memory()
+                + 8L * all.size()
+                + BYTES_PER_COLUMN * filled.table().width()
+                + filled.bytes();
+        return new Part(
                 source,
                 filled.table(),
                 filled.rows(),
                 memory,
                 new Sources(key.versions(), List.of(source)),
                 engine.scratch());
-        Set<DataFile> covered = Cover.setOf(all);
-        loan.add(part, item -> item instanceof Part old && covered.containsAll(old.files()));
-        return part;
     }
 
     @Override

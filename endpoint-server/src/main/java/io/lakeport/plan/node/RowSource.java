@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Where the rows of a {@link Leaf} come from. */
 public sealed interface RowSource {
@@ -35,8 +36,16 @@ public sealed interface RowSource {
     /** What another system computes. */
     record Remote(RemoteScan scan) implements RowSource {}
 
-    /** A scratch table's columns. One more than its {@code width} is the id of each row. */
-    record Scratch(String storage, int width) implements RowSource {}
+    /**
+     * A scratch table's columns. One more than its {@code width} is the id of each row.
+     *
+     * @param unpadded the columns in which no string ends in a space, as far as that is known
+     */
+    record Scratch(String storage, int width, ImmutableBitSet unpadded) implements RowSource {
+        public Scratch(String storage, int width) {
+            this(storage, width, ImmutableBitSet.of());
+        }
+    }
 
     /** Rows that are known already: constants, or those of a catalog view. */
     record Known(List<List<Value>> rows) implements RowSource {}

@@ -30,7 +30,14 @@ public record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.De
     /** Other tables are read again for each part, which only pays if they are much smaller. */
     private static final int LEAST_LEAD = 4;
 
-    public record Step(RelNode node, int input) {}
+    public record Step(RelNode node, int input) {
+        /** The node over rows that have more columns at their end than its input has. Those come out last. */
+        public RelNode over(RelNode rows, int added) {
+            return node instanceof Join join
+                    ? joined(join, input, rows, added)
+                    : Plans.replay(List.of(node), rows, added);
+        }
+    }
 
     public static Optional<DrivingTable> of(RelNode plan) {
         return largest(plan, List.of()).filter(table -> table.rows() >= (rows(plan) - table.rows()) * LEAST_LEAD);
@@ -56,10 +63,7 @@ public record DrivingTable(List<DrivingTable.Step> path, Leaf leaf, RowSource.De
     public RelNode over(RelNode rows, int added) {
         RelNode node = rows;
         for (int i = path.size() - 1; i >= 0; i--) {
-            Step step = path.get(i);
-            node = step.node() instanceof Join join
-                    ? joined(join, step.input(), node, added)
-                    : Plans.replay(List.of(step.node()), node, added);
+            node = path.get(i).over(node, added);
         }
         return node;
     }

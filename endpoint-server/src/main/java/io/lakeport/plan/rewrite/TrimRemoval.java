@@ -115,6 +115,13 @@ public final class TrimRemoval {
                     IntStream.range(0, Plans.width(leaf))
                             .<Supplier<Boolean>>mapToObj(i -> Suppliers.memoize(() -> isUnpadded.test(delta, i)))
                             .toList());
+        } else if (leaf.source() instanceof RowSource.Scratch scratch) {
+            return new Visited(
+                    leaf,
+                    IntStream.range(0, Plans.width(leaf))
+                            .mapToObj(i ->
+                                    (Supplier<Boolean>) () -> scratch.unpadded().get(i))
+                            .toList());
         } else if (leaf.source() instanceof RowSource.Shared source) {
             if (!shared.containsKey(leaf)) {
                 Visited rows = visit(source.plan());

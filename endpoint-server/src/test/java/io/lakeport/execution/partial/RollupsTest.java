@@ -11,11 +11,15 @@ import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a rollup must not change, where random queries would seldom look. */
 class RollupsTest {
     private static final String SALES =
             "SELECT (i %% 50)::INT AS shop, (i %% 7 + %d)::INT AS quantity, %s AS kind, %s AS code FROM range(%d) r(i)";
+
+    private static final String OFF = " OPTION (USE HINT ('DISABLE_RESULT_SET_CACHE'))";
 
     private TestServer server;
     private Sql sa;
@@ -71,8 +75,36 @@ class RollupsTest {
         teach("SELECT SUM(420 / quantity) FROM sold WHERE quantity > 0 AND shop <> %d");
         sales().append(SALES.formatted(0, "'word'", "'x'", 1));
         String query = "SELECT SUM(420 / quantity) FROM sold WHERE quantity > 0";
-        assertThat(sa.rows(query)).isEqualTo(sa.rows(query + " OPTION (USE HINT ('DISABLE_RESULT_SET_CACHE'))"));
+        assertThat(sa.rows(query)).isEqualTo(sa.rows(query + OFF));
         assertThat(sa.rows("SELECT measures FROM sys.rollups")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sold JOIN towns", "sold LEFT JOIN towns", "towns RIGHT JOIN sold", "towns JOIN sold"})
+    void aDimensionIsNotJoinedAgainUnlessItRepeatsAKey(String tables) throws Exception {
+        // The shops from 40 on are missing, and 99 has sold nothing.
+        server.table("towns")
+                .append(
+                        "SELECT i::INT AS id, 't' || i % 3 || repeat(' ', (i % 2)::INT) AS town, nullif(i % 4, 0)::INT AS size FROM range(40) r(i) UNION ALL SELECT 99, 't9', 9");
+        String query = "SELECT RTRIM(town), MAX(size), SUM(quantity) FROM " + tables
+                + " ON id = shop WHERE (size <> %d OR size IS NULL) GROUP BY town ORDER BY 1";
+        teach(query);
+        assertThat(planOfSameRows(query.formatted(7))).contains("Rollup").doesNotContain("towns");
+
+        sa.fails(8134, query.replace("(size <> %d OR size IS NULL)", "1 / (size - 3) < 1"));
+
+        server.table("towns").append("SELECT 1 AS id, 't2' AS town, 3 AS size");
+        for (int value = 10; value < 20; value++) {
+            sa.rows(query.formatted(value));
+            awaitBuilding();
+        }
+        assertThat(planOfSameRows(query.formatted(8))).contains("Rollup", "towns");
+    }
+
+    private String planOfSameRows(String query) throws SQLException {
+        String plan = String.join("\n", sa.rows("EXPLAIN " + query));
+        assertThat(sa.rows(query)).isEqualTo(sa.rows(query + OFF));
+        return plan;
     }
 
     private DeltaWriter sales() {
@@ -84,5 +116,10 @@ class RollupsTest {
             sa.rows(query.formatted(value));
         }
         Patience.until(() -> !sa.rows("SELECT keys FROM sys.rollups").isEmpty());
+        awaitBuilding();
+    }
+
+    private void awaitBuilding() throws Exception {
+        Patience.until(() -> !server.server().services().pipeline().rollups().isBuilding());
     }
 }
