@@ -13,7 +13,7 @@ import java.util.Map;
  * The one version of each table that a statement reads.
  *
  * @param kept the versions that have been read so far
- * @param outlastStatement whether those are a transaction's, and so can be older than the statement
+ * @param outlastStatement whether those are a transaction's or a comparison's, and so can be older than the statement
  */
 public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept, boolean outlastStatement) {
     /** Starts to check the tables' logs, all at once. */
@@ -38,12 +38,21 @@ public record Snapshots(SnapshotSet statement, Map<String, Snapshot> kept, boole
 
     /** For a statement of a procedure that this one compares. It keeps to the same versions, and has its own newest. */
     public Snapshots forLaterStatement() {
-        return new Snapshots(new SnapshotSet(), kept, outlastStatement);
+        return new Snapshots(new SnapshotSet(), kept, true);
     }
 
-    /** As {@link #current}, among versions that are kept for this module alone. */
-    public Snapshot currentFor(Module module, LakehouseTable table) {
-        return kept.computeIfAbsent(Entity.key(module.id(), table), name -> statement.latest(table));
+    /**
+     * As {@link #current}, among versions that are kept for this module alone. They are all taken at once, since a procedure could otherwise
+     * pair old entitlements with the rows of a table that it reads later.
+     */
+    public Snapshot currentFor(Module module, List<LakehouseTable> itsTables, LakehouseTable table) {
+        String group = Entity.key(module.id(), itsTables);
+        itsTables.forEach(one -> keep(group, one));
+        return keep(group, table);
+    }
+
+    private Snapshot keep(String group, LakehouseTable table) {
+        return kept.computeIfAbsent(Entity.key(group, table), name -> statement.latest(table));
     }
 
     public Snapshot at(LakehouseTable table, long version) {

@@ -13,6 +13,7 @@ import io.lakeport.catalog.state.Securable;
 import io.lakeport.catalog.system.functions.SystemFunctions;
 import io.lakeport.catalog.system.views.CatalogViews;
 import io.lakeport.plan.functions.library.Library;
+import io.lakeport.sync.LakehouseTable;
 import io.lakeport.tsql.syntax.tree.Definition;
 import io.lakeport.tsql.syntax.tree.Expression;
 import io.lakeport.tsql.syntax.tree.Name;
@@ -20,12 +21,15 @@ import io.lakeport.tsql.syntax.tree.Query;
 import io.lakeport.tsql.syntax.tree.QueryBody;
 import io.lakeport.tsql.syntax.tree.TableSource;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 
 /**
  * Tells which modules do the work of row-level security for one caller: their rows depend on who asks, and they read a
@@ -63,6 +67,17 @@ public final class SecurityBoundaries {
                 .filter(module -> !access.in(module.database()).has(Permission.ALTER, Securable.of(module))
                         && isBoundary(CatalogObject.Defined.in(access.catalog(), module)))
                 .findFirst();
+    }
+
+    /** The lakehouse tables that a module names, itself or through other modules. */
+    public List<LakehouseTable> tables(Module module) {
+        Map<Securable, CatalogObject> reached = new HashMap<>();
+        collect(CatalogObject.Defined.in(access.catalog(), module), reached);
+        return reached.values().stream()
+                .flatMap(object ->
+                        object instanceof CatalogObject.Table table ? Stream.of(table.table()) : Stream.empty())
+                .sorted(Comparator.comparing(LakehouseTable::toString))
+                .toList();
     }
 
     /** Whether the text, in reading the table, works on values that the caller may never be shown. */

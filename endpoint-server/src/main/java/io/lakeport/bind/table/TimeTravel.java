@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the version of a table that a statement reads. */
 public record TimeTravel(BindContext context, Scope scope) {
-    /** A bisection's choice for a table that would be read as it is now. A row filter still reads the present. */
+    /** A bisection's choice for a table that would be read as it is now. A security predicate still reads the present. */
     Optional<Long> pinned(CatalogObject.Table table, @Nullable AsOf asOf) {
         return asOf == null
                         && context.moment(scope) == null
@@ -54,7 +54,7 @@ public record TimeTravel(BindContext context, Scope scope) {
         }
         return context.boundaries()
                 .around(scope.environment())
-                .map(module -> snapshots.currentFor(module, table))
+                .map(module -> snapshots.currentFor(module, context.boundaries().tables(module), table))
                 .orElseGet(() -> snapshots.current(table));
     }
 

@@ -137,12 +137,14 @@ class HiddenRowsTest {
                 "CREATE FUNCTION #.ok(@n int) RETURNS TABLE AS RETURN SELECT 1 AS ok FROM #.rights WHERE member = USER_NAME()",
                 "CREATE SECURITY POLICY #.p ADD FILTER PREDICATE #.ok(n) ON #.first, ADD FILTER PREDICATE #.ok(n) ON #.later",
                 "CREATE VIEW #.v AS SELECT n FROM #.viewed JOIN #.rights ON member = USER_NAME()",
-                "GRANT SELECT ON SCHEMA::# TO ann; DENY SELECT ON #.viewed TO ann")) {
+                "CREATE PROCEDURE #.gated @reads bit AS IF EXISTS (SELECT 1 FROM #.rights WHERE member = USER_NAME()) IF @reads = 1 SELECT n FROM #.viewed",
+                "GRANT SELECT, EXECUTE ON SCHEMA::# TO ann; DENY SELECT ON #.viewed TO ann")) {
             sa.run(batch.replace("#", schema));
         }
         try (Sql open = Sql.as("ann", server)) {
             open.run("SET TRANSACTION ISOLATION LEVEL " + level + "; BEGIN TRAN; SELECT * FROM " + schema + ".rights");
             assertThat(open.rows("SELECT n FROM " + schema + ".first")).containsExactly("1");
+            open.run("EXEC " + schema + ".gated 0");
 
             server.table(schema + ".rights").overwrite("SELECT 'bob' AS member");
             server.table(schema + ".later").append("SELECT 2 AS n");
@@ -152,6 +154,7 @@ class HiddenRowsTest {
                         .as(name)
                         .isEmpty();
             }
+            assertThat(open.rows("EXEC " + schema + ".gated 1")).containsExactly("1");
             assertThat(open.rows("SELECT member FROM " + schema + ".rights")).containsExactly("ann");
         }
     }

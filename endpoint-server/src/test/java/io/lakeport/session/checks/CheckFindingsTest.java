@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -49,7 +50,7 @@ class CheckFindingsTest {
 
     @AfterEach
     void dropTheCheck() throws SQLException {
-        sa.run("EXEC sp_drop_check 'c'");
+        sa.run("IF EXISTS (SELECT 1 FROM sys.checks) EXEC sp_drop_check 'c'");
     }
 
     @Test
@@ -208,6 +209,49 @@ class CheckFindingsTest {
     }
 
     @Test
+    void aViewOfAComparedProcedureShowsNoRowFromAfterAWithdrawal() throws Exception {
+        server.table("entitled").append("SELECT 'vera' AS who");
+        server.table("pay").append("SELECT 1 AS n");
+        sa.addLogin("vera");
+        sa.run(
+                "CREATE VIEW my_pay AS SELECT n FROM pay WHERE USER_NAME() IN (SELECT who FROM entitled)",
+                "GRANT SELECT ON my_pay TO vera; GRANT SELECT ON entitled TO vera",
+                """
+                CREATE PROCEDURE reads_late AS
+                DECLARE @before int = (SELECT COUNT(*) FROM entitled)
+                EXEC sp_getapplock 'started', 'Exclusive', 'Session'
+                EXEC sp_getapplock 'gate', 'Exclusive', 'Session'
+                SELECT COUNT(*) AS n FROM my_pay""",
+                "GRANT EXECUTE ON reads_late TO vera");
+        try (Sql vera = Sql.as("vera", server)) {
+            List<String> found = heldAtTheGate(
+                    () -> vera.rows("SELECT n_left FROM sys.compare('EXEC reads_late', 'SELECT -1', '')"), () -> {
+                        server.table("entitled").overwrite("SELECT 'nobody' AS who");
+                        server.table("pay").append("SELECT 2 AS n");
+                    });
+            assertThat(found).containsExactly("1");
+        }
+    }
+
+    /** The query's procedure takes the lock 'started', and then waits for 'gate', which opens after the commits. */
+    private static List<String> heldAtTheGate(Callable<List<String>> query, Runnable commits) throws Exception {
+        sa.run("EXEC sp_getapplock 'gate', 'Exclusive', 'Session'");
+        FutureTask<List<String>> run = new FutureTask<>(query);
+        new Thread(run).start();
+        String tryLock = """
+                DECLARE @status int
+                EXEC @status = sp_getapplock 'started', 'Exclusive', 'Session', 0
+                IF @status >= 0 EXEC sp_releaseapplock 'started', 'Session'
+                SELECT @status""";
+        while (!run.isDone() && !sa.rows(tryLock).contains("-1")) {
+            Thread.sleep(10);
+        }
+        commits.run();
+        sa.run("EXEC sp_releaseapplock 'gate', 'Session'");
+        return run.get();
+    }
+
+    @Test
     void aWithdrawalReachesTheNextStatementOfAComparedProcedure() throws Exception {
         server.table("allowed").append("SELECT 1 AS n");
         server.table("early").append("SELECT 1 AS n");
@@ -219,26 +263,16 @@ class CheckFindingsTest {
                 "EXEC sp_add_check 'c', 'SELECT n_left, kept_left FROM sys.compare(''EXEC waits'', ''SELECT -1, -1'', '''')', '@yearly'",
                 """
                 ALTER PROCEDURE waits AS
-                DECLARE @before int = (SELECT COUNT(*) FROM early)
+                DECLARE @before int = (SELECT COUNT(*) FROM early, allowed)
                 EXEC sp_getapplock 'started', 'Exclusive', 'Session'
                 EXEC sp_getapplock 'gate', 'Exclusive', 'Session'
-                SELECT (SELECT COUNT(*) FROM late) AS n, (SELECT MAX(n) FROM allowed) AS kept""",
-                "EXEC sp_getapplock 'gate', 'Exclusive', 'Session'");
+                SELECT (SELECT COUNT(*) FROM late) AS n, (SELECT MAX(n) FROM allowed) AS kept""");
         try (Sql other = Sql.asAdministrator(server)) {
-            FutureTask<List<String>> run = new FutureTask<>(() -> other.rows("EXEC sp_run_check 'c'"));
-            new Thread(run).start();
-            String tryLock = """
-                    DECLARE @status int
-                    EXEC @status = sp_getapplock 'started', 'Exclusive', 'Session', 0
-                    IF @status >= 0 EXEC sp_releaseapplock 'started', 'Session'
-                    SELECT @status""";
-            while (!run.isDone() && !sa.rows(tryLock).contains("-1")) {
-                Thread.sleep(10);
-            }
-            server.table("allowed").overwrite("SELECT 3 AS n");
-            server.table("late").append("SELECT 1 AS n");
-            sa.run("EXEC sp_releaseapplock 'gate', 'Session'");
-            assertThat(run.get().get(0)).contains("| failed |");
+            List<String> run = heldAtTheGate(() -> other.rows("EXEC sp_run_check 'c'"), () -> {
+                server.table("allowed").overwrite("SELECT 3 AS n");
+                server.table("late").append("SELECT 1 AS n");
+            });
+            assertThat(run.get(0)).contains("| failed |");
         }
         assertThat(sa.rows("SELECT * FROM sys.check_rows('c')")).containsExactly("0 | 1");
     }
