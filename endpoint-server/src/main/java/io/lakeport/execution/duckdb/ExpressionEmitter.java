@@ -6,6 +6,7 @@ import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Comparator;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.OperationKind;
 import io.lakeport.plan.OperationKind.Property;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
@@ -104,7 +105,9 @@ final class ExpressionEmitter {
         List<String> packed = new ArrayList<>();
         boolean isLong = call.getOperands().size() > LONGEST_OPEN_LIST;
         for (RexNode operand : call.getOperands()) {
-            (isLong && !(call.isA(SqlKind.AND) && mayJoin(operand)) ? packed : open).add(emit(operand));
+            String sql = emit(operand);
+            (isLong && !(call.isA(SqlKind.AND) && mayJoin(operand)) ? packed : open)
+                    .add(call.isA(SqlKind.AND) && wouldGoLast(operand) ? fenced(sql) : sql);
         }
         for (int i = 0; i < packed.size(); i += STEPS_BETWEEN_FENCES) {
             open.add(fenced(
@@ -117,6 +120,14 @@ final class ExpressionEmitter {
         return PlanOperator.of(condition).orElse(null) instanceof Operation.Comparison comparison
                 && comparison.comparator() == Comparator.EQUAL
                 && RelOptUtil.InputFinder.bits(condition).cardinality() > 1;
+    }
+
+    /** Of the conditions that may call Java, DuckDB tests an equality with a constant last, though it removes the most rows. */
+    private static boolean wouldGoLast(RexNode condition) {
+        return new Operation.Comparison(Comparator.EQUAL)
+                        .equals(PlanOperator.of(condition).orElse(null))
+                && PlanOperator.kindOf(((RexCall) condition).getOperands().get(0)) == OperationKind.FOLD_CASE
+                && Expr.of(((RexCall) condition).getOperands().get(1)).value().isPresent();
     }
 
     static String fenced(String sql) {

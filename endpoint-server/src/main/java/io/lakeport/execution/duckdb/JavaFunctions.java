@@ -112,7 +112,8 @@ final class JavaFunctions {
             try {
                 return function.apply(row);
             } catch (SqlException e) {
-                throw e.withText("A row filter failed. The message is withheld, as it could show a filtered row.");
+                throw e.withText(
+                        "A security predicate failed. The message is withheld, as it could show a filtered row.");
             }
         };
     }

@@ -4,6 +4,7 @@ import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
 import io.lakeport.plan.Operation;
 import io.lakeport.plan.OperationKind;
+import io.lakeport.plan.ShortNumber;
 import io.lakeport.tsql.convert.ConversionOptions;
 import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.error.SqlException;
@@ -59,7 +60,7 @@ public record TextConversion(TsqlType type, boolean isInferred, BiFunction<Integ
         String value = Carrier.of(type) == Carrier.TICKS
                 ? "epoch_us(TRY_CAST(" + plain + " AS TIMESTAMP)) * 10 + " + Ticks.EPOCH
                 : "TRY_CAST(" + plain + " AS " + Carrier.sqlType(type) + ")";
-        return "coalesce(" + writtenBack() + value + ", " + Operation.Java.CALL + ")";
+        return ShortNumber.template(type, "coalesce(" + writtenBack() + value + ", " + Operation.Java.CALL + ")");
     }
 
     /** Writing a number or a date back costs less than matching its text. DuckDB has more years than T-SQL. */

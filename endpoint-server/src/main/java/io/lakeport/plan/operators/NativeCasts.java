@@ -1,9 +1,11 @@
 package io.lakeport.plan.operators;
 
 import static io.lakeport.plan.operators.CommonType.wholeDigits;
+import static java.util.Objects.requireNonNull;
 
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Operation;
+import io.lakeport.plan.ShortNumber;
 import io.lakeport.tsql.types.Ticks;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -119,11 +121,10 @@ final class NativeCasts {
                     "strlen({0}) <= " + to.length(),
                     "{0} WHEN " + Keys.IS_ASCII + " THEN left({0}, " + to.length() + ")");
         } else if (to.isInteger()) {
-            return orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]+') THEN {0} END", to);
+            return ShortNumber.template(to, orJava("CASE WHEN regexp_full_match({0}, '-?[0-9]+') THEN {0} END", to));
         } else if (to.is(TypeKind.DECIMAL) || to.is(TypeKind.FLOAT) || to.family() == Family.MONEY) {
-            return orJava(
-                    "CASE WHEN " + Casts.IS_PLAIN_NUMBER + " THEN {0} END",
-                    to.family() == Family.MONEY ? safeMoney(to) : to);
+            TsqlType safe = to.family() == Family.MONEY ? safeMoney(to) : to;
+            return ShortNumber.template(safe, orJava("CASE WHEN " + Casts.IS_PLAIN_NUMBER + " THEN {0} END", safe));
         } else if (to.is(TypeKind.DATETIME2)
                 && Carrier.of(to) == Carrier.TIMESTAMP
                 && (style == null || style == ODBC_STYLE)) {
@@ -132,6 +133,8 @@ final class NativeCasts {
                     to);
         } else if (to.is(TypeKind.DATE) && style == null) {
             return orJava("CASE WHEN regexp_full_match({0}, '[1-9]\\d\\d\\d-\\d\\d-\\d\\d') THEN {0} END", to);
+        } else if (to.is(TypeKind.DATE)) {
+            return NativeDates.read(requireNonNull(style)).orElse(JAVA);
         }
         return JAVA;
     }

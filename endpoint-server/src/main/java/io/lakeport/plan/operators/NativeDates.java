@@ -2,6 +2,7 @@ package io.lakeport.plan.operators;
 
 import io.lakeport.plan.Carrier;
 import io.lakeport.plan.Expr;
+import io.lakeport.plan.Operation;
 import io.lakeport.tsql.convert.DateStyle;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.Ticks;
@@ -85,6 +86,20 @@ public final class NativeDates {
         text = digits == 0 && width == width(whole) ? text : "left(" + text + ", " + width + ")";
         return Optional.of(written(
                 to.isFixedLength() && length > width ? text + " || repeat(' ', " + (length - width) + ")" : text));
+    }
+
+    /**
+     * A template that reads a date in a style that is all digits and has the century. DuckDB computes these functions once for
+     * each entry of a Parquet dictionary, which it does not do for a call into Java.
+     */
+    static Optional<String> read(int style) {
+        return DateStyle.writing(TsqlType.DATE, style)
+                .map(DateStyle::date)
+                .filter(date -> date.contains("Y") && NUMERIC.matcher(date).matches())
+                .map(date -> "coalesce(CASE WHEN {0} GLOB '"
+                        + date.replace("Y", "[1-9][0-9]m").replaceAll("[md]", "[0-9][0-9]")
+                        + "' THEN CAST(try_strptime({0}, '" + date.replaceAll("[Ymd]", "%$0") + "') AS DATE) END, "
+                        + Operation.Java.CALL + ")");
     }
 
     /** The characters that a pattern writes, or the fewest if it names a month. */

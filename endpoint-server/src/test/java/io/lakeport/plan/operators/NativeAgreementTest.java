@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.junit.jupiter.api.AfterEach;
@@ -136,6 +138,51 @@ class NativeAgreementTest {
                 }
             }
         }
+    }
+
+    @Test
+    void textsThatAreAlmostNumbers() {
+        List<List<Value>> rows = randomTexts(() -> Stream.generate(
+                        () -> any(List.of("-", ".", "0", "0", "1", "25", "999", "1234567", " ", "/", ":")))
+                .limit(random.nextInt(6))
+                .collect(Collectors.joining()));
+        for (TsqlType to : List.of(
+                TsqlType.TINYINT,
+                TsqlType.INT,
+                TsqlType.BIGINT,
+                TsqlType.SMALLMONEY,
+                TsqlType.decimal(4, 4),
+                TsqlType.decimal(9, 0),
+                TsqlType.decimal(12, 2),
+                TsqlType.decimal(38, 6))) {
+            compare("to " + to, rows, row -> CASTS.explicit(row.get(0), to));
+            compare("tried to " + to, rows, row -> CASTS.explicit(row.get(0), to, null, true));
+        }
+    }
+
+    @Test
+    void textsThatAreAlmostDates() {
+        List<String> years = List.of("2024", "2023", "9999", "1582", "0999", "0000", "24");
+        List<String> small = List.of("00", "01", "02", "10", "12", "13", "29", "31", "2");
+        List<List<Value>> rows = randomTexts(() -> {
+            List<String> fields = new ArrayList<>(List.of(any(small), any(small)));
+            fields.add(random.nextBoolean() ? 0 : 2, any(years));
+            return String.join(any(List.of("/", ".", "-", "")), fields);
+        });
+        for (int style : List.of(0, 3, 23, 101, 102, 103, 104, 105, 110, 111, 112, 120, 126)) {
+            compare(
+                    "style " + style,
+                    rows,
+                    row -> CASTS.explicit(row.get(0), TsqlType.DATE, Expr.integer(style), true));
+        }
+    }
+
+    private static List<List<Value>> randomTexts(Supplier<String> text) {
+        return Stream.generate(text)
+                .limit(4L * ROUNDS)
+                .distinct()
+                .map(one -> List.of(new Value(TsqlType.VARCHAR_MAX, one)))
+                .toList();
     }
 
     @Test
