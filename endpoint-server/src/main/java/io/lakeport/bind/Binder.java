@@ -102,7 +102,7 @@ public final class Binder {
                 : Module.Shape.NONE;
     }
 
-    /** Raises the error that a row filter would give each reader of its table. */
+    /** Raises the error that a security predicate would give each reader of its table. */
     public void check(Policy.Filter filter, CatalogObject.Table table, Snapshot snapshot) {
         context.readNothing();
         // A filter sees the types of the log, so that no declaration can change what it lets through.

@@ -23,7 +23,7 @@ final class Aggregates {
         this.rule = rule;
     }
 
-    /** Puts what the rule gives in place of each, innermost first. Row filters are left alone. */
+    /** Puts what the rule gives in place of each, innermost first. Security predicates are left alone. */
     static RelNode replace(RelNode plan, Function<Aggregate, Optional<RelNode>> rule) {
         return new Aggregates(rule).visit(plan);
     }

@@ -35,7 +35,7 @@ final class Explanation {
     private final boolean showsCounts;
     private int count;
 
-    /** @param showsCounts false if a row filter or a mask is in play, about whose data file counts would tell */
+    /** @param showsCounts false if a security predicate or a mask is in play, about whose data file counts would tell */
     Explanation(Map<Leaf, Reading> readings, boolean showsCounts) {
         this.readings = readings;
         this.showsCounts = showsCounts;
@@ -49,7 +49,7 @@ final class Explanation {
         String text = describe(node);
         count += text.isEmpty() ? 0 : 1;
         List<PlanStep> inputs = new ArrayList<>();
-        // The condition of a row filter is not for everyone who reads the table.
+        // The condition of a security predicate is not for everyone who reads the table.
         RelNode shown = node instanceof Barrier && node.getInput(0) instanceof Filter filter ? filter : node;
         shown.getInputs().forEach(input -> inputs.addAll(steps(input)));
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Remote remote) {
@@ -133,7 +133,7 @@ final class Explanation {
                                     " by ", sort.getInput(), sort.getCollation().getKeys());
             return sort.fetch == null && !order.isEmpty() ? order : order.isEmpty() ? "Top" : order + ", top";
         } else if (node instanceof Barrier) {
-            return "Row filter";
+            return "Security predicate";
         } else if (node instanceof Union) {
             return "Concatenate";
         }
@@ -151,7 +151,7 @@ final class Explanation {
             if (leaf.source() instanceof RowSource.Bulk && !showsCounts) {
                 return "Scan of files";
             }
-            // What a source is sent holds the conditions of row filters.
+            // What a source is sent holds the conditions of security predicates.
             return showsCounts || !(leaf.source() instanceof RowSource.Remote) ? label : label.split(": SELECT ", 2)[0];
         }
         String text = "Scan " + scan.table() + " (" + reading.detail() + "), version " + scan.version();

@@ -91,7 +91,7 @@ final class SharedSubplans {
         return leaf;
     }
 
-    /** Applies the rule to the node's parts that depend on no outer row. Row filters are left alone. */
+    /** Applies the rule to the node's parts that depend on no outer row. Security predicates are left alone. */
     private RelNode below(RelNode node, UnaryOperator<RelNode> rule) {
         if (++visits > MOST_VISITS || node instanceof Barrier || node instanceof Recursion) {
             return node;

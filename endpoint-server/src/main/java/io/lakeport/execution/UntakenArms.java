@@ -62,7 +62,7 @@ final class UntakenArms {
                 .anyMatch(error::is);
     }
 
-    /** Nothing is taken out of a row filter, where the messages of errors are withheld. */
+    /** Nothing is taken out of a security predicate, where the messages of errors are withheld. */
     private RelNode visit(RelNode node) {
         RelNode result = node instanceof Barrier ? node : done.get(node);
         if (result == null) {

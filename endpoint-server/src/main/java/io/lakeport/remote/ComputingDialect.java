@@ -8,7 +8,7 @@ import org.apache.calcite.rex.RexCall;
 
 /**
  * The dialect of a source that reads the very same values as Lakeport, and computes on them as the plan says. It is
- * also given joins, row filters, subqueries, whole aggregates, windows and limits, in standard SQL. Its terms compare
+ * also given joins, security predicates, subqueries, whole aggregates, windows and limits, in standard SQL. Its terms compare
  * and sort as they do here, NULL lowest.
  */
 public interface ComputingDialect extends Dialect {

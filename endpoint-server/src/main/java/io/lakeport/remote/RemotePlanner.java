@@ -113,7 +113,7 @@ public final class RemotePlanner {
             SubQueries subQueries = new SubQueries((plan, outer) -> apart(outer).fragment(plan));
             return fragment(filter.getInput()).map(rows -> rows.filter(filter, terms(rows, parameters), subQueries));
         } else if (node instanceof Barrier) {
-            // Where the source applies all of the row filter, nothing that can fail meets a hidden row.
+            // Where the source applies all of the security predicate, nothing that can fail meets a hidden row.
             return fragment(node.getInput(0)).flatMap(WholeSteps::over).map(WholeSteps::rows);
         } else if (node instanceof Join join && !(join instanceof LateralJoin)) {
             return fragment(join.getLeft())

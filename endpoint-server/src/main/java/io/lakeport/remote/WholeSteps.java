@@ -28,7 +28,7 @@ record WholeSteps(Fragment rows, ComputingDialect dialect) {
                 : Optional.empty();
     }
 
-    /** A key must not fail: a source may move a later condition on it down beside a row filter. */
+    /** A key must not fail: a source may move a later condition on it down beside a security predicate. */
     Optional<Fragment> aggregate(Aggregate aggregate, String alias) {
         List<Term> keys = aggregate.getGroupSet().asList().stream()
                 .flatMap(key -> rows.safe(key).stream())

@@ -213,7 +213,7 @@ public final class TableHistory {
                         item -> latest.store().missingPart(file.apply(item)).isPresent())
                 .indexOf(true);
         if (first >= 0) {
-            // The file is not named: its path tells of values that a row filter may hide.
+            // The file is not named: its path tells of values that a security predicate may hide.
             throw gone("version " + version.applyAsLong(items.get(first)) + " needs files that VACUUM has removed");
         }
     }

@@ -63,7 +63,7 @@ record QueryMeters(Activity activity) implements MeterBinder {
         Counter skipped = counter("lakeport.scan.files.skipped", "Files that conditions ruled out", registry);
         Counter fetched = counter("lakeport.scan.fetched.bytes", "What queries fetched from object stores", registry);
         activity.onQueryEnded(query -> {
-            // A user with a row filter could otherwise read from two scrapes what the history withholds.
+            // A user with a security predicate could otherwise read from two scrapes what the history withholds.
             if (!query.withholdsSizes()) {
                 for (QueryStats.Scan scan : query.stats().scans()) {
                     read.increment(scan.files());

@@ -219,7 +219,7 @@ public final class BindContext {
 
     /**
      * The options that hold for a text. A module keeps the {@code ANSI_NULLS} that it was defined under, and the session has no
-     * say in what a row filter means, or a view or function that does the work of one.
+     * say in what a security predicate means, or a view or function that does the work of one.
      */
     public AnsiOptions ansi(Scope scope) {
         Environment text = scope.environment();
@@ -245,7 +245,7 @@ public final class BindContext {
     }
 
     /**
-     * The moment at which to read a table that names none: the statement's, else the session's. A row filter reads the
+     * The moment at which to read a table that names none: the statement's, else the session's. A security predicate reads the
      * present, also in the functions that it calls, and so does the check of a definition.
      */
     public @Nullable Expression moment(Scope scope) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * Where a piece of SQL text lives: what its unqualified names and its variables mean, and on whose word it reads.
  *
  * @param modules the modules that lead here, outermost first; the last one holds the text
- * @param filtering the database whose row filter the text belongs to, or empty
+ * @param filtering the database whose security predicate the text belongs to, or empty
  */
 public record Environment(
         Database database,
@@ -64,7 +64,7 @@ public record Environment(
         return modules.isEmpty() ? Optional.empty() : Optional.of(modules.get(modules.size() - 1));
     }
 
-    /** A row filter reads its own lakehouse as it is, whoever is being filtered. */
+    /** A security predicate reads its own lakehouse as it is, whoever is being filtered. */
     public boolean isTrustedIn(Database other) {
         return filtering.equals(other.name());
     }

@@ -39,7 +39,7 @@ public interface SessionObjects {
     /** Notes a table that the statement reads. If it is restricted for the caller, errors name no files. */
     void noteTable(String database, BooleanSupplier isRestricted);
 
-    /** Notes a table or module that the statement names, or that a row filter does, before its rights are checked. */
+    /** Notes a table or module that the statement names, or that a security predicate does, before its rights are checked. */
     void noteUse(CatalogObject object, boolean isForFilter);
 
     void noteVersion(CatalogObject.Table table, Snapshot read);

@@ -17,7 +17,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 
-/** Holds strings to the lakehouse's {@code stringLength} after a row filter. In the scan, a filtered row could fail it. */
+/** Holds strings to the lakehouse's {@code stringLength} after a security predicate. In the scan, a filtered row could fail it. */
 record LateLengthCheck(BindContext context, CatalogObject table) {
     Relation unchecked(RowSource source) {
         Collation collation = table.database().collation();

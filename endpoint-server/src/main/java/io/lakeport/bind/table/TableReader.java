@@ -45,7 +45,7 @@ import java.util.function.IntConsumer;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
-/** The only way from a plan to a table's rows: past its permissions, its row filter and its masks. */
+/** The only way from a plan to a table's rows: past its permissions, its security predicate and its masks. */
 public final class TableReader {
     private final BindContext context;
     private final Environment environment;
@@ -85,7 +85,7 @@ public final class TableReader {
                 table.database().columns(snapshot));
     }
 
-    /** A linked table's rows. Its row filter is a barrier too, so the source is sent no condition of the caller's. */
+    /** A linked table's rows. Its security predicate is a barrier too, so the source is sent no condition of the caller's. */
     public Relation rows(SourceTable source) {
         RemoteQuery scan = table.database().link().orElseThrow().scan(source);
         // The table may change between the look at its columns and the query.
@@ -138,7 +138,7 @@ public final class TableReader {
         return isTrusted() ? Optional.empty() : protections.activeFilter(table.securable());
     }
 
-    /** @param rows those that have passed the row filter */
+    /** @param rows those that have passed the security predicate */
     private Relation visible(RelNode rows, List<Column> columns, ColumnSet keys) {
         if (isTrusted()) {
             return new Relation(shown(rows, columns, List.of(), keys), columns);

@@ -133,7 +133,7 @@ public record VisibleChecks(RunLog log, Access access, boolean isCheck, CheckSet
                 && basis.sources().stream().allMatch(source -> stillAllows(owner, source));
     }
 
-    /** What the state alone does not tell: a row filter's own tables, and data that has got a protected name. */
+    /** What the state alone does not tell: a security predicate's own tables, and data that has got a protected name. */
     private static boolean stillAllows(Access owner, Source source) {
         if (source.mark().isEmpty() || source.namesFiles()) {
             return !source.guardsSample();

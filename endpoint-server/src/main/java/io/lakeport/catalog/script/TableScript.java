@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What is declared on tables: types, keys, masks and row filters. */
+/** What is declared on tables: types, keys, masks and security predicates. */
 record TableScript(VisibleCatalog catalog) {
     /** A declaration whose table or column is gone could not be made again, and is left out. */
     List<String> types() {

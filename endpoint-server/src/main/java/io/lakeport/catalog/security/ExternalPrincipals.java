@@ -47,7 +47,7 @@ record ExternalPrincipals(State state, Caller.External bearer) {
                 .toList();
     }
 
-    /** Row filters know people by name, so a token must not bring the name of someone else who can sign in. */
+    /** Security predicates know people by name, so a token must not bring the name of someone else who can sign in. */
     boolean isNameTaken() {
         Principals logins = new Principals(state, Principals.SERVER);
         Stream<Principal> stored = state.all(Principal.class).stream()

@@ -10,7 +10,7 @@ import io.lakeport.catalog.state.State.Index;
 import java.util.List;
 import java.util.Optional;
 
-/** The row filters and masks on tables. */
+/** The security predicates and masks on tables. */
 public record Protections(State state) {
     private static final Index<Securable, Mask> MASKS = new Index<>(Mask.class, Mask::table);
     private static final Index<String, Policy> POLICIES = new Index<>(Policy.class, Policy::database);

@@ -2,7 +2,7 @@ package io.lakeport.catalog.state;
 
 import java.util.List;
 
-/** A security policy: row filters that are switched on and off together. */
+/** A security policy: security predicates that are switched on and off together. */
 public record Policy(
         int id,
         String database,

@@ -32,7 +32,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * A bound plan, written out in full: plans with equal keys give the same rows. Views, row filters, masks, variables,
+ * A bound plan, written out in full: plans with equal keys give the same rows. Views, security predicates, masks, variables,
  * the time and the user's name are all in the plan by then, so a change to any of them makes another key.
  *
  * @param versions the identities of the snapshots that it reads

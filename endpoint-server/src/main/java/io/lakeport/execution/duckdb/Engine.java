@@ -6,6 +6,7 @@ import io.lakeport.delta.action.DataFile;
 import io.lakeport.execution.cache.Cache;
 import io.lakeport.execution.cache.TrailingSpaces;
 import io.lakeport.execution.duckdb.driver.DriverInternals;
+import io.lakeport.execution.duckdb.driver.ShortNumbers;
 import io.lakeport.execution.duckdb.scan.DeltaScanSql;
 import io.lakeport.execution.duckdb.scan.LocalCopy;
 import io.lakeport.execution.duckdb.scan.ScanFunctions;
@@ -81,6 +82,7 @@ public final class Engine implements AutoCloseable {
         database = new DuckDatabase(readable, workFolder, limits.space(), connection -> {
             scanFunctions.register(connection);
             javaFunctions.register(connection);
+            ShortNumbers.register(connection);
             feeds.register(connection);
         });
         database.onRebuild(cache::clear);

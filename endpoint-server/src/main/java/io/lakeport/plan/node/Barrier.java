@@ -6,7 +6,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 
 /**
- * Stands over a row filter. Nothing above it is ever computed for a row that the filter removes, so no error can show
+ * Stands over a security predicate. Nothing above it is ever computed for a row that the filter removes, so no error can show
  * such a row: no rule crosses it, and DuckDB gets it as a secure view.
  */
 public final class Barrier extends SingleRel {

@@ -51,7 +51,7 @@ public final class FileSelection {
         return result;
     }
 
-    /** Conditions skip files through a row filter too, as they compute nothing on its rows by that. */
+    /** Conditions skip files through a security predicate too, as they compute nothing on its rows by that. */
     private RelNode visit(RelNode node, List<RexNode> above) {
         if (node instanceof Leaf leaf && leaf.source() instanceof RowSource.Delta delta && !above.isEmpty()) {
             List<DataFile> files =

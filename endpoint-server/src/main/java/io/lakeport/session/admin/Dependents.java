@@ -10,7 +10,7 @@ import io.lakeport.tsql.error.DefinitionError;
 import java.util.Locale;
 import java.util.Set;
 
-/** Keeps a module from changing under a row filter or a schema-bound module that relies on it. */
+/** Keeps a module from changing under a security predicate or a schema-bound module that relies on it. */
 record Dependents(Edit edit) {
     private static final Index<Boolean, Module> MAY_BE_BOUND = new Index<>(Module.class, Dependents::mayBeBound);
 
@@ -32,7 +32,7 @@ record Dependents(Edit edit) {
         }
     }
 
-    /** A new name must not take the place of something that a row filter reads, such as a table that is away. */
+    /** A new name must not take the place of something that a security predicate reads, such as a table that is away. */
     void checkName(Module module) {
         for (Policy policy : edit.names().policies()) {
             boolean isRead = reachedFrom(policy).stream()

@@ -31,7 +31,7 @@ record RoleStatements(Editor editor) {
         });
     }
 
-    /** Row filters know roles by name, so renaming one takes control of the database. */
+    /** Security predicates know roles by name, so renaming one takes control of the database. */
     void rename(RenameRole rename) {
         editor.change("ALTER ROLE " + rename.name() + " WITH NAME = " + rename.newName(), edit -> {
             Principal role = alterable(edit, rename.name());

@@ -50,7 +50,7 @@ public final class CheckRunCollector extends SilentResponse {
         return Optional.ofNullable(pinned.get(table.fullName()));
     }
 
-    /** @param isForFilter whether a row filter uses it, so that its rows decide who may see what */
+    /** @param isForFilter whether a security predicate uses it, so that its rows decide who may see what */
     public synchronized void noteUse(CatalogObject object, boolean isForFilter) {
         boolean guards = isForFilter && !(object instanceof CatalogObject.Defined);
         sources.merge(

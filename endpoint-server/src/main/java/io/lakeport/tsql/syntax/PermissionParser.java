@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Reads the statements on rights, owners and row filters. */
+/** Reads the statements on rights, owners and security predicates. */
 final class PermissionParser {
     private static final Set<String> AFTER_PERMISSION = Set.of("ON", "TO", "FROM");
 

@@ -127,7 +127,7 @@ class FilteredErrorsTest {
     @Test
     void theFiltersOwnErrorQuotesNoValue() {
         assertThat(ann.fails(245, "SELECT id FROM faulty").getMessage())
-                .contains("row filter")
+                .contains("security predicate")
                 .doesNotContain("hidden");
     }
 

@@ -100,7 +100,7 @@ class SparkPlanTest {
         try (Sql ann = Sql.as("ann", server)) {
             assertThat(String.join("\n", SparkSamples.plan(ann, "SELECT SUM(n) FROM secrets" + ON_SPARK)))
                     .contains("Remote query on Spark")
-                    .doesNotContain("hush", "files", "Row filter");
+                    .doesNotContain("hush", "files", "Security predicate");
         }
     }
 

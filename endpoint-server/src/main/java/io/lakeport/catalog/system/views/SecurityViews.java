@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The views of {@code sys} on principals, rights, row filters and the audit log. None has a password's hash. */
+/** The views of {@code sys} on principals, rights, security predicates and the audit log. None has a password's hash. */
 public final class SecurityViews {
     private static final TsqlType LETTER = TsqlType.sized(TypeKind.CHAR, 1);
     public static final TsqlType SID = TsqlType.varbinary(85);

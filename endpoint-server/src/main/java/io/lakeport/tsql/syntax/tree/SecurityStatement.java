@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Statements on principals, rights, row filters, masks and keys. Option names and permissions are in upper case. */
+/** Statements on principals, rights, security predicates, masks and keys. Option names and permissions are in upper case. */
 public sealed interface SecurityStatement extends Statement {
     /**
      * Options are those of {@code WITH} but for passwords, such as {@code DEFAULT_DATABASE}.
