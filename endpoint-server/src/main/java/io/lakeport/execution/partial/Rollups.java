@@ -216,6 +216,7 @@ public final class Rollups implements AutoCloseable {
     }
 
     /** After a commit, the rest of the report's page goes first. */
+    @SuppressWarnings("FutureReturnValueIgnored") // After a failure the rollup keeps its joins.
     void denormalizeSoon(Built built, Leaf table) {
         if (built.mayDenormalize().getAndSet(false)) {
             builder.schedule(() -> built.mayDenormalize().set(denormalization.now(built, table)), 2, TimeUnit.SECONDS);
