@@ -3,6 +3,7 @@ package io.lakeport.app.cli;
 import io.lakeport.catalog.script.ScriptBatches;
 import io.lakeport.config.StartException;
 import io.lakeport.jdbc.LakeportDriver;
+import io.lakeport.tsql.result.Counts;
 import io.lakeport.tsql.syntax.lexer.Literals;
 import io.lakeport.wire.output.Format;
 import java.io.IOException;
@@ -86,7 +87,7 @@ final class DeployCommand implements Callable<Integer> {
                 client.run("EXEC sys.sp_keep_protections", printer);
             }
             client.run(dryRun ? "ROLLBACK" : "COMMIT", printer);
-            String count = changes.size() + (changes.size() == 1 ? " difference." : " differences.");
+            String count = Counts.of(changes.size(), "difference") + ".";
             terminal.note(dryRun ? "Nothing was changed. The dry run found " + count : "Deployed " + count);
         }
         return Lakeport.FINE;

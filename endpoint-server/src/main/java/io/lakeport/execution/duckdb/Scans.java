@@ -20,6 +20,7 @@ import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.rewrite.FieldPushDown;
 import io.lakeport.plan.rewrite.TrimRemoval;
 import io.lakeport.tsql.result.Cancellation;
+import io.lakeport.tsql.result.Counts;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -158,9 +159,9 @@ record Scans(DeltaScanSql files, MergedCopies copies, TrailingSpaces spaces, Rem
         return new Reading(
                 String.format(
                         Locale.ROOT,
-                        "Scan of %s: %,d files read, %,d skipped",
+                        "Scan of %s: %s read, %,d skipped",
                         scan.pattern(),
-                        chosen,
+                        Counts.of(chosen, "file"),
                         scan.files().size() - chosen),
                 null,
                 columns);

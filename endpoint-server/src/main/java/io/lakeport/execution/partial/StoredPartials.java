@@ -15,6 +15,7 @@ import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.TwoPhaseAggregate;
 import io.lakeport.plan.rewrite.DrivingTable;
+import io.lakeport.tsql.result.Counts;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,8 +139,7 @@ final class StoredPartials implements AutoCloseable {
 
     /** What a plan shows for the rows of a part. */
     static String label(String kind, Part part) {
-        int files = part.files().size();
-        return kind + " for " + files + (files == 1 ? " file of " : " files of ")
+        return kind + " for " + Counts.of(part.files().size(), "file") + " of "
                 + part.source().tableName();
     }
 

@@ -1,5 +1,6 @@
 package io.lakeport.plan.job;
 
+import io.lakeport.tsql.result.Counts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -23,11 +24,11 @@ public final class QueryStats {
         public String counts() {
             return String.format(
                     Locale.ROOT,
-                    "%,d files read%s, %,d skipped; %,d rows, %,.1f MiB",
-                    files,
+                    "%s read%s, %,d skipped; %s, %,.1f MiB",
+                    Counts.of(files, "file"),
                     copied == 0 ? "" : String.format(Locale.ROOT, " (%,d from merged copies)", copied),
                     skipped,
-                    rows,
+                    Counts.of(rows, "row"),
                     bytes / 1048576.0);
         }
     }

@@ -195,7 +195,7 @@ class RawFilesTest {
         assertThat(String.join(
                         "\n",
                         sql.rows("EXPLAIN SELECT C1" + from("/Files/days/*.csv", "") + " r WHERE r.filepath(1) = '2'")))
-                .contains("1 files read, 1 skipped");
+                .contains("1 file read, 1 skipped");
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.lakeport.catalog.state.Check;
 import io.lakeport.catalog.state.CheckRun;
 import io.lakeport.catalog.state.store.Outbox;
 import io.lakeport.catalog.system.CatalogView;
+import io.lakeport.tsql.result.Counts;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -91,7 +92,7 @@ record Report(ObjectNode json) {
     String headline() {
         long rows = json.path("row_count").asLong();
         String news = switch (text("status")) {
-            case "failed" -> "failed with " + String.format(Locale.ROOT, "%,d", rows) + (rows == 1 ? " row" : " rows");
+            case "failed" -> "failed with " + Counts.of(rows, "row");
             case "error" -> "ended with error " + text("error_number");
             default -> Set.of("failed", "error").contains(text("previous_status")) ? "has recovered" : "passed";
         };
