@@ -6,7 +6,6 @@ import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Leaf;
 import io.lakeport.plan.node.Plans;
 import io.lakeport.tsql.error.ServerError;
-import io.lakeport.tsql.error.SqlException;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,6 @@ import org.apache.calcite.util.ImmutableBitSet;
  * coarser one, whatever that filters and joins.
  */
 record Rollup(Grain grain, List<Measure> measures) {
-    private static final SqlException ABSENT = ServerError.INTERNAL.with("in a rollup");
 
     /** It always counts its rows. */
     Rollup {
@@ -130,6 +128,6 @@ record Rollup(Grain grain, List<Measure> measures) {
 
     /** No query that a rollup includes reads a column that it lacks. If one did, it must not get a value. */
     static Expr absent(TsqlType type) {
-        return Expr.failure(type, ABSENT);
+        return Expr.failure(type, ServerError.INTERNAL.with("in a rollup"));
     }
 }
