@@ -124,7 +124,7 @@ class CommandLineTest {
         demo.interrupt();
         demo.join();
 
-        assertThat(err.toString()).endsWith("500 of 500" + System.lineSeparator());
+        assertThat(err.toString()).isEqualToNormalizingNewlines("Writing 500 sales.\n");
         assertThat(out.toString()).contains("Leeds", "(5 rows)", "jdbc:lakeport://127.0.0.1:");
     }
 
