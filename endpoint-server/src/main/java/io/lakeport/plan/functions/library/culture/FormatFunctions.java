@@ -7,6 +7,8 @@ import io.lakeport.plan.Expr;
 import io.lakeport.plan.functions.BuiltIn;
 import io.lakeport.plan.functions.library.operand.Operands;
 import io.lakeport.plan.operators.NativeDates;
+import io.lakeport.tsql.convert.ConversionOptions;
+import io.lakeport.tsql.convert.Conversions;
 import io.lakeport.tsql.convert.Moment;
 import io.lakeport.tsql.types.TsqlType;
 import io.lakeport.tsql.types.TypeKind;
@@ -57,20 +59,20 @@ public final class FormatFunctions {
                     NativeDates.written("strftime({0}, '" + pattern + "')"),
                     row -> new DateFormat(Culture.named("en-US"), Moment.of(row.get(0), type), type).format(known));
         }
-        Expr text = call.javaOnNulls(
-                TsqlType.NVARCHAR_MAX,
-                List.of(value, call.casts().implicit(Operands.strictText(call, 1), TEXT), culture),
-                row -> {
+        return call.javaOnNulls(
+                TEXT, List.of(value, call.casts().implicit(Operands.strictText(call, 1), TEXT), culture), row -> {
                     Culture chosen = Culture.named(row.isNull(2) ? "NULL" : row.text(2));
                     String format = row.isNull(1) ? "" : row.text(1);
                     if (row.isNull(0)) {
                         return null;
                     }
-                    return type.isNumber()
+                    String text = type.isNumber()
                             ? new StandardNumberFormat(chosen.numbers(), type).format(row.get(0), format)
                             : new DateFormat(chosen, Moment.of(row.get(0), type), type).format(format);
+                    return text == null
+                            ? null
+                            : Conversions.convert(text, TsqlType.NVARCHAR_MAX, TEXT, ConversionOptions.DEFAULT);
                 });
-        return call.casts().explicit(text, TEXT);
     });
 
     private FormatFunctions() {}

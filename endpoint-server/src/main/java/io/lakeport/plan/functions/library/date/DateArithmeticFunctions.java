@@ -128,6 +128,8 @@ public final class DateArithmeticFunctions {
         String shortcut;
         if (!Moments.isNative(type) || (type.is(TypeKind.DATETIME) && part.compareTo(DatePart.MILLISECOND) > 0)) {
             shortcut = Operation.Java.CALL;
+        } else if (part == DatePart.YEAR) {
+            shortcut = "year({0})";
         } else if (part.months > 0) {
             shortcut = "(year({0}) * 12 + month({0}) - 1) // " + part.months;
         } else {
