@@ -263,7 +263,7 @@ final class PlanEmitter {
         List<Integer> keys = aggregate.getGroupSet().asList();
         List<AggregateCall> calls = aggregate.getAggCallList();
         Select source = rowsOf(aggregate, ColumnUsage.ofInput(aggregate, needed));
-        Select input = source.tail().isEmpty() ? source : closed(source);
+        Select input = flattened(source.tail().isEmpty() ? source : closed(source), FlatKeys.of(aggregate));
         List<String> values = list(needed, i -> {
             if (i < keys.size()) {
                 return input.column(keys.get(i));
@@ -280,6 +280,14 @@ final class PlanEmitter {
                 .collect(Collectors.joining(", "));
         String grouping = keys.isEmpty() ? "" : " GROUP BY GROUPING SETS (" + sets + ")";
         return derived(input.sql(values.isEmpty() ? List.of("count(*)") : values) + grouping, needed);
+    }
+
+    private Select flattened(Select rows, ImmutableBitSet keys) {
+        if (keys.isEmpty()) {
+            return rows;
+        }
+        ImmutableBitSet all = ImmutableBitSet.of(rows.columns().keySet());
+        return derived(rows.sql(list(all, i -> keys.get(i) ? FlatKeys.flat(rows.column(i)) : rows.column(i))), all);
     }
 
     /** With fences around the outer values, DuckDB sums no groups but theirs; see {@link CorrelatedSums}. */
