@@ -11,6 +11,7 @@ import io.lakeport.plan.OperationKind.Property;
 import io.lakeport.plan.PlanOperator;
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.Plans;
+import io.lakeport.plan.rewrite.CorrelatedSums;
 import io.lakeport.tsql.error.DataError;
 import io.lakeport.tsql.error.ServerError;
 import io.lakeport.tsql.types.TsqlType;

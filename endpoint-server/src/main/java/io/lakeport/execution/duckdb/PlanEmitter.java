@@ -15,6 +15,7 @@ import io.lakeport.plan.node.Plans;
 import io.lakeport.plan.node.Recursion;
 import io.lakeport.plan.node.RowSource;
 import io.lakeport.plan.node.Windowed;
+import io.lakeport.plan.rewrite.CorrelatedSums;
 import io.lakeport.tsql.types.TsqlType;
 import java.util.ArrayList;
 import java.util.HashMap;

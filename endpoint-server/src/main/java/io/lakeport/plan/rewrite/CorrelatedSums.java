@@ -1,4 +1,4 @@
-package io.lakeport.execution.duckdb;
+package io.lakeport.plan.rewrite;
 
 import io.lakeport.plan.PlanTypes;
 import io.lakeport.plan.node.AggregateOperator;
@@ -16,11 +16,11 @@ import org.apache.calcite.rex.RexInputRef;
  * DuckDB computes a correlated aggregate for all groups, and joins them afterwards. A sum that overflows must fail only
  * the outer rows that ask for it.
  */
-final class CorrelatedSums {
+public final class CorrelatedSums {
     private CorrelatedSums() {}
 
     /** A subquery that selects nothing but such a sum, with a type that holds it. Its caller narrows the value. */
-    static Optional<RelNode> widened(RelNode query) {
+    public static Optional<RelNode> widened(RelNode query) {
         RelNode node = query;
         while (node instanceof Project project
                 && Plans.width(project) == 1
